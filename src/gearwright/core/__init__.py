@@ -1,0 +1,1 @@
+"""What a system provides and what it is given, as plain types."""

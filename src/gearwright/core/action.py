@@ -1,0 +1,98 @@
+"""How a system's rules are played in a campaign. The fields of each class are its options."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Inputs, Raw, merged
+from gearwright.core.record import PROJECT, Record, Thing
+from gearwright.core.result import Result
+from gearwright.core.rule import Documented, Lever, Rule
+from gearwright.core.scene import Scene
+
+RuleT = TypeVar("RuleT", bound=Rule)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """One row of a project's forecast: the work that is left, or a note if it cannot be said."""
+
+    label: str = ""
+    rule: Rule | None = None
+    note: str = ""
+    # Advice that only the sheet can give, beside the rule's own.
+    levers: tuple[Lever, ...] = ()
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a project has come. `target` is None while it is hidden."""
+
+    progress: float
+    target: float | None
+    outcome: str | None = None  # None while the work goes on
+
+
+class Project(Record):
+    """Long work that is rolled a turn at a time."""
+
+    kind: ClassVar[str] = PROJECT
+
+    def standing(self) -> Standing:
+        raise NotImplementedError
+
+    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterable[Outlook]:
+        """The work from here on. `scene.by` is the owner. Players get this from their own copy."""
+        raise NotImplementedError
+
+
+class Action(Inputs, Generic[RuleT]):
+    """A rule played from a sheet, with effects. Its fields are flags beside the rule's own."""
+
+    rule: ClassVar[type[Rule]]
+    # Whether `--start` can open a project.
+    starts: ClassVar[bool] = False
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        """The inputs that the campaign's catalogue and the sheet supply."""
+        return {}
+
+    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+        """All of the rule's inputs. What was typed wins, and its modifiers join the sheet's."""
+        supplied = self.from_campaign(scene, typed)
+        inputs = merged(supplied, typed)
+        if supplied.get("modifiers") and isinstance(typed.get("modifiers"), list | tuple):
+            inputs["modifiers"] = [*supplied["modifiers"], *typed["modifiers"]]
+        return inputs
+
+    def settle(self, scene: Scene, rule: RuleT, result: Result) -> None:
+        """Apply the effects of a result."""
+
+    def start(self, scene: Scene, rule: RuleT, typed: Raw) -> Project:
+        """The project that `--start` opens."""
+        raise BadInput(f"{rule.title} is settled at once, so it cannot be started as a project.")
+
+
+class Shift(Inputs):
+    """A project's next roll. Its fields are the flags of `gearwright work`."""
+
+    def rule(self, scene: Scene, project: Thing[Any]) -> Rule:
+        """The work that is left, of which one turn is played. `scene.by` does it."""
+        raise NotImplementedError
+
+    def settle(self, scene: Scene, project: Thing[Any], rule: Any, result: Result) -> None:
+        raise NotImplementedError
+
+
+class Command(Documented):
+    """Something that a system does to a campaign, or asks of it, without dice."""
+
+    # False for a question: it is not logged, and players may ask it of their own view.
+    writes: ClassVar[bool] = True
+    # Whether a player may do this for their own character.
+    for_players: ClassVar[bool] = False
+
+    def perform(self, scene: Scene) -> Result:
+        """Players see the result's title, verdict, sections and public steps."""
+        raise NotImplementedError

@@ -1,0 +1,99 @@
+"""An input class as a flat list of blanks, from which flags, forms and references are made."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from annotated_types import Ge, Le
+from pydantic.fields import FieldInfo
+
+from gearwright.core.inputs import Inputs, singular
+from gearwright.core.marks import Helps, Listed, Mark, Names, OneOf
+from gearwright.core.wording import spoken
+
+T = TypeVar("T")
+BlankKind = Literal["number", "switch", "choice", "text", "table"]
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One value to fill in. `name` is its key in a raw mapping, dotted if it is nested."""
+
+    name: str
+    help: str = ""
+    kind: BlankKind = "text"
+    required: bool = False
+    default: Any = None
+    repeatable: bool = False
+    positional: bool = False
+    least: int | None = None
+    most: int | None = None
+    helps: Helps | None = None
+    choices: tuple[str, ...] = ()
+    listed: Listed | None = None
+    names: str | None = None
+
+    @property
+    def flag(self) -> str:
+        return "--" + (singular(self.name) if self.repeatable else self.name).replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        return spoken(self.name.replace(".", " "))
+
+
+@cache
+def blanks(model: type[Inputs]) -> tuple[Blank, ...]:
+    return tuple(_blanks(model, "", required=True))
+
+
+def _blanks(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Blank]:
+    for name, field in model.model_fields.items():
+        kind, marks, repeatable = _unwrapped(field.annotation)
+        marks += field.metadata
+        if Mark.INTERNAL in marks:
+            continue
+        needed = required and field.is_required()
+        if isinstance(kind, type) and issubclass(kind, Inputs) and not repeatable:
+            yield from _blanks(kind, f"{prefix}{name}.", required=needed)
+            continue
+        one_of, least, most = _first(marks, OneOf), _first(marks, Ge), _first(marks, Le)
+        names = _first(marks, Names)
+        yield Blank(
+            name=prefix + name,
+            help=field.description or "",
+            kind="choice" if one_of else _kind(kind),
+            required=needed,
+            default=None if field.is_required() else field.get_default(call_default_factory=True),
+            repeatable=repeatable,
+            positional=Mark.POSITIONAL in marks,
+            least=getattr(least, "ge", None),
+            most=getattr(most, "le", None),
+            helps=_first(marks, Helps),
+            choices=one_of.words if one_of else (),
+            listed=_first(marks, Listed),
+            names=names.kind if names else None,
+        )
+
+
+def _unwrapped(annotation: Any) -> tuple[Any, list[Any], bool]:
+    """The type inside `Annotated`, `| None` and `tuple[...]`, its marks, and whether it repeats."""
+    origin, inside = get_origin(annotation), get_args(annotation)
+    if origin not in (Annotated, Union, UnionType, tuple):
+        return annotation, [], False
+    kind, marks, repeatable = _unwrapped(inside[0])
+    for mark in inside[1:] if origin is Annotated else ():
+        marks += mark.metadata if isinstance(mark, FieldInfo) else [mark]
+    return kind, marks, repeatable or origin is tuple
+
+
+def _kind(annotation: Any) -> BlankKind:
+    if get_origin(annotation) in (dict, Mapping):
+        return "table"
+    return "switch" if annotation is bool else "number" if annotation in (int, float) else "text"
+
+
+def _first(marks: list[Any], kind: type[T]) -> T | None:
+    return next((mark for mark in marks if isinstance(mark, kind)), None)

@@ -1,0 +1,47 @@
+"""The errors that a user can cause. Each names its cause and the mend."""
+
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+
+class Problem(NamedTuple):
+    """One thing that is wrong, and the input that it belongs to, if any."""
+
+    text: str
+    field: str = ""
+
+
+class GearwrightError(Exception):
+    """Anything that Gearwright refuses. `problems` lists every cause at once."""
+
+    exit_status: ClassVar[int] = 2
+
+    def __init__(self, problems: str | Iterable[str | Problem], field: str = "") -> None:
+        listed = [problems] if isinstance(problems, str) else problems
+        self.problems = tuple(p if isinstance(p, Problem) else Problem(p, field) for p in listed)
+        super().__init__("\n".join(problem.text for problem in self.problems))
+
+    def __reduce__(self) -> tuple[type["GearwrightError"], tuple[object, ...]]:
+        return type(self), (self.problems,)
+
+
+class CampaignError(GearwrightError):
+    """The campaign file cannot be read or written, is not a campaign, or is newer."""
+
+    exit_status = 1
+
+
+class BadInput(GearwrightError, ValueError):
+    """A value outside its range or table, a faulty file, or something past a limit."""
+
+    exit_status = 2
+
+
+class NotFound(BadInput):
+    """No such name."""
+
+
+class NotAllowed(GearwrightError):
+    """Valid input that misses a requirement of the rules, or is not permitted."""
+
+    exit_status = 3

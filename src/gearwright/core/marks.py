@@ -1,0 +1,65 @@
+"""The marks that a field of an input class can carry."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from pydantic import Field, GetCoreSchemaHandler
+from pydantic_core import core_schema
+
+from gearwright.core.names import match, pick
+
+
+def about(text: str, least: int | None = None, most: int | None = None) -> Any:
+    """A field's help, and its range if it is a number."""
+    return Field(description=text, ge=least, le=most)
+
+
+class Helps(Enum):
+    """The direction in which a number makes success likelier."""
+
+    MORE = 1
+    LESS = -1
+
+
+class Mark(Enum):
+    # Filled in from a sheet or a project: no flag and no form field.
+    INTERNAL = "internal"
+    # Given on the command line without a flag.
+    POSITIONAL = "positional"
+
+
+class OneOf:
+    """A word from a fixed list, in any letter case. `aliases` are other names for the words."""
+
+    def __init__(self, *words: str, aliases: Mapping[str, str] | None = None) -> None:
+        self.words = words
+        self.aliases = aliases or {}
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> core_schema.CoreSchema:
+        return core_schema.no_info_after_validator_function(self._word, handler(source))
+
+    def _word(self, text: str | None) -> str | None:
+        if text is None:
+            return None
+        alias = match(text, self.aliases)
+        return self.aliases[alias] if alias else pick(text, self.words, "choice")
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A name from the rulebook's tables. If not `closed`, the names are only suggestions."""
+
+    what: str
+    names: Callable[[Any], Iterable[str]]
+    closed: bool = True
+
+
+@dataclass(frozen=True)
+class Names:
+    """The name of something in the campaign, so that a form can offer the choices."""
+
+    kind: str

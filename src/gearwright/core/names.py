@@ -1,0 +1,78 @@
+"""Names as players type them: any letter case, either spelling, and a hint for a near miss."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from gearwright.core import limits
+from gearwright.core.errors import NotFound
+from gearwright.core.wording import listed, plain, quoted
+
+_SPELLINGS = {"armour": "armor", "defence": "defense", "specialty": "speciality", "’": "'"}
+_GAPS = re.compile(r"[\s_-]+")
+_MOST_LISTED = 12
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """What two names share when they are the same name."""
+    folded = _GAPS.sub(" ", unicodedata.normalize("NFKC", name).casefold()).strip()
+    for spelling, usual in _SPELLINGS.items():
+        folded = folded.replace(spelling, usual)
+    return folded
+
+
+def match(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that is `name`, as it is spelled there."""
+    wanted = key(name)
+    return next((known for known in names if key(known) == wanted), None)
+
+
+def nearest(name: str, names: Iterable[str]) -> list[str]:
+    by_key = {key(known): known for known in names}
+    wanted = key(name[: limits.NAME])
+    close = difflib.get_close_matches(wanted, by_key, n=3, cutoff=0.6)
+    close += [known for known in by_key if len(wanted) > 2 and wanted in known]
+    return [by_key[known] for known in dict.fromkeys(close)][:3]
+
+
+def unknown(name: str, names: Iterable[str], what: str) -> str:
+    """The message for a name that is not among `names`."""
+    known = list(names)
+    message = f"There is no {what} {quoted(name)}."
+    if close := nearest(name, known):
+        message += f" Did you mean {listed(close, 'or')}?"
+    if known and len(known) <= _MOST_LISTED and len(close) < len(known):
+        message += f" Choose from {listed(known, 'or')}."
+    elif known and not close:
+        message += f" Some that exist: {', '.join(known[:_MOST_LISTED])}."
+    return message
+
+
+def pick(name: str, names: Iterable[str], what: str, field: str = "") -> str:
+    """Like `match`, but a miss is refused with the nearest names."""
+    known = list(names)
+    found = name if name in known else match(name, known)
+    if found is None:
+        raise NotFound(unknown(name, known, what), field)
+    return found
+
+
+def _name(text: str) -> str:
+    name = " ".join(plain(text).split())
+    if not key(name):
+        raise ValueError("a name needs at least one letter or digit")
+    return name
+
+
+def _note(text: str) -> str:
+    return "\n".join(plain(line).rstrip() for line in text.strip().splitlines())
+
+
+Name = Annotated[str, Field(max_length=limits.NAME), AfterValidator(_name)]
+Note = Annotated[str, Field(max_length=limits.NOTE), AfterValidator(_note)]

@@ -1,0 +1,164 @@
+"""What a campaign remembers about one thing: a sheet, a project, a design, an item."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.names import match, unknown
+from gearwright.core.result import Section
+
+if TYPE_CHECKING:
+    from gearwright.core.scene import Scene
+
+RecordT = TypeVar("RecordT", bound="Record", covariant=True)
+CHARACTER = "character"
+PROJECT = "project"
+
+
+@dataclass(frozen=True)
+class Description:
+    """A thing in words. `figures` are its JSON keys; they hold names, never ids."""
+
+    summary: str = ""
+    sections: tuple[Section, ...] = ()
+    figures: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Record(Inputs):
+    """The values of one thing.
+
+    The players' copy is another record of the same class, made from `known`, so a field that can
+    be secret needs a default. Refer to other things by id, as a key or a value: names change.
+    Prefer mappings to lists, because the log records a change entry by entry.
+    """
+
+    # What users call it. Names are unique within a kind.
+    kind: ClassVar[str]
+    # Its name in stored campaigns. It differs from `kind` only if several classes share a kind.
+    form: ClassVar[str]
+    # Fields that an undo leaves alone, because players cannot unlearn them.
+    lasting: ClassVar[frozenset[str]] = frozenset()
+
+    def known(self) -> Raw:
+        """The values that players may know. Name each: whatever is not named stays secret."""
+        raise NotImplementedError
+
+    def only(self, *fields: str) -> Raw:
+        return self.model_dump(mode="json", include=set(fields))
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        entries = self.entries(scene)
+        return Description(sections=(Section.of("", entries.items()),), figures=entries)
+
+    def revealed(self) -> Self:
+        """The same record with its own secrets made public."""
+        return self
+
+    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+        """Apply what follows from values that the game master has just typed in."""
+
+    def wordings(self) -> tuple[Blank, ...]:
+        """The entries that the game master puts into words as play goes on."""
+        return ()
+
+    def replace(self, **values: Any) -> Self:
+        return type(self)(**{**dict(self), **values})
+
+    @classmethod
+    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+        """What a form for this record asks. A `table` blank takes keys like `name.entry`."""
+        return blanks(cls)
+
+    def entries(self, scene: Scene) -> dict[str, str]:
+        """The values as a user would type them: what `entered` reads, and a spreadsheet's row."""
+        entries: dict[str, str] = {}
+        for blank in blanks(type(self)):
+            value: Any = self
+            for name in blank.name.split("."):
+                value = getattr(value, name, None)
+            if isinstance(value, Mapping):
+                entries |= {f"{blank.name}.{name}": _typed(one) for name, one in value.items()}
+            else:
+                entries[blank.name] = _typed(value)
+        return entries
+
+    @classmethod
+    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
+        """A record from what a user typed, laid over `old`. An empty value clears its entry."""
+        values: Raw = old.model_dump() if old else {}
+        faults: list[Problem] = []
+        for name, value in entries.items():
+            try:
+                cls.enter(values, name.strip(), "" if value is None else value, scene)
+            except BadInput as error:
+                faults += [Problem(problem.text, name) for problem in error.problems]
+        try:
+            record = cls(**values)
+        except BadInput as error:
+            raise BadInput([*faults, *error.problems]) from None
+        if faults:
+            raise BadInput(faults)
+        return record
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        """Write one entry into `values`. Override it to accept the game's own shorthands."""
+        open_blanks = {blank.name.partition(".")[0]: blank for blank in blanks(cls)}
+        field, inner = cls.field_named(name), name.partition(".")[2].strip()
+        if field is None or field not in open_blanks:
+            raise BadInput(unknown(name, open_blanks, f"{cls.kind} value"))
+        blank = open_blanks[field]
+        value = value.strip() if isinstance(value, str) else value
+        if blank.repeatable and isinstance(value, str) and value:
+            value = split_list(value)
+        if value != "" and blank.listed:
+            value = _spelled(blank, value, scene)
+        if inner:
+            table = values[field] = dict(values.get(field) or {})
+            values, field = table, match(inner, table) or inner
+        if value == "":
+            values.pop(field, None)
+        else:
+            values[field] = value
+
+
+@dataclass(frozen=True)
+class Thing(Generic[RecordT]):
+    """A record with its name and owner. The id is the campaign's own and is never shown."""
+
+    id: str
+    name: str
+    record: RecordT
+    owner: str | None = None
+    secret: bool = False
+    retired: bool = False
+
+
+def split_list(text: str) -> list[str]:
+    """The entries of a list that was typed with commas or semicolons."""
+    return [entry.strip() for entry in text.replace(";", ",").split(",") if entry.strip()]
+
+
+def _spelled(blank: Blank, value: Any, scene: Scene) -> Any:
+    if blank.listed is None:
+        return value
+    if isinstance(value, list | tuple):
+        return [_spelled(blank, one, scene) for one in value]
+    names = list(blank.listed.names(scene.book.tables))
+    found = match(str(value), names)
+    if found is None and blank.listed.closed:
+        raise BadInput(unknown(str(value), names, blank.listed.what))
+    return found or value
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Iterable) and not isinstance(value, str | Inputs):
+        return ", ".join(map(_typed, value))
+    return "" if value is None else str(value)

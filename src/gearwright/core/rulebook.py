@@ -1,0 +1,94 @@
+"""A system's rulings and tables, as one immutable and hashable value."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from importlib.resources import files
+from typing import Any, Generic, TypeVar
+
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.house_rules import HouseRules
+from gearwright.core.inputs import Frozen, Inputs, Raw, merged
+from gearwright.core.names import key, match, unknown
+from gearwright.core.wording import listed, quoted
+
+TablesT = TypeVar("TablesT", bound=Inputs)
+NO_RULINGS: Frozen[str, str] = Frozen()
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A place where the source can be read in several ways. The first reading is the default."""
+
+    name: str
+    question: str
+    readings: Mapping[str, str]
+
+    @property
+    def default(self) -> str:
+        return next(iter(self.readings))
+
+
+@dataclass(frozen=True, eq=False)
+class Rulebook(Generic[TablesT]):
+    """Hashed by identity, which is cheap: `Game.rulebook` gives one object for the same rules."""
+
+    rulings: Mapping[str, str]
+    tables: TablesT
+    house_rules: HouseRules | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Game(Generic[TablesT]):
+    """A system's rules as published. `package` holds its `tables.toml`."""
+
+    name: str
+    title: str
+    package: str
+    tables: type[TablesT]
+    rulings: tuple[Ruling, ...]
+
+    @cached_property
+    def published_tables(self) -> Raw:
+        return tomllib.loads(files(self.package).joinpath("tables.toml").read_text("utf-8"))
+
+    def rulebook(
+        self, rulings: Frozen[str, str] = NO_RULINGS, house_rules: HouseRules | None = None
+    ) -> Rulebook[TablesT]:
+        """The rules in force: `rulings` beat `house_rules`, which beat the published rules."""
+        return _rulebook(self, rulings, house_rules)
+
+
+@lru_cache(maxsize=128)
+def _rulebook(
+    game: Game[Any], rulings: Frozen[str, str], house_rules: HouseRules | None
+) -> Rulebook[Any]:
+    house = house_rules or HouseRules()
+    if house.system and key(house.system) != game.name:
+        raise BadInput(
+            f"These house rules are for {quoted(house.system)}, not {game.name}.", "house_rules"
+        )
+    chosen, faults = _readings(game, merged(house.rulings, rulings))
+    try:
+        tables = game.tables(**merged(game.published_tables, house.tables))
+    except BadInput as error:
+        faults += [Problem(f"In [tables]: {p.text}", "house_rules") for p in error.problems]
+    if faults:
+        raise BadInput(faults)
+    return Rulebook(Frozen(chosen), tables, house_rules)
+
+
+def _readings(game: Game[Any], given: Mapping[str, str]) -> tuple[dict[str, str], list[Problem]]:
+    known = {ruling.name: ruling for ruling in game.rulings}
+    chosen = {name: ruling.default for name, ruling in known.items()}
+    faults = []
+    for typed, value in given.items():
+        if (name := match(typed, known)) is None:
+            faults.append(unknown(typed, known, "ruling"))
+        elif (reading := match(value, known[name].readings)) is None:
+            valid = listed(known[name].readings, "or")
+            faults.append(f"The ruling {name} is {valid}, not {quoted(value)}.")
+        else:
+            chosen[name] = reading
+    return chosen, [Problem(text, "rulings") for text in faults]

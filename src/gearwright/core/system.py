@@ -1,0 +1,59 @@
+"""Everything that one system hands upward."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from gearwright.core.action import Action, Command, Project, Shift
+from gearwright.core.names import pick
+from gearwright.core.record import CHARACTER, Record
+from gearwright.core.rule import Rule
+from gearwright.core.rulebook import Game
+
+
+@dataclass(frozen=True)
+class Example:
+    """An example campaign. `play` is given an empty `gearwright.Campaign`."""
+
+    name: str
+    play: Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class System:
+    game: Game[Any]
+    rules: tuple[type[Rule], ...]
+    records: tuple[type[Record], ...]
+    example: Example
+    actions: tuple[type[Action[Any]], ...] = ()
+    commands: tuple[type[Command], ...] = ()
+    shift: type[Shift] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.game.name
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(record.kind for record in self.records))
+
+    @property
+    def addable(self) -> dict[str, type[Record]]:
+        """The kinds of thing that a user can type in. A project is started instead."""
+        return {r.kind: r for r in reversed(self.records) if not issubclass(r, Project)}
+
+    @property
+    def sheet(self) -> type[Record]:
+        return self.addable[CHARACTER]
+
+    def rule(self, name: str) -> type[Rule]:
+        rules = {rule.command: rule for rule in self.rules}
+        return rules[pick(name, rules, f"{self.name} rule")]
+
+    def command(self, name: str) -> type[Command]:
+        commands = {command.command: command for command in self.commands}
+        return commands[pick(name, commands, f"{self.name} command")]
+
+    def action(self, rule: type[Rule]) -> type[Action[Any]]:
+        """How a rule is played in a campaign. Without its own action it is only logged."""
+        return next((action for action in self.actions if action.rule is rule), Action)
