@@ -1,0 +1,1 @@
+"""Draws, where their faces come from, and dice notation."""

@@ -1,0 +1,178 @@
+"""Where faces come from: the operating system, a seed, the table, or an earlier roll."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from gearwright.core import limits
+from gearwright.core.errors import BadInput
+from gearwright.core.result import DiceOrigin, Drawn
+from gearwright.core.wording import counted, quoted
+
+
+class Request(NamedTuple):
+    """A handful of dice that a draw wants."""
+
+    label: str
+    draw: int
+    handful: str
+    sides: int
+    number: int
+
+
+class DiceWanted(BadInput):
+    """The typed faces ran out. Run the rule again with `count` more of `sides` sides."""
+
+    def __init__(self, request: Request, missing: int) -> None:
+        self.request, self.count, self.sides = request, missing, request.sides
+        self.purpose = request.label + (f" ({request.handful} dice)" if request.handful else "")
+        super().__init__(
+            f"Too few faces: roll {missing}d{self.sides} more for {self.purpose}.", "dice"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.request, self.count)
+
+
+class DiceSource:
+    """Gives the same faces again after `rewind`, so that a rule can be run again from its start."""
+
+    origin: DiceOrigin
+    seed: int | None = None
+
+    def faces(self, request: Request) -> list[int]:
+        raise NotImplementedError
+
+    def rewind(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def exhausted(self) -> bool:
+        return False
+
+    def finish(self) -> None:
+        """Refuse faces that were given and not used."""
+
+
+class Generated(DiceSource):
+    """From the operating system's generator or, with a seed, repeatably."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        if seed is not None and not (isinstance(seed, int) and 0 <= seed <= limits.SEED):
+            raise BadInput(f"seed must be a whole number from 0 to {limits.SEED:,}.", "seed")
+        self.origin = "generated" if seed is None else "seeded"
+        self.seed = seed
+        self._generator = random.SystemRandom() if seed is None else random.Random(seed)
+        self._shares: list[float] = []
+        self._used = 0
+
+    def faces(self, request: Request) -> list[int]:
+        # Only random() is promised to give the same values for a seed in every Python.
+        start, self._used = self._used, self._used + request.number
+        self._shares += [self._generator.random() for _ in range(self._used - len(self._shares))]
+        return [int(share * request.sides) + 1 for share in self._shares[start : self._used]]
+
+    def rewind(self) -> None:
+        self._used = 0
+
+
+class Typed(DiceSource):
+    """Faces rolled elsewhere, in rolling order."""
+
+    origin = "typed"
+
+    def __init__(self, faces: str | Iterable[int]) -> None:
+        self._faces = parse_faces(faces)
+        self._used = 0
+
+    def add(self, faces: str | Iterable[int]) -> None:
+        self._faces += parse_faces(faces)
+
+    def faces(self, request: Request) -> list[int]:
+        faces = self._faces[self._used : self._used + request.number]
+        for face in faces:
+            if not 1 <= face <= request.sides:
+                wanted = f"{request.number}d{request.sides}"
+                raise BadInput(
+                    f"{face} is not a face of a d{request.sides}: {request.label} rolls {wanted}.",
+                    "dice",
+                )
+        if len(faces) < request.number:
+            raise DiceWanted(request, request.number - len(faces))
+        self._used += request.number
+        self._latest = request
+        return faces
+
+    def rewind(self) -> None:
+        self._used = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self._used == len(self._faces)
+
+    def finish(self) -> None:
+        if self.exhausted:
+            return
+        spare = counted(len(self._faces) - self._used, "face")
+        if not self._used:
+            raise BadInput(f"Too many faces: no dice are wanted here. Leave out {spare}.", "dice")
+        ending = f"{self._latest.number}d{self._latest.sides} for {self._latest.label}"
+        raise BadInput(f"Too many faces: the roll ends with {ending}. Leave out {spare}.", "dice")
+
+
+class Kept(DiceSource):
+    """The faces of an earlier roll, draw by draw. Dice that it did not have come from `extra`."""
+
+    def __init__(self, earlier: Sequence[Drawn], origin: DiceOrigin, extra: DiceSource) -> None:
+        self._earlier, self._first_origin, self._extra = earlier, origin, extra
+        self.seed = extra.seed
+        self.rewind()
+
+    def faces(self, request: Request) -> list[int]:
+        kept = self._left[request[:4]]
+        faces, kept[:] = kept[: request.number], kept[request.number :]
+        if missing := request.number - len(faces):
+            faces += self._extra.faces(request._replace(number=missing))
+            # One typed or seeded face is enough for the log to say so.
+            if self._extra.origin != "generated":
+                self.origin = self._extra.origin
+        return faces
+
+    def rewind(self) -> None:
+        self.origin = self._first_origin
+        self._extra.rewind()
+        self._left: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+        for drawn in self._earlier:
+            self._left[drawn[:4]] += drawn.faces
+
+    @property
+    def exhausted(self) -> bool:
+        return self._extra.exhausted and not any(self._left.values())
+
+    def finish(self) -> None:
+        self._extra.finish()
+
+
+Dice: TypeAlias = str | Iterable[int] | DiceSource
+
+
+def dice_source(dice: Dice | None = None, seed: int | None = None) -> DiceSource:
+    if dice is not None and seed is not None:
+        raise BadInput("Give either dice or a seed, not both.", "seed")
+    if isinstance(dice, DiceSource):
+        return dice
+    return Generated(seed) if dice is None else Typed(dice)
+
+
+def parse_faces(faces: str | Iterable[int]) -> list[int]:
+    """Faces split by commas or spaces."""
+    text = faces if isinstance(faces, str) else " ".join(map(str, faces))
+    words = re.findall(r"[^\s,;\[\]]+", text)
+    if len(words) > limits.DICE_A_ROLL:
+        raise BadInput(f"dice are past the limit of {limits.DICE_A_ROLL:,} faces.", "dice")
+    for word in words:
+        if not re.fullmatch(r"[0-9]{1,9}", word):
+            raise BadInput(f"{quoted(word)} is not a face. Give faces like 5,6,1.", "dice")
+    return [int(word) for word in words]

@@ -1,0 +1,20 @@
+"""The kinds of rule: a calculation, a single roll, and long work."""
+
+from gearwright.engine.calculation import Calculation
+from gearwright.engine.dice_rule import DiceRule, Ending, play
+from gearwright.engine.long_work import NEVER, UNFINISHED, LongWork, RaceRule, forecast_all
+from gearwright.engine.single_roll import SingleRoll, Summary
+
+__all__ = [
+    "NEVER",
+    "UNFINISHED",
+    "Calculation",
+    "DiceRule",
+    "Ending",
+    "LongWork",
+    "RaceRule",
+    "SingleRoll",
+    "Summary",
+    "forecast_all",
+    "play",
+]

@@ -1,0 +1,92 @@
+"""What every rule with dice shares."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from gearwright.core.errors import BadInput
+from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
+from gearwright.core.inputs import Frozen
+from gearwright.core.result import Result, Section
+from gearwright.core.rule import Rule
+from gearwright.dice.live import LiveTable
+from gearwright.dice.sources import Dice, DiceSource, dice_source
+
+LONGEST_DEADLINE = 10**15
+
+
+class Ending(NamedTuple):
+    """How a live roll came out. `figures` are the rule's own JSON keys."""
+
+    outcome: str
+    verdict: str
+    figures: Mapping[str, Any] = Frozen()
+    sections: tuple[Section, ...] = ()
+
+
+class DiceRule(Rule):
+    # Every outcome, worst first, and those that count as success.
+    outcomes: ClassVar[tuple[str, ...]]
+    successes: ClassVar[frozenset[str]]
+
+    def played(self, table: LiveTable) -> Ending:
+        raise NotImplementedError
+
+    def forecast(self, within: float | None) -> Forecast:
+        raise NotImplementedError
+
+    def figures(self) -> Mapping[str, Any]:
+        """What is known before any die is rolled. Rolls and forecasts both report it."""
+        return {}
+
+    def roll(
+        self, *, dice: Dice | None = None, seed: int | None = None, choices: Sequence[int] = ()
+    ) -> Result:
+        """Roll it, with `dice` from the table, a `seed`, or the operating system's generator."""
+        return play(self, dice_source(dice, seed), choices)
+
+    def odds(self, *, within: float | None = None) -> Forecast:
+        """Forecast it. `within` asks for the chance of success in that much of the rule's time."""
+        self.require()
+        return self.forecast(checked_deadline(within))
+
+    def in_order(self, chances: Mapping[str, float], *, whole: bool = True) -> dict[str, float]:
+        """Chances in the order of `outcomes`. Only a lone outcome is certain."""
+        if len(chances) == 1 and whole:
+            return dict.fromkeys(chances, 1.0)
+        order = self.outcomes or chances
+        return {name: min(chances[name], ALMOST_CERTAIN) for name in order if name in chances}
+
+
+def checked_deadline(within: float | None) -> float | None:
+    if within is not None and not (math.isfinite(within) and 0 <= within <= LONGEST_DEADLINE):
+        raise BadInput(f"within must be from 0 up to the limit of {LONGEST_DEADLINE:,}.", "within")
+    return within
+
+
+def play(
+    rule: DiceRule,
+    source: DiceSource,
+    choices: Sequence[int] = (),
+    *,
+    ask: bool = False,
+    turns: int | None = None,
+) -> Result:
+    """Roll a rule. With `ask`, a choice raises `ChoiceWanted`; `turns` cuts long work short."""
+    rule.require()
+    table = LiveTable(source, choices, ask=ask, turns=turns)
+    ending = rule.played(table)
+    source.finish()
+    undecided = not rule.successes or ending.outcome == "unfinished"
+    return Result(
+        title=rule.title,
+        verdict=ending.verdict,
+        outcome=ending.outcome,
+        succeeded=None if undecided else ending.outcome in rule.successes,
+        figures={**rule.figures(), **ending.figures},
+        steps=tuple(table.steps),
+        sections=ending.sections,
+        choices=tuple(table.choices),
+        drawn=tuple(table.drawn),
+        dice_origin=source.origin if table.drawn else None,
+    )

@@ -1,0 +1,1 @@
+"""The odds of a rule, and the race solver."""
