@@ -1,0 +1,1 @@
+"""The engineering forum quest: pools of d6s."""

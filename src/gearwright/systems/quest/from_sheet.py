@@ -1,0 +1,98 @@
+"""Building a pool from a sheet: the stats used, and the traits that count."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from gearwright.core import limits
+from gearwright.core.errors import BadInput, NotAllowed, NotFound
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import about
+from gearwright.core.names import Name, key, match, pick, unknown
+from gearwright.core.record import Thing, split_list
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted, spoken
+from gearwright.systems.quest.sheet import Sheet
+from gearwright.systems.quest.traits import WORK, Trait
+
+
+def _words(given: Any) -> Any:
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, list | tuple):
+        return given
+    return [word for text in texts for word in split_list(str(text).replace("+", ","))]
+
+
+Words = Annotated[tuple[Name, ...], BeforeValidator(_words), Field(max_length=limits.MODIFIERS)]
+TraitNames = Annotated[tuple[Name, ...], Field(max_length=limits.MODIFIERS)]
+
+
+class FromSheet(Inputs):
+    using: Annotated[
+        Words, about("The attribute and skills to add up, like mind,engineering.")
+    ] = ()
+    tags: Annotated[Words, about("A kind of work that this is, for traits that name it.")] = ()
+    traits: Annotated[
+        TraitNames, about("Use this trait, though it would not count by itself.")
+    ] = ()
+    without: Annotated[TraitNames, about("Leave this trait out.")] = ()
+
+    def counting(self, scene: Scene, who: Thing[Sheet], work: Iterable[str]) -> dict[str, Trait]:
+        """The traits that count. `work` is the rule's name, and any other words for the work."""
+        held = who.record.traits
+        nameable = [name for name, t in held.items() if scene.sees_secrets or not t.hidden]
+        asked = {pick(name, nameable, "trait", "traits") for name in self.traits}
+        left_out = {pick(name, nameable, "trait", "without") for name in self.without}
+        if spent := [name for name in asked if held[name].rolls_left(scene.turn) == 0]:
+            raise NotAllowed([f"{who.name}'s trait {name} is spent." for name in spent], "traits")
+        words = {key(word) for word in [*work, *self.using, *self.tags]}
+        words = words.union(*(WORK.get(word, ()) for word in words))
+        return {
+            name: trait
+            for name, trait in held.items()
+            if name not in left_out
+            and trait.rolls_left(scene.turn) != 0
+            and (name in asked or trait.suits(words))
+        }
+
+    def pool(self, who: Thing[Sheet], traits: dict[str, Trait], typed: Raw) -> Raw:
+        """A rule's inputs for these stats and traits."""
+        inputs: Raw = {"modifiers": [modifier(name, trait) for name, trait in traits.items()]}
+        if faces := [trait.success_on for trait in traits.values() if trait.success_on]:
+            inputs["success_on"] = min(faces)
+        if self.using:
+            stats = [(spoken(name), who.record.stats[name]) for name in held_stats(who, self.using)]
+            inputs["pool"] = sum(rank for _, rank in stats)
+            inputs["stats"] = [{"name": name, "amount": rank} for name, rank in stats]
+        elif "pool" not in typed:
+            example = ",".join(list(who.record.stats)[:2]) or "mind,engineering"
+            raise BadInput(f"Say which stats {who.name} is using, like {example}.", "using")
+        return inputs
+
+
+def held_stats(who: Thing[Sheet], names: Sequence[str]) -> list[str]:
+    held = who.record.stats
+    if missing := [name for name in names if match(name, held) is None]:
+        where = f"stat on {who.name}'s sheet called"
+        raise NotFound([unknown(name, held, where) for name in missing], "using")
+    return list(dict.fromkeys(pick(name, held, "stat") for name in names))
+
+
+def modifier(name: str, trait: Trait) -> Raw:
+    return {"name": name, "amount": trait.bonus, "hidden": trait.hidden}
+
+
+def spend_uses(scene: Scene, who: Thing[Sheet], traits: dict[str, Trait], rolls: int = 1) -> None:
+    latest = (scene.peek(who.id) or who).record
+    spent = {}
+    for name, trait in traits.items():
+        if trait.uses is not None and rolls:
+            left = max(0, trait.uses - rolls)
+            spent[name] = dict(trait) | {"uses": left}
+            scene.tell(
+                f"{name}: {counted(left, 'use')} left.",
+                secret=trait.hidden,
+            )
+    if spent:
+        scene.update(who, traits=latest.traits | spent)

@@ -1,0 +1,173 @@
+"""Inventing: actions that add progress, and leave boons and penalties on the prototype."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from gearwright.core import limits
+from gearwright.core.errors import Problem
+from gearwright.core.marks import Helps, Listed, Mark, about
+from gearwright.core.modifier import Modifier
+from gearwright.core.result import Result
+from gearwright.core.rulebook import Rulebook
+from gearwright.core.wording import counted, number
+from gearwright.dice.table import Call, Table
+from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
+from gearwright.odds.finish import Finish
+from gearwright.odds.race import Race, Run, Turn, each_turn
+from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER, Book
+from gearwright.systems.quest.pool import DifficultyRule, Pool, SuccessOn
+
+MOST_USES = 100
+
+
+class Boost(Modifier):
+    """A trait that lasts for only the next few actions."""
+
+    actions: Annotated[int, about("How many.", 1, MOST_USES)]
+    success_on: SuccessOn = None
+
+
+def invent(table: Table, leftover: int, pool: Pool, difficulty: int, book: Book) -> Turn:
+    """One action. Nothing here may name the total: players read it before the reveal."""
+    successes = pool.roll(table)
+    progress, over = divmod(successes + leftover, difficulty)
+    over = over if book.rulings["leftover"] == "carried" else 0
+    boons = progress if book.rulings["boon_per"] == "progress" else min(1, progress)
+    have = f"({successes} + {leftover} carried)" if leftover else successes
+    mark = "a penalty" if not boons else "a boon" if boons == 1 else f"{boons} boons"
+    carried = f"; {over} carried" if over else ""
+    table.say(f"{have} ÷ Difficulty {difficulty} = {progress} progress, and {mark}{carried}.")
+    return Turn(progress, over, tally=(boons, int(not progress)))
+
+
+def _invented(surplus: int, leftover: int) -> str:
+    return "invented"
+
+
+class Invention(DifficultyRule, RaceRule):
+    """Invent something, an action at a time.
+
+    Each action gives one progress for every full Difficulty of successes.
+    """
+
+    command: ClassVar[str] = "invention"
+    unit: ClassVar[str] = "actions"
+    outcomes: ClassVar[tuple[str, ...]] = (NEVER, UNFINISHED, "invented")
+    successes: ClassVar[frozenset[str]] = frozenset({"invented"})
+    public_figures: ClassVar[frozenset[str]] = frozenset(
+        {"progress", "boons", "penalties", "actions", "leftover"}
+    )
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"pool": 8, "difficulty": 2, "tier": 3},
+        {"pool": 6, "difficulty": 2, "like": "flintlock", "progress": 4},
+    )
+
+    tier: Annotated[int | None, about("The Technology Tier.", 1, HIGHEST_TIER), Helps.LESS] = None
+    target: Annotated[
+        int | None,
+        about("The total progress needed, if not the tier's.", 1, limits.TARGET),
+        Helps.LESS,
+    ] = None
+    like: Annotated[
+        str | None,
+        about("An example invention, which gives the tier."),
+        Listed("invention", lambda tables: tables.catalogue),
+    ] = None
+    progress: Annotated[int, about("Progress so far.", 0, limits.TARGET), Helps.MORE] = 0
+    leftover: Annotated[
+        int, about("Successes carried over, if leftovers are carried.", 0, HIGHEST_DIFFICULTY)
+    ] = 0
+    actions: Annotated[int, about("Actions so far.", 0), Mark.INTERNAL] = 0
+    boosts: Annotated[tuple[Boost, ...], Field(max_length=limits.MODIFIERS), Mark.INTERNAL] = ()
+
+    @classmethod
+    def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
+        return {name: {"tier": tier} for name, tier in book.tables.catalogue.items()}
+
+    @property
+    def total(self) -> int:
+        total: int = self.target or self.book.tables.tiers.get(self.tier, 0)
+        return total
+
+    def faults(self) -> Iterable[str | Problem]:
+        yield from super().faults()
+        if not self.total and self.tier:
+            yield Problem(
+                f"Tier {self.tier} has no progress total: give one as the target.", "target"
+            )
+        elif not self.total:
+            yield Problem(
+                "Give the tier, or the target progress, or an invention it is like.", "tier"
+            )
+        elif self.progress >= self.total:
+            yield Problem("That progress finishes the invention already. Give less.", "progress")
+
+    def _action(self, action: int) -> tuple[Pool, int]:
+        """The pool and the Difficulty of an action, counted from 1."""
+        pool = self.own_pool
+        for boost in self.boosts:
+            if action <= boost.actions:
+                pool = pool.plus(boost.part, boost.success_on)
+        return pool, self.this_difficulty if action == 1 else self.difficulty
+
+    def _turn(self, action: int) -> Call[Turn]:
+        return each_turn(invent, *self._action(action), self.book)
+
+    @property
+    def _opening(self) -> int:
+        return max([int(self.lowered > 0), *(boost.actions for boost in self.boosts)])
+
+    def race(self) -> Race:
+        opening = tuple(map(self._turn, range(1, self._opening + 1)))
+        carried = self.leftover if self.book.rulings["leftover"] == "carried" else 0
+        usual = self._turn(len(opening) + 1)
+        return Race(self.total - self.progress, usual, _invented, opening, carry=carried)
+
+    def heading(self, turn: int) -> str:
+        return f"Action {self.actions + turn}"
+
+    def stuck(self, turn: int) -> str | None:
+        carried = self.book.rulings["leftover"] == "carried"
+        for pool, difficulty in map(self._action, range(turn, max(turn, self._opening + 1) + 1)):
+            if pool.dice >= (1 if carried else difficulty):
+                return None
+        dice = counted(self._action(turn)[0].dice, "die", "dice")
+        return (
+            f"Never: {dice} cannot reach Difficulty {self.difficulty}, so no action makes progress."
+        )
+
+    def conclude(self, run: Run) -> Ending:
+        boons, penalties = run.tally or (0, 0)
+        progress = self.progress + run.gained
+        if run.verdict:
+            verdict = f"Invented after {counted(self.actions + run.turns, 'action')}!"
+        else:
+            verdict = f"Progress {progress}/{self.total}."
+        if run.turns > 1:
+            verdict += f" {counted(boons, 'boon')}, {counted(penalties, 'penalty', 'penalties')}."
+        figures = {
+            "progress": progress,
+            "target": self.total,
+            "boons": boons,
+            "penalties": penalties,
+        }
+        figures |= {"actions": self.actions + run.turns, "leftover": run.carry}  # type: ignore[dict-item]
+        return Ending(str(run.verdict or UNFINISHED), verdict, figures)
+
+    def public(self, result: Result) -> Result:
+        verdict = result.verdict if result.succeeded else ""
+        if result.outcome == NEVER:
+            verdict = "This pool cannot make any progress."
+        return replace(super().public(result), verdict=verdict)
+
+    def summarise(self, finish: Finish) -> Summary:
+        if finish.never:
+            return Summary({"boons": None, "penalties": None})
+        boons, penalties = finish.tallies
+        note = (
+            f"Expect {number(round(boons, 1))} boons and {number(round(penalties, 1))} penalties."
+        )
+        return Summary({"boons": boons, "penalties": penalties}, notes=(note,))

@@ -1,0 +1,89 @@
+"""A pool of d6s, and the inputs that the quest's rules share."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from gearwright.core import limits
+from gearwright.core.errors import Problem
+from gearwright.core.marks import Helps, Mark, about
+from gearwright.core.modifier import Modifier, Modifiers
+from gearwright.core.result import Part
+from gearwright.core.rule import Lever, Rule
+from gearwright.core.rulebook import Game
+from gearwright.dice.draws import Successes
+from gearwright.dice.table import Table
+from gearwright.systems.quest.game import GAME, HIGHEST_DIFFICULTY
+
+SuccessOn = Annotated[
+    int | None, about("The lowest face that succeeds, if not the usual 5.", 2, 6), Helps.LESS
+]
+# The attribute and skills behind a pool that came from a sheet.
+Stats = Annotated[Modifiers, Mark.INTERNAL]
+
+
+class Pool(NamedTuple):
+    parts: tuple[Part, ...]
+    success_on: int
+
+    @classmethod
+    def of(
+        cls, dice: int, stats: Iterable[Modifier], modifiers: Iterable[Modifier], success_on: int
+    ) -> "Pool":
+        parts = [stat.part for stat in stats]
+        if not parts or sum(part.amount for part in parts) != dice:
+            parts = [Part("Pool", dice)]
+        return cls((*parts, *(modifier.part for modifier in modifiers)), success_on)
+
+    @property
+    def dice(self) -> int:
+        return max(0, sum(part.amount for part in self.parts))
+
+    def plus(self, part: Part, success_on: int | None = None) -> "Pool":
+        return Pool((*self.parts, part), min(self.success_on, success_on or self.success_on))
+
+    def roll(self, table: Table, label: str = "") -> int:
+        return table.draw(label, Successes(self.dice, 6, self.success_on), self.parts)
+
+    def faults(self, field: str) -> Iterable[Problem]:
+        if self.dice > limits.POOL:
+            yield Problem(
+                f"{field} with its modifiers is past the limit of {limits.POOL:,}.", field
+            )
+
+
+class PoolRule(Rule):
+    game: ClassVar[Game[Any]] = GAME
+
+    pool: Annotated[int, about("Dice in the pool.", -limits.POOL, limits.POOL), Helps.MORE]
+    success_on: SuccessOn = None
+    modifiers: Modifiers = ()
+    stats: Stats = ()
+
+    @property
+    def own_pool(self) -> Pool:
+        success_on = self.success_on or self.book.tables.success_on
+        return Pool.of(self.pool, self.stats, self.modifiers, success_on)
+
+    def faults(self) -> Iterable[str | Problem]:
+        return self.own_pool.faults("pool") if self.modifiers else ()
+
+    def levers(self) -> Iterable[Lever]:
+        yield Lever("One more die", {"pool": self.pool + 1})
+
+
+class DifficultyRule(PoolRule):
+    difficulty: Annotated[int, about("The Difficulty.", 1, HIGHEST_DIFFICULTY), Helps.LESS]
+    lowered: Annotated[
+        int, about("Lower the Difficulty by this much for one attempt.", 0, HIGHEST_DIFFICULTY)
+    ] = 0
+
+    @property
+    def this_difficulty(self) -> int:
+        return max(1, self.difficulty - self.lowered)
+
+    @property
+    def against_difficulty(self) -> str:
+        lowered = (
+            f" (lowered from {self.difficulty})" if self.this_difficulty < self.difficulty else ""
+        )
+        return f"Difficulty {self.this_difficulty}{lowered}"

@@ -1,0 +1,241 @@
+"""An invention in a campaign: hidden until half way, then a design and a prototype."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, ClassVar, Self
+
+from gearwright.core import limits
+from gearwright.core.action import Outlook, Project, Shift, Standing
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import about
+from gearwright.core.modifier import Modifiers
+from gearwright.core.record import Description, Thing
+from gearwright.core.result import HIDDEN, Result, Section
+from gearwright.core.rule import Lever
+from gearwright.core.scene import Scene
+from gearwright.core.wording import spoken
+from gearwright.systems.quest.advancement import rank_cost
+from gearwright.systems.quest.from_sheet import FromSheet, Words, modifier, spend_uses
+from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER
+from gearwright.systems.quest.inventing import Invention
+from gearwright.systems.quest.pool import SuccessOn
+from gearwright.systems.quest.sheet import Sheet
+from gearwright.systems.quest.things import Count, Design, Item, Marked
+from gearwright.systems.quest.traits import Trait
+
+_MOST_TO_WORD = 50
+
+
+class InventionProject(Marked, Project):
+    form: ClassVar[str] = "invention"
+    lasting: ClassVar[frozenset[str]] = frozenset({"difficulty_known", "total_known"})
+
+    difficulty: Annotated[int | None, about("The Difficulty.", 1, HIGHEST_DIFFICULTY)] = None
+    tier: Annotated[int | None, about("The Technology Tier.", 1, HIGHEST_TIER)] = None
+    target: Annotated[int | None, about("The total progress needed.", 1, limits.TARGET)] = None
+    progress: Annotated[Count, about("Progress so far.")] = 0
+    actions: Annotated[Count, about("Actions so far.")] = 0
+    leftover: Annotated[int, about("Successes carried over.", 0, HIGHEST_DIFFICULTY)] = 0
+    lowered: Annotated[
+        int, about("How much lower the next action's Difficulty is.", 0, HIGHEST_DIFFICULTY)
+    ] = 0
+    using: Annotated[Words, about("The attribute and skills that make the pool.")] = ()
+    pool: Annotated[
+        int | None, about("A fixed pool, in place of the stats.", -limits.POOL, limits.POOL)
+    ] = None
+    success_on: SuccessOn = None
+    modifiers: Annotated[Modifiers, about("Modifiers to every action.")] = ()
+    tags: Annotated[Words, about("Kinds of work that this is, for traits.")] = ()
+    traits: Annotated[Words, about("Traits used for every action.")] = ()
+    without: Annotated[Words, about("Traits left out of every action.")] = ()
+    difficulty_known: Annotated[bool, about("Whether players know the Difficulty.")] = False
+    total_known: Annotated[bool, about("Whether players know the tier and the total.")] = False
+    invented: Annotated[bool, about("Whether it is finished.")] = False
+
+    def known(self) -> Raw:
+        known = self.only("progress", "actions", "leftover", "lowered", "using", "pool", "tags")
+        known |= self.only("success_on", "boons", "penalties", "boon", "penalty", "invented")
+        known |= self.only("difficulty_known", "total_known")
+        known |= self.only("difficulty") if self.difficulty_known else {}
+        known |= self.only("tier", "target") if self.total_known else {}
+        known["modifiers"] = [
+            {"name": HIDDEN if m.hidden else m.name, "amount": m.amount} for m in self.modifiers
+        ]
+        return known
+
+    def revealed(self) -> Self:
+        return self.replace(difficulty_known=True, total_known=True)
+
+    def standing(self) -> Standing:
+        return Standing(self.progress, self.target, "invented" if self.invented else None)
+
+    def wordings(self) -> tuple[Blank, ...]:
+        return tuple(
+            Blank(f"{mark}.{n}", f"What {mark} {n} does to the prototype.")
+            for mark, count, _ in self.marks
+            for n in range(max(1, count - _MOST_TO_WORD + 1), count + 1)
+        )
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        before = values.get("tier")
+        super().enter(values, name, value, scene)
+        if cls.field_named(name) == "tier" and str(value) not in ("", str(before)):
+            tier = cls(tier=value).tier
+            values["target"] = scene.book.tables.tiers.get(tier, values.get("target"))
+
+    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+        if self.difficulty is None or self.target is None:
+            raise BadInput("An invention needs its difficulty and its target.")
+        if self.pool is None and not self.using:
+            raise BadInput("An invention needs the stats that it is using, or a pool.", "using")
+        follow_progress(scene, thing)
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        marks = self.described_marks()
+        lowered = f", lowered by {self.lowered} for the next action" if self.lowered else ""
+        rows = [
+            ("Tier", _marked(self.tier or ("none" if self.target else None), self.total_known)),
+            ("Difficulty", _marked(self.difficulty, self.difficulty_known) + lowered),
+            ("Pool", " + ".join(map(spoken, self.using)) if self.pool is None else self.pool),
+            *([("Modifiers", ", ".join(map(str, self.modifiers)))] if self.modifiers else []),
+            ("Actions", self.actions),
+            *([("Carried successes", self.leftover)] if self.leftover else []),
+        ]
+        figures = self.only("tier", "difficulty", "actions", "total_known", "difficulty_known")
+        sections = (Section.of("", rows), *marks.sections)
+        return Description(self.tally, sections, figures | dict(marks.figures))
+
+    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
+        if self.difficulty is None:
+            yield Outlook(note="No forecast until the first roll shows the Difficulty.")
+            return
+        action, levers = NextAction(), tuple(self._training(scene))
+        if self.target is not None:
+            yield Outlook(rule=action.rule(scene, thing), levers=levers)
+            return
+        for tier, total in sorted(scene.book.tables.tiers.items()):
+            if 2 * self.progress < total:
+                yield Outlook(
+                    f"If tier {tier}", action.invention(scene, thing, total), levers=levers
+                )
+        yield Outlook("If higher", note="Longer still: its total is not in the rules.")
+
+    def _training(self, scene: Scene) -> Iterable[Lever]:
+        """The next rank of each stat in the pool, cheapest first: each buys the same die."""
+        sheet = scene.actor(Sheet).record
+        ranks = {name: sheet.stats[name] for name in self.using if name in sheet.stats}
+        if self.pool is not None:
+            return
+        needs = {
+            name: max(0, rank_cost(scene.book, rank + 1) - sheet.experience.get(name, 0))
+            for name, rank in ranks.items()
+        }
+        for name in sorted(needs, key=needs.__getitem__):
+            raised = f"Raise {spoken(name)} to {ranks[name] + 1}"
+            yield Lever(raised, {"pool": sum(ranks.values()) + 1}, f"{needs[name]} experience")
+
+
+def _marked(value: object, known: bool) -> str:
+    return HIDDEN if value is None else f"{value}{'' if known else ' (hidden from players)'}"
+
+
+class NextAction(FromSheet, Shift):
+    modifiers: Modifiers = ()
+
+    def _options(self, scene: Scene, project: Thing[InventionProject]) -> FromSheet:
+        # The project's standing choice of traits holds for as long as the sheet allows it.
+        record, held = project.record, scene.actor(Sheet).record.traits
+        usable = [
+            name
+            for name, trait in held.items()
+            if trait.rolls_left(scene.turn) != 0 and (scene.sees_secrets or not trait.hidden)
+        ]
+        return FromSheet(
+            using=self.using or record.using,
+            tags=(*record.tags, *self.tags),
+            traits=(*(name for name in record.traits if name in usable), *self.traits),
+            without=(*(name for name in record.without if name in usable), *self.without),
+        )
+
+    def _traits(self, scene: Scene, project: Thing[InventionProject]) -> dict[str, Trait]:
+        options = self._options(scene, project)
+        return options.counting(scene, scene.actor(Sheet), ["invention", project.name])
+
+    def rule(self, scene: Scene, project: Thing[InventionProject]) -> Invention:
+        return self.invention(scene, project, project.record.target)
+
+    def invention(
+        self, scene: Scene, project: Thing[InventionProject], total: int | None
+    ) -> Invention:
+        record, options = project.record, self._options(scene, project)
+        fixed: Raw = {} if record.pool is None or self.using else {"pool": record.pool}
+        inputs = invention_pool(scene, options, self._traits(scene, project), fixed) | fixed
+        inputs["modifiers"] += record.modifiers
+        inputs["boosts"] += [dict(once) | {"actions": 1} for once in self.modifiers]
+        if record.success_on:
+            inputs["success_on"] = min(record.success_on, inputs.get("success_on", 6))
+        state = record.only("difficulty", "progress", "actions", "leftover", "lowered")
+        return scene.rule(Invention, **inputs, **state, target=total)
+
+    def settle(
+        self, scene: Scene, project: Thing[InventionProject], rule: Any, result: Result
+    ) -> None:
+        record = project.record
+        if result.actions == record.actions:
+            return
+        spend_uses(scene, scene.actor(Sheet), self._traits(scene, project))
+        project = scene.update(
+            project,
+            progress=result.progress,
+            actions=result.actions,
+            leftover=result.leftover,
+            boons=record.boons + result.boons,
+            penalties=record.penalties + result.penalties,
+            lowered=0,
+            difficulty_known=True,
+        )
+        if not result.succeeded:
+            known = record.total_known or 2 * result.progress >= rule.total
+            total = rule.total if known else HIDDEN
+            scene.tell("", secret=True, instead=f"Progress {result.progress}/{total}.")
+        follow_progress(scene, project)
+
+
+def invention_pool(scene: Scene, options: FromSheet, traits: dict[str, Trait], typed: Raw) -> Raw:
+    """An invention's pool, with the traits that will run out kept apart for the forecast."""
+    left = {name: trait.rolls_left(scene.turn) for name, trait in traits.items()}
+    lasting = {name: trait for name, trait in traits.items() if left[name] is None}
+    boosts = [
+        modifier(name, trait) | {"actions": left[name], "success_on": trait.success_on}
+        for name, trait in traits.items()
+        if name not in lasting
+    ]
+    return options.pool(scene.actor(Sheet), lasting, typed) | {"boosts": boosts}
+
+
+def follow_progress(scene: Scene, project: Thing[InventionProject]) -> None:
+    """Reveal the total at half way, and finish the invention at the end."""
+    record = project.record
+    if record.target is None:
+        return
+    if 2 * record.progress >= record.target and not record.total_known:
+        project = scene.update(project, total_known=True)
+        tier = f"tier {record.tier}, " if record.tier else ""
+        scene.tell(f"Half way! {project.name} is revealed: {tier}{record.target} progress in all.")
+    if record.progress >= record.target and not record.invented:
+        project = scene.update(project, invented=True, difficulty_known=True)
+        complete(scene, project)
+
+
+def complete(scene: Scene, project: Thing[InventionProject]) -> None:
+    record, owner = project.record, scene.get(Sheet, project.owner)
+    known = scene.world.named(Design.kind, project.name)
+    if known is None or known.secret:
+        design = Design(difficulty=record.difficulty or 1, tier=record.tier)
+        name = scene.create(scene.free_name(Design.kind, project.name), design).name
+        scene.tell(f"{name} can now be crafted, at Difficulty {design.difficulty}.")
+    name = scene.free_name(Item.kind, f"{project.name} prototype")
+    scene.create(name, Item(quality="prototype", project=project.id), owner)
+    scene.tell(f"New item: {name}, with {record.tally}.")

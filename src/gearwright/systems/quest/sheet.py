@@ -1,0 +1,139 @@
+"""A character's sheet: attributes, skills, experience and traits."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from gearwright.core import limits
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import about
+from gearwright.core.names import Name, key, match
+from gearwright.core.record import CHARACTER, Description, Record, Thing
+from gearwright.core.result import HIDDEN, Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import quoted, spoken
+from gearwright.systems.quest.advancement import rank_cost
+from gearwright.systems.quest.crafting import MOST_EXPERIENCE, milestones, standing
+from gearwright.systems.quest.things import Design
+from gearwright.systems.quest.traits import Trait
+
+ATTRIBUTES = ("body", "mind", "soul")
+MOST_ENTRIES = 200
+Rank = Annotated[int, about("A rank.", 0, limits.POOL)]
+Experience = Annotated[int, about("Experience.", 0, MOST_EXPERIENCE)]
+_TABLES = {"stat": "stats", "skill": "stats", "xp": "experience", "trait": "traits"}
+
+
+class Sheet(Record):
+    kind: ClassVar[str] = CHARACTER
+    form: ClassVar[str] = CHARACTER
+
+    stats: dict[Name, Rank] = Field(default_factory=dict, max_length=MOST_ENTRIES)
+    # Toward each stat's next rank.
+    experience: dict[Name, Experience] = Field(default_factory=dict, max_length=MOST_ENTRIES)
+    # With each design, by its id.
+    crafted: dict[str, Experience] = Field(default_factory=dict)
+    traits: dict[Name, Trait] = Field(default_factory=dict, max_length=limits.MODIFIERS)
+
+    def known(self) -> Raw:
+        traits: Raw = {}
+        masked = 0
+        for name, trait in self.traits.items():
+            if not trait.hidden:
+                traits[name] = trait.model_dump(mode="json")
+                continue
+            # What it is for and how long it lasts would hint at its name.
+            masked += 1
+            shown = {"bonus": trait.bonus, "success_on": trait.success_on, "hidden": True}
+            shown["on_request"] = bool(trait.only or trait.on_request or trait.uses == 0)
+            traits[HIDDEN if masked == 1 else f"{HIDDEN} {masked}"] = shown
+        return self.only("stats", "experience", "crafted") | {"traits": traits}
+
+    def revealed(self) -> Self:
+        traits = {name: dict(trait) | {"hidden": False} for name, trait in self.traits.items()}
+        return self.replace(traits=traits)
+
+    @classmethod
+    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+        return (
+            *(
+                Blank(name, f"The {spoken(name)} attribute.", "number", least=0)
+                for name in ATTRIBUTES
+            ),
+            Blank("skill", "A skill and its rank.", "table"),
+            Blank("experience", "Experience toward the next rank of a stat.", "table"),
+            Blank("crafted", "Experience with a design.", "table", names=Design.kind),
+            Blank("trait", "A trait, like '+1, for crafting, 3 uses'.", "table"),
+        )
+
+    def entries(self, scene: Scene) -> dict[str, str]:
+        entries = {n if n in ATTRIBUTES else f"skill.{n}": str(r) for n, r in self.stats.items()}
+        entries |= {f"experience.{name}": str(n) for name, n in self.experience.items() if n}
+        entries |= {f"crafted.{design.name}": str(n) for design, n in self._designs(scene)}
+        return entries | {f"trait.{name}": str(trait) for name, trait in self.traits.items()}
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        prefix, _, entry = name.partition(".") if "." in name else ("stats", "", name)
+        table = _TABLES.get(key(prefix)) or cls.field_named(prefix)
+        entry, value = entry.strip(), str(value).strip()
+        if table is None:
+            raise BadInput(
+                f"{quoted(name)} is not on a sheet. Use a stat's name, or start with skill., "
+                "experience., crafted. or trait."
+            )
+        if table == "crafted":
+            entry = scene.find(Design, entry).id
+        entries = values[table] = dict(values.get(table, {}))
+        entry = match(entry, entries) or (entry if table == "traits" else key(entry))
+        if not value:
+            entries.pop(entry, None)
+        else:
+            entries[entry] = Trait.typed(value, scene.turn) if table == "traits" else value
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        names = sorted(self.stats, key=lambda name: (name not in ATTRIBUTES, name))
+        costs = {name: rank_cost(scene.book, self.stats[name] + 1) for name in names}
+        ranks = [
+            (spoken(n), self.stats[n], f"{self.experience.get(n, 0)}/{costs[n]}") for n in names
+        ]
+        crafted = list(self._designs(scene))
+        traits = {name: self._trait(trait, scene) for name, trait in self.traits.items()}
+        return Description(
+            summary=", ".join(f"{spoken(name)} {self.stats[name]}" for name in names),
+            sections=(
+                Section.of("Attributes and skills", ranks, ("Stat", "Rank", "Experience")),
+                Section.of("Traits", traits.items()),
+                Section.of("Crafting", [(d.name, _practice(d, n, scene)) for d, n in crafted]),
+            ),
+            figures={
+                "stats": {name: self.stats[name] for name in names},
+                "experience": {name: n for name, n in self.experience.items() if n},
+                "crafted": {design.name: n for design, n in crafted},
+                "traits": traits,
+            },
+        )
+
+    @staticmethod
+    def _trait(trait: Trait, scene: Scene) -> str:
+        if trait.hidden and not scene.sees_secrets:
+            return f"{trait.bonus:+}"
+        return f"{trait}{' (spent)' if trait.rolls_left(scene.turn) == 0 else ''}"
+
+    def _designs(self, scene: Scene) -> Iterator[tuple[Thing[Design], int]]:
+        for design_id, experience in self.crafted.items():
+            if experience and (design := scene.peek(design_id)):
+                yield design, experience
+
+
+def _practice(design: Thing[Design], experience: int, scene: Scene) -> str:
+    difficulty = design.record.difficulty
+    reached = standing(scene.book, difficulty, experience)
+    ahead = [
+        (n, need) for n, need in milestones(scene.book, difficulty).items() if need > experience
+    ]
+    toward = f"{experience}/{ahead[0][1]} toward {spoken(ahead[0][0])}" if ahead else ""
+    return "; ".join(filter(None, [spoken(reached or ""), toward]))

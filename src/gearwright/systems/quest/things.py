@@ -1,0 +1,103 @@
+"""Known designs, and the items made from them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Mark, OneOf, about
+from gearwright.core.names import Note
+from gearwright.core.record import Description, Record, Thing
+from gearwright.core.result import Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted, listed, quoted, spoken
+from gearwright.systems.quest.crafting import QUALITIES
+from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER
+
+Count = Annotated[int, about("A count.", 0, 10**6)]
+
+
+class Marked(Record):
+    """Boons and penalties. The game master words each, by its number."""
+
+    boons: Annotated[Count, about("Boons so far.")] = 0
+    penalties: Annotated[Count, about("Penalties so far.")] = 0
+    boon: Annotated[dict[str, Note], about("The words of a boon, by number.")] = Field(
+        default_factory=dict
+    )
+    penalty: Annotated[dict[str, Note], about("The words of a penalty, by number.")] = Field(
+        default_factory=dict
+    )
+
+    def faults(self) -> list[str]:
+        return [
+            f"Give a {mark} by its number, like {mark}.1, not {quoted(number)}."
+            for mark, _, words in self.marks
+            for number in words
+            if not (number.isdecimal() and len(number) < 9 and str(int(number)) == number != "0")
+        ]
+
+    @property
+    def marks(self) -> list[tuple[str, int, Mapping[str, str]]]:
+        return [("boon", self.boons, self.boon), ("penalty", self.penalties, self.penalty)]
+
+    @property
+    def tally(self) -> str:
+        return f"{counted(self.boons, 'boon')}, {counted(self.penalties, 'penalty', 'penalties')}"
+
+    def described_marks(self) -> Description:
+        rows, figures = [], {}
+        for mark, count, words in self.marks:
+            worded = {n: words[n] for n in sorted(words, key=int) if int(n) <= count}
+            rows += [(f"{spoken(mark)} {n}", text) for n, text in worded.items()]
+            figures[f"{mark}_words"] = worded
+        totals = {"boons": self.boons, "penalties": self.penalties}
+        return Description(self.tally, (Section.of("Boons and penalties", rows),), totals | figures)
+
+
+class Design(Record):
+    kind: ClassVar[str] = "design"
+    form: ClassVar[str] = "design"
+
+    difficulty: Annotated[int, about("The Difficulty of crafting it.", 1, HIGHEST_DIFFICULTY)]
+    tier: Annotated[int | None, about("Its Technology Tier.", 1, HIGHEST_TIER)] = None
+    lowered: Annotated[
+        int, about("How much lower the next craft's Difficulty is.", 0, HIGHEST_DIFFICULTY)
+    ] = 0
+    description: Annotated[Note, about("What it is.")] = ""
+
+    def known(self) -> Raw:
+        return self.only("difficulty", "tier", "lowered", "description")
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        words = [
+            f"Difficulty {self.difficulty}",
+            f"tier {self.tier}" if self.tier else "",
+            f"lowered by {self.lowered} for the next craft" if self.lowered else "",
+        ]
+        about_it = Section.of("", [(self.description,)] if self.description else [])
+        return Description(", ".join(filter(None, words)), (about_it,), self.known())
+
+
+class Item(Record):
+    kind: ClassVar[str] = "item"
+    form: ClassVar[str] = "item"
+
+    quality: Annotated[str, OneOf(*QUALITIES, "prototype"), about("Its Quality.")] = "normal"
+    description: Annotated[Note, about("What it is.")] = ""
+    # A prototype shows its project's boons and penalties, so that they are worded in one place.
+    project: Annotated[str | None, Mark.INTERNAL] = None
+
+    def known(self) -> Raw:
+        return self.only("quality", "description", "project")
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        project = scene.peek(self.project)
+        marks = project.record.described_marks() if project else Description()
+        quality = "Prototype" if self.quality == "prototype" else f"{spoken(self.quality)} Quality"
+        return Description(
+            listed(filter(None, [quality, marks.summary]), "with"),
+            (Section.of("", [(self.description,)] if self.description else []), *marks.sections),
+            self.only("quality", "description") | dict(marks.figures),
+        )
