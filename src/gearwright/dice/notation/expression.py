@@ -1,0 +1,98 @@
+"""Dice notation as a draw."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from gearwright.core.errors import BadInput
+from gearwright.core.wording import plain, quoted
+from gearwright.dice.notation import limits
+from gearwright.dice.notation.odds import totals
+from gearwright.dice.notation.roll import rolled
+from gearwright.dice.notation.tree import Node, bounds
+from gearwright.dice.notation.words import in_words, written
+from gearwright.dice.table import Hand, Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """A draw whose summary is the total. `str()` gives its notation in the usual spelling."""
+
+    tree: Node
+
+    def read(self, hand: Hand) -> Reading[int]:
+        return rolled(self.tree, hand)
+
+    def distribution(self) -> Mapping[int, float]:
+        values, chances = totals(self.tree)
+        return dict(zip(values.tolist(), chances.tolist(), strict=True))
+
+    @property
+    def minimum(self) -> int | None:
+        """None if exploding dice are taken away, so that no total is the least."""
+        return _finite(bounds(self.tree)[0])
+
+    @property
+    def maximum(self) -> int | None:
+        """None if exploding dice leave no greatest total."""
+        return _finite(bounds(self.tree)[1])
+
+    @property
+    def words(self) -> str:
+        """What it means: "4 dice of 6 sides, keeping the highest 3"."""
+        return in_words(self.tree)
+
+    def __str__(self) -> str:
+        return written(self.tree)
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Expression:
+    """Read dice notation. Whatever this accepts can be both rolled and forecast."""
+    # Lark is slow to import, and most commands read no notation.
+    from gearwright.dice.notation.grammar import Misread, tree_of
+
+    if len(text) > limits.LENGTH:
+        raise BadInput(f"This roll is past the limit of {limits.LENGTH} characters. Shorten it.")
+    text = _tidied(text)
+    if not text:
+        raise BadInput("Say what to roll, like 2d6+3.")
+    _check_nesting(text)
+    try:
+        tree = tree_of(text)
+    except Misread as error:
+        rest = text[error.at :]
+        place = f"character {error.at + 1}, {quoted(rest)}" if rest else "its end"
+        raise BadInput(f"{quoted(text)} goes wrong at {place}. {error.reason}") from None
+    limits.check_size(tree)
+    return Expression(tree)
+
+
+def _check_nesting(text: str) -> None:
+    depth = 0
+    for letter in text:
+        depth += (letter == "(") - (letter == ")")
+        if depth > limits.NESTING:
+            raise BadInput(
+                f"This roll is past the limit of {limits.NESTING} brackets inside one another."
+            )
+
+
+def _finite(bound: float) -> int | None:
+    return int(bound) if math.isfinite(bound) else None
+
+
+def _tidied(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
+def _checked(text: str) -> str:
+    parse(text)
+    return _tidied(text)
+
+
+Notation = Annotated[str, AfterValidator(_checked)]

@@ -1,0 +1,100 @@
+"""What is too large. It is judged before any die is rolled, so whatever rolls also has odds."""
+
+import math
+from functools import reduce
+from typing import NamedTuple
+
+from gearwright.core.errors import BadInput
+from gearwright.dice.notation.odds import CHAIN_CUT, PAIR_COST, convolution_cost
+from gearwright.dice.notation.tree import Negative, Node, Pool, Product, Sum
+
+LENGTH = 500
+NESTING = 20
+DICE = 2_000
+SIDES = 10_000
+NUMBER = 1_000_000_000
+EXPLODING_PERCENT = 90
+TOTAL = 10**15
+TOTALS = 200_000
+WORK = 4_000_000_000
+_STEP_COST = 20_000  # NumPy's fixed cost for one step, in multiplications
+
+
+class _Size(NamedTuple):
+    """Upper estimates: the range of totals, how many there are, and the multiplications."""
+
+    low: int
+    high: int
+    totals: int = 1
+    dice: int = 0
+    work: int = 0
+
+    @property
+    def span(self) -> int:
+        return self.high - self.low + 1
+
+
+def check_size(node: Node) -> None:
+    _size(node)
+
+
+def _size(node: Node) -> _Size:
+    match node:
+        case int():
+            return _Size(node, node)
+        case Pool():
+            return _checked(_pool(node))
+        case Negative():
+            size = _size(node.of)
+            return size._replace(low=-size.high, high=-size.low)
+        case Sum():
+            return reduce(_added, map(_size, node.terms))
+        case Product():
+            return reduce(_multiplied, map(_size, node.factors))
+
+
+def _pool(pool: Pool) -> _Size:
+    top = pool.sides if pool.hits is None else 1
+    high, work = pool.kept * top, 0
+    if pool.keep:
+        each_die = _STEP_COST + convolution_cost(high // 2 + 1, top + 1)
+        work = pool.sides * (pool.kept * each_die + 10 * _STEP_COST + 100 * pool.count)
+    elif pool.explodes and pool.count:
+        # The number of added dice is a negative binomial; this is past where its tail is cut.
+        again = len(pool.explodes) / pool.sides
+        chain = math.log(CHAIN_CUT) / math.log(again)
+        added = (pool.count * again + 10 * math.sqrt(pool.count * again)) / (1 - again)
+        high += top * math.ceil(added + chain)
+        work = 2 * math.ceil(top * chain) ** 2 + (high * high if pool.count > 1 else 0)
+    elif pool.count > 1:
+        work = high * high // 3
+    return _Size(0, high, high + 1, pool.count, work)
+
+
+def _added(a: _Size, b: _Size) -> _Size:
+    work = min(convolution_cost(a.span, b.span), PAIR_COST * a.totals * b.totals)
+    return _joined(a, b, a.low + b.low, a.high + b.high, work)
+
+
+def _multiplied(a: _Size, b: _Size) -> _Size:
+    corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+    return _joined(a, b, min(corners), max(corners), PAIR_COST * a.totals * b.totals)
+
+
+def _joined(a: _Size, b: _Size, low: int, high: int, work: int) -> _Size:
+    totals = min(a.totals * b.totals, high - low + 1)
+    return _checked(_Size(low, high, totals, a.dice + b.dice, a.work + b.work + work))
+
+
+def _checked(size: _Size) -> _Size:
+    for amount, most, what in (
+        (size.dice, DICE, "dice"),
+        (max(size.high, -size.low), TOTAL, "for a total"),
+        (size.totals, TOTALS, "different totals"),
+        (size.work, WORK, "steps to work out its odds"),
+    ):
+        if amount > most:
+            raise BadInput(
+                f"This roll is past the limit of {most:,} {what}. Use fewer or smaller dice."
+            )
+    return size

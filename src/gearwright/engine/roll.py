@@ -1,0 +1,94 @@
+"""A free roll, in dice notation."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+from gearwright.core.errors import BadInput
+from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
+from gearwright.core.marks import Mark, about
+from gearwright.core.wording import number, spoken
+from gearwright.dice.live import LiveTable
+from gearwright.dice.notation import Notation, parse
+from gearwright.dice.notation.odds import Totals, totals
+from gearwright.engine.dice_rule import DiceRule, Ending
+
+
+class Roll(DiceRule):
+    """Roll any dice, like 2d6+3, 4d6kh3, 8d6>=5 or 3d6!.
+
+    Add, subtract and multiply with +, - and *. After the dice, kh and kl keep the highest or
+    lowest, dh and dl drop them, >= counts successes, and ! adds a die for each highest face.
+    """
+
+    command: ClassVar[str] = "roll"
+    outcomes: ClassVar[tuple[str, ...]] = ()
+    successes: ClassVar[frozenset[str]] = frozenset()
+    public_figures: ClassVar[frozenset[str]] = frozenset({"expression", "meaning", "total"})
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"expression": "2d6+3"},
+        {"expression": "4d6kh3"},
+        {"expression": "5d10>=8!"},
+    )
+
+    expression: Annotated[Notation, Mark.POSITIONAL, about("The dice to roll, like 2d6+3.")]
+
+    def __init__(self, expression: str | None = None, **raw: Any) -> None:
+        super().__init__(**(raw if expression is None else {"expression": expression, **raw}))
+
+    @property
+    def title(self) -> str:
+        return f"Roll {parse(self.expression)}"
+
+    def figures(self) -> Mapping[str, Any]:
+        dice = parse(self.expression)
+        return {"expression": str(dice), "meaning": dice.words}
+
+    def played(self, table: LiveTable) -> Ending:
+        dice = parse(self.expression)
+        table.say(f"{spoken(dice.words)}.")
+        total = table.draw("Roll", dice)
+        return Ending(str(total), f"Total: {total:,}.", {"total": total})
+
+    def forecast(self, within: float | None) -> Forecast:
+        if within is not None:
+            raise BadInput("This is a single roll, so leave out within.", "within")
+        dice = parse(self.expression)
+        spread, figures = totals(dice.tree), self.figures()
+        mean, (low, median, high) = spread.mean, spread.percentiles(0.05, 0.5, 0.95)
+        usual = f"{low:,}" if low == high else f"from {low:,} to {high:,}"
+        headline = f"Averages {number(mean)}; at least 9 times in 10 it is {usual}."
+        return Forecast(
+            title=self.title,
+            odds=_ByTotal(spread),
+            figures={**figures, "mean": mean, "median": median},
+            notes=(f"{spoken(figures['meaning'])}.",),
+            headline=headline if len(spread.values) > 1 else f"Always {median:,}.",
+        )
+
+
+class _ByTotal(Mapping[str, float]):
+    """Chances keyed by the total as text. Naming the totals is left until one is asked for."""
+
+    def __init__(self, spread: Totals) -> None:
+        self._spread = spread
+
+    @cached_property
+    def _named(self) -> dict[str, float]:
+        values, chances = self._spread
+        if len(values) == 1:
+            return {str(values[0]): 1.0}
+        uncertain = chances.clip(max=ALMOST_CERTAIN).tolist()
+        return dict(zip(map(str, values.tolist()), uncertain, strict=True))
+
+    def __getitem__(self, total: str) -> float:
+        return self._named[total]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._named)
+
+    def __len__(self) -> int:
+        return len(self._spread.values)
+
+    def __repr__(self) -> str:
+        return repr(self._named)
