@@ -1,0 +1,1 @@
+"""Clockworking for Reign and the One-Roll Engine."""

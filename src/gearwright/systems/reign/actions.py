@@ -1,0 +1,162 @@
+"""The rules of clockworking as a campaign plays them."""
+
+from typing import Annotated, ClassVar
+
+from gearwright.core import limits
+from gearwright.core.action import Action
+from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Names, about
+from gearwright.core.names import Name, unknown
+from gearwright.core.record import PROJECT, Thing, split_list
+from gearwright.core.result import Result
+from gearwright.core.rule import Rule
+from gearwright.core.scene import Scene
+from gearwright.engine import NEVER
+from gearwright.systems.reign.building import Build
+from gearwright.systems.reign.checks import Check
+from gearwright.systems.reign.days import FAMILIARITY
+from gearwright.systems.reign.designing import Design, Options
+from gearwright.systems.reign.from_sheet import clockworker, pool_of
+from gearwright.systems.reign.project import STANDING, BuildProject, at_least, finish, rolled
+from gearwright.systems.reign.sheet import Sheet, stat_key
+from gearwright.systems.reign.things import Device, SavedDesign
+
+_PLAN = (*Options.model_fields, "complexity")
+
+
+class CheckAction(Action[Check]):
+    rule: ClassVar[type[Rule]] = Check
+
+    using: Annotated[Name | None, about("The stat and the skill, like knowledge,mechanics.")] = None
+    device: Annotated[
+        Name | None, about("The device to beat: its height is the Difficulty."), Names(Device.kind)
+    ] = None
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        inputs: Raw = {}
+        if self.device:
+            inputs["difficulty"] = scene.find(Device, self.device, "device").record.height
+        if "pool" in typed or not (self.using or scene.by):
+            return inputs
+        who = scene.actor(Sheet)
+        stats = [stat_key(name) for name in split_list((self.using or "").replace("+", ","))]
+        if not stats:
+            raise BadInput(f"Say what {who.name} is using, like knowledge,mechanics.", "using")
+        held, where = who.record.stats, f"stat on {who.name}'s sheet called"
+        if missing := [unknown(stat, held, where) for stat in stats if stat not in held]:
+            raise NotFound(missing, "using")
+        return inputs | pool_of(who.record, stats, typed)
+
+
+class DesignAction(Action[Design]):
+    rule: ClassVar[type[Rule]] = Design
+
+    like: Annotated[
+        Name | None, about("A saved design to start from."), Names(SavedDesign.kind)
+    ] = None
+    save: Annotated[Name | None, about("Save the design under this name.")] = None
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        return scene.find(SavedDesign, self.like, "like").record.options if self.like else {}
+
+    def settle(self, scene: Scene, rule: Design, result: Result) -> None:
+        if self.save:
+            saved = scene.create(self.save, SavedDesign(**rule.options), scene.by)
+            scene.tell(f"New design: {saved.name}, never tried.")
+
+
+class BuildAction(Action[Build]):
+    rule: ClassVar[type[Rule]] = Build
+    starts: ClassVar[bool] = True
+
+    design: Annotated[
+        Name | None,
+        about("The saved design to build. A new name saves the options given."),
+        Names(SavedDesign.kind),
+    ] = None
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        planned = {name: typed[name] for name in _PLAN if typed.get(name) is not None}
+        inputs = clockworker(scene.actor(Sheet), typed) if scene.by else {}
+        familiarity = "first"
+        if self.design and (scene.lookup(SavedDesign, self.design) or not planned):
+            saved = scene.find(SavedDesign, self.design, "design").record
+            # Typed options vary the design, so a Complexity that it stated no longer holds.
+            inputs |= saved.options if planned else saved.plan
+            inputs["description"] = saved.description
+            wanted = SavedDesign(**saved.options | planned if planned else saved.plan)
+            design = self._saved(scene, wanted)[1]
+            if design and scene.by:
+                familiarity = scene.actor(Sheet).record.familiarity(design)
+        elif scene.by and not planned:
+            raise BadInput("Say what is built: a design, a complexity, or options.", "design")
+        if not scene.sees_secrets and scene.by:
+            inputs["lacks"] += _game_masters_say(scene, typed, familiarity)
+        return inputs | {"familiarity": familiarity}
+
+    def _saved(self, scene: Scene, wanted: SavedDesign) -> tuple[str, Thing[SavedDesign] | None]:
+        """The name that a design goes by, and the design if it is saved. A variant has its own."""
+        name = self.design or ""
+        design = scene.lookup(SavedDesign, name)
+        if design and design.record.signature != wanted.signature:
+            name = f"{design.name} ({wanted.signature or 'basic'})"[: limits.NAME].strip()
+            design = scene.lookup(SavedDesign, name)
+        return name, design if design and design.record.signature == wanted.signature else None
+
+    def _design(self, scene: Scene, rule: Build) -> Thing[SavedDesign] | None:
+        if self.design is None:
+            scene.tell("No design was named, so this build will not count as practice.")
+            return None
+        plan = rule.options or {"complexity": rule.complexity}
+        wanted = SavedDesign(**plan, description=rule.description)
+        name, design = self._saved(scene, wanted)
+        if design is None:
+            design = scene.create(scene.free_name(SavedDesign.kind, name), wanted, scene.by)
+            scene.tell(f"New design: {design.name}.")
+        return design
+
+    def start(self, scene: Scene, rule: Build, typed: Raw) -> BuildProject:
+        scene.actor(Sheet)
+        design = self._design(scene, rule)
+        return BuildProject(
+            **rule.options,
+            **{name: getattr(rule, name) for name in STANDING if name in Build.respelled(typed)},
+            **rule.model_dump(
+                include={"familiarity", "description", "progress", "snags", "height"}
+            ),
+            complexity=rule.job.complexity,
+            modifiers=rule.modifiers,
+            design=design.id if design else None,
+        )
+
+    def settle(self, scene: Scene, rule: Build, result: Result) -> None:
+        if scene.by is None or result.outcome == NEVER:
+            return
+        maker = scene.actor(Sheet)
+        # What differs from the sheet was typed, and holds for the days that are left.
+        usual = clockworker(maker, {"trapmaker": rule.trapmaker})
+        typed = {n: getattr(rule, n) for n in STANDING if getattr(rule, n) != usual.get(n)}
+        if not rule.stats:
+            typed |= rule.model_dump(include={"pool", "master_die", "expert_die"})
+        build = self.start(scene, rule, typed | {"trapmaker": rule.trapmaker})
+        build = build.replace(**rolled(result))
+        name = scene.name_of(build.design) or "Clockwork"
+        if result.succeeded:
+            finish(scene, name, build, maker, result.devices)
+        else:
+            name = scene.create(scene.free_name(PROJECT, name), build, maker).name
+            scene.tell(f"Kept as the project {name}.")
+
+
+def _game_masters_say(scene: Scene, typed: Raw, familiarity: str) -> list[str]:
+    """What a player typed that is not a player's to decide."""
+    lacks = []
+    wanted = BuildProject(familiarity=typed.get("familiarity") or "first").familiarity
+    if not at_least(familiarity, wanted):
+        lacks.append(f"Only the game master can declare a design {FAMILIARITY[wanted]}.")
+    if typed.get("trapmaker_limit"):
+        lacks.append("Only the game master sets how far Student: Trapmaker reaches.")
+    if scene.actor(Sheet).record.no_materials and "no_materials" in typed:
+        lacks.append("Only the game master can restore access to materials.")
+    return lacks

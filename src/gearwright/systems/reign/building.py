@@ -1,0 +1,283 @@
+"""Building a clockwork: for the first time, again, or as a matter of routine."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from gearwright.core import limits
+from gearwright.core.errors import Problem
+from gearwright.core.forecast import ALMOST_CERTAIN
+from gearwright.core.marks import Helps, Mark, about
+from gearwright.core.result import Section
+from gearwright.core.rule import Lever
+from gearwright.core.wording import counted, percent, timed
+from gearwright.dice.live import LiveTable
+from gearwright.dice.sets import MOST_DICE, SIDES, Set
+from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
+from gearwright.odds.finish import Finish
+from gearwright.odds.race import Race, Run, each_turn
+from gearwright.odds.timing import Paced, Timetable
+from gearwright.systems.reign import days
+from gearwright.systems.reign.days import Aim, Bench, Familiarity, Job, Purpose, words_in
+from gearwright.systems.reign.designing import Options, priced, wealth
+from gearwright.systems.reign.game import Complexity
+from gearwright.systems.reign.pool import Face, Pool, PoolRule, SetMaster
+
+BUILT = "built"
+MOST_SNAGS = 1_000_000
+Progress = Annotated[int, about("Successful days of a first build so far.", 0, limits.TARGET)]
+Snags = Annotated[int, about("Days lost to snags so far.", 0, MOST_SNAGS)]
+HeightSoFar = Annotated[Face, about("The height that the successful days so far gave.")]
+Width = Annotated[int | None, about("The width of the set that gave the height.", 2, MOST_DICE)]
+TrapmakerLimit = Annotated[
+    Complexity | None, about("The highest Complexity that the game master allows a Trapmaker.")
+]
+
+
+def _built(surplus: int, carry: Any) -> Hashable:
+    return BUILT
+
+
+def _set_taken(surplus: int, found: Set | None) -> Hashable:
+    return found
+
+
+class Build(Options, PoolRule, RaceRule):
+    """Build a clockwork, given by its Complexity or by its options.
+
+    A first build needs a successful day for each point of Complexity. A repeat needs one set and
+    then takes its Complexity in days. A routine build is halved by each extra point of width, if
+    the set is as high as the Complexity. A day without a set is a snag, and is lost.
+    """
+
+    command: ClassVar[str] = "build"
+    unit: ClassVar[str] = "days"
+    outcomes: ClassVar[tuple[str, ...]] = (NEVER, UNFINISHED, BUILT)
+    successes: ClassVar[frozenset[str]] = frozenset({BUILT})
+    public_figures: ClassVar[frozenset[str]] = frozenset(
+        {"complexity", "wealth", "familiarity", "width", "height", "days", "progress", "snags"}
+        | {"devices", "description_fits"}
+    )
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"pool": 5, "complexity": 9, "familiarity": "first"},
+        {"pool": 4, "complexity": 3, "familiarity": "repeat"},
+        {"pool": 8, "master_die": True, "armor": 4, "familiarity": "routine"},
+    )
+
+    complexity: Annotated[
+        Complexity | None, about("The Complexity, in place of a design's options."), Helps.LESS
+    ] = None
+    familiarity: Familiarity = "first"
+    aim: Aim = None
+    set_master: SetMaster = None
+    description: Purpose = ""
+    trapmaker: Annotated[bool, about("The skill is Student: Trapmaker, not Mechanics.")] = False
+    trapmaker_limit: TrapmakerLimit = None
+    no_materials: Annotated[bool, about("The clockworker has no access to materials.")] = False
+    progress: Progress = 0
+    height: HeightSoFar = None
+    snags: Snags = 0
+    width: Annotated[Width, Mark.INTERNAL] = None
+    # What the campaign found wanting, to be listed with the rule's own requirements.
+    lacks: Annotated[tuple[str, ...], Field(max_length=limits.MODIFIERS), Mark.INTERNAL] = ()
+
+    @cached_property
+    def job(self) -> Job:
+        complexity = self.complexity or self.worked_out(self.book.tables)
+        # A penalty may have taken the Master Die, and then there is none to set.
+        set_master = self.set_master if self.own_pool.master else None
+        aim = self.aim or ("fastest" if self.set_master != set_master else None)
+        words = words_in(self.description)
+        return Job(complexity, self.familiarity, self.book, aim, set_master, words)
+
+    @property
+    def _pool(self) -> Pool:
+        return self.own_pool._replace(fixed=self.job.set_master or self.own_pool.fixed)
+
+    @property
+    def _bench(self) -> Bench:
+        kept = Set(self.width or 0, self.height) if self.height else None
+        return Bench(self.job.complexity - self.progress, kept)
+
+    def faults(self) -> Iterable[str | Problem]:
+        yield from super().faults()
+        yield from self.option_faults(self.book.tables, self.complexity)
+        if self.set_master and not self.master_die:
+            yield Problem("There is no Master Die to set. Give the pool like 8+MD.", "set_master")
+        if self.height and not self.progress:
+            yield Problem("A height so far needs the progress that gave it.", "height")
+        if not self.progress:
+            return
+        if self.familiarity != "first":
+            yield Problem("Only a first build has progress: the others take one roll.", "progress")
+        elif self.progress >= self.job.complexity:
+            yield Problem("That progress finishes the build already. Give less.", "progress")
+        elif not self.height and self.book.rulings["height_from"] != "last":
+            yield Problem("Give the height that the successful days so far gave.", "height")
+
+    def unmet(self) -> Iterable[str]:
+        yield from self.lacks
+        limit = self.trapmaker_limit or self.book.tables.trapmaker_limit
+        if self.trapmaker and limit is None:
+            yield (
+                "Student: Trapmaker builds only up to a Complexity that the game master sets. "
+                "Give it as trapmaker_limit."
+            )
+        elif self.trapmaker and self.job.complexity > limit:
+            yield (
+                f"Student: Trapmaker builds only up to Complexity {limit}. "
+                f"Complexity {self.job.complexity} needs Student: Mechanics."
+            )
+        if self.no_materials:
+            yield "Building needs access to materials. Find some first."
+        if self.job.words > SIDES:
+            yield (
+                f"The description has {self.job.words} words, and even the highest set allows "
+                f"only {SIDES}. Shorten it."
+            )
+
+    def figures(self) -> Mapping[str, Any]:
+        complexity = self.job.complexity
+        cost = wealth(self.book.tables, complexity)
+        return {"complexity": complexity, "wealth": cost, "familiarity": self.familiarity}
+
+    def levers(self) -> Iterable[Lever]:
+        yield from super().levers()
+        if self.familiarity == "repeat":
+            yield Lever("Make it routine", {"familiarity": "routine"}, "the game master's word")
+        if self.familiarity == "routine" and self.aim == "highest":
+            yield Lever("Aim for the fastest set", {"aim": "fastest"}, "a lower height")
+        # A simpler design has never been tried, so it helps only work that has not begun.
+        if self.familiarity != "first" or self.progress:
+            return
+        if self.complexity and self.complexity > 1 and not self.options:
+            yield Lever("One less Complexity", {"complexity": self.complexity - 1})
+        for line in self.lines(self.book.tables):
+            basic = Options.model_fields[line.option].default
+            yield Lever(f"Do without {line.words}", {line.option: basic, "complexity": None})
+
+    def race(self) -> Race:
+        if self.familiarity == "first":
+            day = each_turn(days.first_day, self._pool, self.job)
+            return Race(self._bench.left, day, _built, carry=self._bench)
+        day = each_turn(days.practised_day, self._pool, self.job)
+        return Race(1, day, _set_taken, turn_by_turn=True)
+
+    def races(self) -> Sequence[Race]:
+        if self.familiarity != "first":
+            return [self.race()]
+        day = each_turn(days.first_day_gain, self._pool, self.job)
+        return [Race(self._bench.left, day, _built)]
+
+    def outcome_of(self, verdict: Hashable) -> str:
+        return BUILT
+
+    def heading(self, turn: int) -> str:
+        return f"Day {self.progress + self.snags + turn}"
+
+    def stuck(self, turn: int) -> str | None:
+        dice = self.own_pool.dice
+        if dice > 1:
+            return None
+        return f"Never: a set takes two dice, and this pool has {counted(dice, 'die', 'dice')}."
+
+    @property
+    def _notes(self) -> tuple[str, ...]:
+        job, tables, notes = self.job, self.book.tables, list(self.pool_notes)
+        if self.familiarity == "routine" and job.speedup_height > SIDES:
+            notes.append(f"Complexity {job.complexity} is never sped up: no set is high enough.")
+        if wealth(tables, job.complexity) is None:
+            notes.append(f"It has {priced(tables, job.complexity)}.")
+        return tuple(notes)
+
+    def played(self, table: LiveTable) -> Ending:
+        for note in self._notes:
+            table.say(note)
+        return super().played(table)
+
+    def conclude(self, run: Run) -> Ending:
+        job, first = self.job, self.familiarity == "first"
+        found: Any = run.carry.kept if isinstance(run.carry, Bench) else run.carry
+        snags = self.snags + run.turns - run.gained
+        progress = job.complexity if run.verdict else self.progress + run.gained
+        figures = {
+            "width": (found.width or None) if found else None,
+            "height": found.height if found else None,
+            "days": snags + (job.days(found) if run.verdict else float(progress)),
+            "progress": progress,
+            "snags": snags,
+            "devices": job.devices(found) if run.verdict else 0,
+            "description_fits": job.words <= found.height if run.verdict and job.words else None,
+        }
+        lost = f", with {counted(snags, 'snag')}" if snags else ""
+        if not run.verdict:
+            done = f"{progress} of {counted(job.complexity, 'day')} done" if first else "No set yet"
+            return Ending(UNFINISHED, f"{done}{lost}.", figures)
+        verdict = f"Built in {timed(snags + job.days(found), 'days')}{lost}: height {found.height}."
+        if job.devices(found) > 1:
+            verdict += f" That makes {job.devices(found)} devices in the day."
+        if job.words > found.height:
+            verdict += f" The description is {counted(job.words - found.height, 'word')} too long."
+        block = self.stat_block(self.book.tables, job.complexity)
+        purpose = self.description if job.words <= found.height else ""
+        return Ending(BUILT, verdict, figures, (with_height(block, found.height, purpose),))
+
+    def timing(self, finish: Finish) -> Paced | Timetable:
+        if self.familiarity == "first" or finish.never:
+            return self.paced(finish, 1)
+        taken = [self.job.days(v) if isinstance(v, Set) else 0.0 for v in finish.verdicts]
+        # The turns before the successful one are snags of a day each.
+        times = np.add.outer(np.arange(len(finish.by_turn)), taken)
+        possible = finish.by_turn > 0
+        ended = finish.by_turn[possible]
+        return Timetable(times[possible], ended, ended, finish.endless)
+
+    def summarise(self, finish: Finish) -> Summary:
+        if finish.never:
+            return Summary({"heights": {}}, notes=self._notes)
+        job, notes = self.job, list(self._notes)
+        taken = {found: p for found, p in finish.chances.items() if isinstance(found, Set)}
+        if self.familiarity == "first":
+            day = self._pool.sets(job, ask=job.asks).distribution()
+            heights = days.first_heights(day, self._bench, self.book.rulings["height_from"])
+        else:
+            heights = _totals((found.height, chance) for found, chance in taken.items())
+        figures: dict[str, Any] = {"heights": {str(height): p for height, p in heights.items()}}
+        rows = [(height, _percent(p, heights)) for height, p in heights.items()]
+        sections = [Section.of("The finished device", rows, ("Height", "Chance"))]
+        if self.familiarity == "routine":
+            times = _totals((job.days(found), chance) for found, chance in taken.items())
+            figures["sped_up"] = sum(p for time, p in times.items() if time < job.complexity)
+            if figures["sped_up"]:
+                notes.append(f"Sped up {percent(figures['sped_up'])} of the time.")
+                spans = [(timed(time, "days"), _percent(p, times)) for time, p in times.items()]
+                sections.append(Section.of("Building time, snags aside", spans, ("Time", "Chance")))
+        if job.words:
+            fitting = [p for height, p in heights.items() if height >= job.words]
+            fits = 1.0 if len(fitting) == len(heights) else min(sum(fitting), ALMOST_CERTAIN)
+            figures["description_fits"] = fits
+            notes.append(f"The description fits the height {percent(fits)} of the time.")
+        return Summary(figures, tuple(sections), tuple(notes))
+
+
+def _totals(chances: Iterable[tuple[Any, float]]) -> dict[Any, float]:
+    totals: dict[Any, float] = defaultdict(float)
+    for value, chance in chances:
+        totals[value] += chance
+    return dict(sorted(totals.items()))
+
+
+def _percent(chance: float, among: Mapping[Any, float]) -> str:
+    """Rounding in the sums must neither make nor spoil a certainty."""
+    return percent(1 if len(among) == 1 else min(chance, ALMOST_CERTAIN))
+
+
+def with_height(block: Section, height: int, description: str) -> Section:
+    """The stat block of a finished device."""
+    purpose = description or f"One thing, to be described in {counted(height, 'word')} or fewer"
+    rows = [("Height", f"{height} (the Difficulty of beating it)"), ("Does", purpose)]
+    return Section.of(block.title, [*block.rows, *rows])

@@ -1,0 +1,186 @@
+"""A build in a campaign, rolled a day at a time, and what it leaves when it is finished."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar
+
+from gearwright.core import limits
+from gearwright.core.action import Outlook, Project, Shift, Standing
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Mark, about
+from gearwright.core.modifier import Modifiers
+from gearwright.core.record import Description, Thing
+from gearwright.core.result import HIDDEN, Result, Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted, number, spoken, timed
+from gearwright.engine import NEVER
+from gearwright.systems.reign.building import (
+    BUILT,
+    Build,
+    HeightSoFar,
+    Progress,
+    Snags,
+    TrapmakerLimit,
+    Width,
+)
+from gearwright.systems.reign.days import FAMILIARITY, Aim, Familiarity, words_in
+from gearwright.systems.reign.from_sheet import clockworker
+from gearwright.systems.reign.pool import ExpertDie, SetMaster
+from gearwright.systems.reign.sheet import Sheet, learn
+from gearwright.systems.reign.things import Clockwork, Device, SavedDesign
+
+# What was typed when the project began, and holds for each of its days.
+STANDING = (
+    *("pool", "master_die", "expert_die", "aim", "set_master"),
+    *("trapmaker", "trapmaker_limit"),
+)
+_STATE = ("familiarity", "description", "progress", "snags", "width", "height")
+
+
+class BuildProject(Clockwork, Project):
+    form: ClassVar[str] = "build"
+
+    familiarity: Familiarity = "first"
+    progress: Progress = 0
+    snags: Snags = 0
+    height: HeightSoFar = None
+    width: Annotated[Width, Mark.INTERNAL] = None
+    pool: Annotated[int | None, about("Rolled dice, if not the sheet's.", 0, limits.POOL)] = None
+    master_die: Annotated[bool, about("Add a Master Die.")] = False
+    expert_die: ExpertDie = None
+    modifiers: Annotated[Modifiers, about("Modifiers to every day.")] = ()
+    aim: Aim = None
+    set_master: SetMaster = None
+    trapmaker: Annotated[bool, about("Roll Student: Trapmaker, not Mechanics.")] = False
+    trapmaker_limit: TrapmakerLimit = None
+    # The saved design, by its id.
+    design: Annotated[str | None, Mark.INTERNAL] = None
+    # The days that it took in all, once it is built.
+    days: Annotated[float | None, Mark.INTERNAL] = None
+
+    def known(self) -> Raw:
+        modifiers = [
+            {"name": HIDDEN if m.hidden else m.name, "amount": m.amount} for m in self.modifiers
+        ]
+        known = super().known() | self.only(*STANDING, *_STATE, "design", "days")
+        return known | {"modifiers": modifiers}
+
+    def standing(self) -> Standing:
+        return Standing(self.progress, self.complexity, None if self.days is None else BUILT)
+
+    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
+        yield Outlook(rule=NextDay().rule(scene, thing))
+
+    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+        if self.complexity is None:
+            thing = scene.update(thing, complexity=self.total(scene))
+        if self.days is not None:
+            return
+        if self.progress < self.total(scene):
+            NextDay().inputs_checked(scene, thing)
+        elif self.height is None:
+            raise BadInput("That finishes the build, so give the device's height too.", "height")
+        else:
+            thing = scene.update(thing, days=self.total(scene) + self.snags)
+            finish(scene, thing.name, thing.record, scene.get(Sheet, thing.owner))
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        days = self.progress + self.snags if self.days is None else self.days
+        rows = {
+            "Design": scene.name_of(self.design),
+            "Familiarity": spoken(FAMILIARITY[self.familiarity]),
+            "Days spent": number(days),
+            "Snags": str(self.snags),
+            "Height": self.height,
+            "Modifiers": ", ".join(map(str, self.modifiers)),
+            "Aim": self.aim,
+            "Does": self.description,
+        }
+        figures = self.only("familiarity", "snags", "height")
+        return Description(
+            f"{timed(days, 'days')} spent, {counted(self.snags, 'snag')}",
+            (
+                Section.of("", [row for row in rows.items() if row[1]]),
+                self.stat_block(scene.book.tables, self.total(scene)),
+            ),
+            self.figures(scene) | figures | {"days": days, "design": rows["Design"]},
+        )
+
+
+class NextDay(Shift):
+    modifiers: Modifiers = ()
+    expert_die: ExpertDie = None
+    aim: Aim = None
+    set_master: SetMaster = None
+
+    def rule(self, scene: Scene, project: Thing[BuildProject]) -> Build:
+        return self._build(scene, project, scene.actor(Sheet))
+
+    def _build(self, scene: Scene, project: Thing[BuildProject], who: Thing[Sheet]) -> Build:
+        record = project.record
+        typed = {name: value for name, value in record.only(*STANDING).items() if value}
+        typed |= {} if record.pool is None else {"pool": record.pool}
+        typed |= {name: value for name, value in self if value and name != "modifiers"}
+        inputs = clockworker(who, typed) | typed | record.only(*_STATE)
+        if who.id != project.owner and not _knows(scene, who, record):
+            inputs["lacks"].append(
+                f"{project.name} is a {record.familiarity} build, and {who.name} does not know the "
+                "design that well. Leave it to its owner, or start a build of your own."
+            )
+        modifiers = (*record.modifiers, *self.modifiers)
+        return scene.rule(Build, **inputs, modifiers=modifiers, complexity=record.total(scene))
+
+    def inputs_checked(self, scene: Scene, project: Thing[BuildProject]) -> None:
+        """Refuse values with which no next day could be rolled."""
+        if owner := scene.peek(project.owner):
+            self._build(scene, project, owner)
+
+    def settle(self, scene: Scene, project: Thing[BuildProject], rule: Any, result: Result) -> None:
+        if result.outcome == NEVER:
+            return
+        project = scene.update(project, **rolled(result))
+        if result.succeeded:
+            owner = scene.get(Sheet, project.owner) or scene.actor(Sheet)
+            finish(scene, project.name, project.record, owner, result.devices)
+
+
+def _knows(scene: Scene, who: Thing[Sheet], record: BuildProject) -> bool:
+    design = scene.peek(record.design)
+    return at_least(who.record.familiarity(design) if design else "first", record.familiarity)
+
+
+def at_least(familiarity: str, wanted: str) -> bool:
+    order = list(FAMILIARITY)
+    return order.index(familiarity) >= order.index(wanted)
+
+
+def rolled(result: Result) -> Raw:
+    """A project's values after a roll."""
+    values = {name: result.figures[name] for name in ("progress", "snags", "width", "height")}
+    return values | {"days": result.days if result.succeeded else None}
+
+
+def finish(
+    scene: Scene, name: str, build: BuildProject, maker: Thing[Sheet] | None, quantity: int = 1
+) -> None:
+    """Keep the device, and remember that its maker has now made the design."""
+    height = build.height or 1
+    fits = words_in(build.description) <= height
+    device = Device(
+        **build.options,
+        complexity=build.complexity,
+        description=build.description if fits else "",
+        height=height,
+        quantity=quantity,
+    )
+    name = scene.create(scene.free_name(Device.kind, name), device, maker).name
+    scene.tell(f"New device: {name}{f' ({quantity} of them)' if quantity > 1 else ''}.")
+    if not fits:
+        scene.tell(f"{name} still needs a description of {counted(height, 'word')} or fewer.")
+    design = scene.get(SavedDesign, build.design)
+    # The design may have been changed while this one was on the bench.
+    same = design and design.record.options == build.options
+    if design and same and maker and design.record.total(scene) == build.complexity:
+        if maker.record.familiarity(design) == "first":
+            learn(scene, maker, design, "repeat")
+            scene.tell(f"{maker.name} has now made {design.name}: the next takes only one roll.")

@@ -1,0 +1,150 @@
+"""A clockworker's sheet: stats, skills with their special dice, and the designs they know."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, Field
+
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import about
+from gearwright.core.names import Name, key
+from gearwright.core.record import CHARACTER, Description, Record, Thing
+from gearwright.core.result import Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import quoted, spoken
+from gearwright.dice.sets import FACES, SIDES
+from gearwright.systems.reign.building import TrapmakerLimit
+from gearwright.systems.reign.days import FAMILIARITY, Familiarity
+from gearwright.systems.reign.pool import Rating
+from gearwright.systems.reign.things import SavedDesign
+
+MOST_STATS = 200
+MOST_DICE_A_STAT = 100
+KNOWLEDGE, MECHANICS, TRAPMAKER = "knowledge", "mechanics", "trapmaker"
+_CLOCKWORKING = {
+    KNOWLEDGE: "The Knowledge stat.",
+    MECHANICS: "Student: Mechanics, like 4, 4+ED or 4+MD.",
+    TRAPMAKER: "Student: Trapmaker, like 4, 4+ED or 4+MD.",
+}
+_SWITCHES = ("trapmaker_limit", "no_materials")
+
+
+def stat_key(name: str) -> str:
+    """ "Student: Mechanics" and "mechanics" are one skill."""
+    short = key(key(name).removeprefix("student").lstrip(": "))
+    return short if short in (MECHANICS, TRAPMAKER) else key(name)
+
+
+def stat_label(stat: str) -> str:
+    return f"Student: {spoken(stat)}" if stat in (MECHANICS, TRAPMAKER) else spoken(stat)
+
+
+def _rating(text: str) -> str:
+    rating = Rating.typed(text)
+    if rating.dice > MOST_DICE_A_STAT:
+        raise BadInput(f"{rating.dice:,} dice are past the limit of {MOST_DICE_A_STAT}.")
+    if rating.face is not None and rating.face not in FACES:
+        raise BadInput(f"An Expert Die shows 1 to {SIDES}, not {rating.face}.")
+    return str(rating)
+
+
+class Practice(Inputs):
+    """How well a design is known. It holds only while the design still has these `options`."""
+
+    familiarity: Familiarity
+    options: str = ""
+
+
+class Sheet(Record):
+    kind: ClassVar[str] = CHARACTER
+    form: ClassVar[str] = CHARACTER
+
+    stats: dict[Name, Annotated[str, AfterValidator(_rating)]] = Field(
+        default_factory=dict, max_length=MOST_STATS
+    )
+    trapmaker_limit: TrapmakerLimit = None
+    no_materials: Annotated[bool, about("They have no access to materials.")] = False
+    # By the design's id.
+    designs: dict[str, Practice] = Field(default_factory=dict)
+
+    def known(self) -> Raw:
+        return self.only("stats", "designs", *_SWITCHES)
+
+    def rating(self, stat: str) -> Rating | None:
+        return Rating.typed(self.stats[stat]) if stat in self.stats else None
+
+    def trained(self, stat: str) -> bool:
+        return self.rating(stat) not in (None, Rating(0))
+
+    def familiarity(self, design: Thing[SavedDesign]) -> str:
+        practice = self.designs.get(design.id)
+        same = practice and practice.options == design.record.signature
+        return practice.familiarity if practice and same else "first"
+
+    @classmethod
+    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+        return (
+            *(Blank(name, text) for name, text in _CLOCKWORKING.items()),
+            *(blank for blank in blanks(cls) if blank.name in _SWITCHES),
+            Blank("skill", "Any other stat or skill, and its dice.", "table"),
+            Blank("design", "A design: made before, or routine.", "table", names=SavedDesign.kind),
+        )
+
+    def entries(self, scene: Scene) -> dict[str, str]:
+        entries = {n if n in _CLOCKWORKING else f"skill.{n}": r for n, r in self.stats.items()}
+        entries |= {"trapmaker_limit": str(self.trapmaker_limit)} if self.trapmaker_limit else {}
+        entries |= {"no_materials": "yes"} if self.no_materials else {}
+        return entries | {f"design.{name}": words for name, words in self._known_designs(scene)}
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        if cls.field_named(name) in _SWITCHES:
+            super().enter(values, name, value, scene)
+            return
+        prefix, _, entry = name.partition(".") if "." in name else ("skill", "", name)
+        value = str(value).strip()
+        if key(prefix) in ("design", "designs"):
+            design = scene.find(SavedDesign, entry.strip())
+            table, entry = "designs", design.id
+            value = value and {"familiarity": value, "options": design.record.signature}
+        elif key(prefix) in ("skill", "skills", "stat", "stats"):
+            table, entry = "stats", stat_key(entry)
+        else:
+            raise BadInput(
+                f"{quoted(name)} is not on a sheet. Use a stat's name, or start with skill. or "
+                "design."
+            )
+        kept = {**values.get(table, {}), entry: value}
+        values[table] = {name: one for name, one in kept.items() if one}
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        rows: list[tuple[str, object]] = [(stat_label(n), r) for n, r in self.stats.items()]
+        summary = ", ".join(f"{spoken(name)} {rating}" for name, rating in self.stats.items())
+        if limit := self.trapmaker_limit:
+            rows.append(("Trapmaker limit", f"Complexity {limit}"))
+        if self.no_materials:
+            rows.append(("Materials", "No access"))
+        designs = dict(self._known_designs(scene))
+        stats = {name: int(r) if r.isdecimal() else r for name, r in self.stats.items()}
+        return Description(
+            summary,
+            (
+                Section.of("Stats and skills", rows),
+                Section.of("Designs", [(name, spoken(words)) for name, words in designs.items()]),
+            ),
+            {"stats": stats, "designs": designs} | self.only(*_SWITCHES),
+        )
+
+    def _known_designs(self, scene: Scene) -> Iterator[tuple[str, str]]:
+        for design_id in self.designs:
+            design = scene.peek(design_id)
+            if design and not design.retired and self.familiarity(design) != "first":
+                yield design.name, FAMILIARITY[self.familiarity(design)]
+
+
+def learn(scene: Scene, who: Thing[Sheet], design: Thing[SavedDesign], familiarity: str) -> None:
+    practice = Practice(familiarity=familiarity, options=design.record.signature)
+    latest = (scene.peek(who.id) or who).record
+    scene.update(who, designs=latest.designs | {design.id: practice})

@@ -1,0 +1,130 @@
+"""Saved designs, and the devices built from them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import about
+from gearwright.core.names import key
+from gearwright.core.record import CHARACTER, Description, Record, Thing
+from gearwright.core.result import Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted, spoken
+from gearwright.dice.sets import SIDES
+from gearwright.systems.reign.building import with_height
+from gearwright.systems.reign.days import FAMILIARITY, Purpose, words_in
+from gearwright.systems.reign.designing import Options, priced, sized, wealth
+from gearwright.systems.reign.game import Complexity
+
+MOST_DEVICES = 10**10
+
+
+class Clockwork(Options, Record):
+    """What a design, a project and a device share."""
+
+    complexity: Annotated[
+        Complexity | None, about("Its Complexity, if its options do not give it.")
+    ] = None
+    description: Purpose = ""
+
+    def total(self, scene: Scene) -> int:
+        return self.complexity or self.worked_out(scene.book.tables)
+
+    @property
+    def plan(self) -> Raw:
+        """The inputs that say what this is, its description aside."""
+        return self.options or ({"complexity": self.complexity} if self.complexity else {})
+
+    @property
+    def word_limit(self) -> int:
+        return SIDES
+
+    def known(self) -> Raw:
+        return self.only(*Clockwork.model_fields)
+
+    def faults(self) -> Iterable[str | Problem]:
+        if (words := words_in(self.description)) > self.word_limit:
+            yield Problem(
+                f"The description has {words} words, and height {self.word_limit} allows only "
+                f"{self.word_limit}. Shorten it.",
+                "description",
+            )
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        field = "armor" if key(name) == "ar" else name
+        super().enter(values, field, sized(str(value)) if key(name) == "size" else value, scene)
+
+    @classmethod
+    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
+        record = super().entered(entries, scene, old)
+        tables = scene.book.tables
+        if old and (record.options, record.complexity) == (old.options, old.complexity):
+            return record
+        if old and old.complexity and record.complexity == old.complexity:
+            # New options make the Complexity that was there out of date.
+            record = record.replace(complexity=record.worked_out(tables))
+        if faults := list(record.option_faults(tables, record.complexity)):
+            raise BadInput(faults)
+        return record
+
+    def figures(self, scene: Scene) -> Raw:
+        complexity = self.total(scene)
+        cost = wealth(scene.book.tables, complexity)
+        return Clockwork.known(self) | {"complexity": complexity, "wealth": cost}
+
+
+class SavedDesign(Clockwork):
+    kind: ClassVar[str] = "design"
+    form: ClassVar[str] = "design"
+
+    @property
+    def signature(self) -> str:
+        """What makes it this design. With other options it has never been tried."""
+        plan = {} if self.plan == {"complexity": 1} else self.plan
+        return ", ".join(f"{option} {value}" for option, value in plan.items())
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        tables, complexity = scene.book.tables, self.total(scene)
+        people = [who for who in scene.world.every(CHARACTER) if not who.secret]
+        known = {who.name: who.record.familiarity(thing) for who in people}
+        known = {name: known[name] for name in known if known[name] != "first"}
+        best = max(known.values(), key=list(FAMILIARITY).index, default="first")
+        rows = [(name, spoken(FAMILIARITY[familiarity])) for name, familiarity in known.items()]
+        return Description(
+            f"Complexity {complexity}, {priced(tables, complexity)}, {FAMILIARITY[best]}",
+            (
+                Section.of("", [(self.description,)] if self.description else []),
+                self.stat_block(tables, complexity),
+                *([self.itemised(tables)] if self.options else []),
+                Section.of("Who knows it", rows),
+            ),
+            self.figures(scene) | {"familiarity": best, "known_by": known},
+        )
+
+
+class Device(Clockwork):
+    kind: ClassVar[str] = "device"
+    form: ClassVar[str] = "device"
+
+    height: Annotated[int, about("The height of the roll that built it.", 1, SIDES)]
+    quantity: Annotated[int, about("How many there are.", 1, MOST_DEVICES)] = 1
+
+    @property
+    def word_limit(self) -> int:
+        return self.height
+
+    def known(self) -> Raw:
+        return super().known() | self.only("height", "quantity")
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        complexity = self.total(scene)
+        block = self.stat_block(scene.book.tables, complexity)
+        several = f"{counted(self.quantity, 'device')}, " if self.quantity > 1 else ""
+        does = f": {' '.join(self.description.split())}" if self.description else ""
+        return Description(
+            f"{several}Complexity {complexity}, height {self.height}{does}",
+            (with_height(block, self.height, self.description),),
+            self.figures(scene) | self.only("height", "quantity"),
+        )
