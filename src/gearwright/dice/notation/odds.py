@@ -33,8 +33,9 @@ class Totals(NamedTuple):
 
     @property
     def mean(self) -> float:
-        # The nearest float would show 3.5 as 3.4999999999999996.
-        return float(f"{self.values @ self.chances / self.chances.sum():.15g}")
+        # Digits past the tolerance would show 12.6 as 12.5999999999991.
+        least = int(self.values[0])
+        return round(least + float((self.values - least) @ self.chances / self.chances.sum()), 10)
 
     def percentiles(self, *shares: float) -> list[int]:
         """For each share, the least total whose cumulative chance reaches it."""
@@ -69,16 +70,20 @@ def _listed(chances: Chances, least: int = 0) -> Totals:
     return Totals(possible + least, chances[possible])
 
 
+def _gathered(places: Whole, chances: Chances) -> Chances:
+    return np.asarray(np.bincount(places, chances), dtype=np.float64)
+
+
 def _added(a: Totals, b: Totals) -> Totals:
     if convolution_cost(a.span, b.span) > PAIR_COST * len(a.values) * len(b.values):
         return _paired(a, b, np.add.outer)
-    one, other = (np.bincount(values - values[0], chances) for values, chances in (a, b))
+    one, other = (_gathered(values - values[0], chances) for values, chances in (a, b))
     return _listed(_convolved(one, other), int(a.values[0] + b.values[0]))
 
 
 def _paired(a: Totals, b: Totals, combine: Callable[[Whole, Whole], Whole]) -> Totals:
     values, places = np.unique(combine(a.values, b.values).ravel(), return_inverse=True)
-    kept, chances = _listed(np.bincount(places, np.outer(a.chances, b.chances).ravel()))
+    kept, chances = _listed(_gathered(places, np.outer(a.chances, b.chances).ravel()))
     return Totals(values[kept], chances)
 
 
@@ -155,5 +160,5 @@ def _best(count: int, kept: int, scores: Whole) -> Chances:
         for level, weight in enumerate(weights[::-1].tolist(), 1):
             part = np.convolve(part, better) if level > 1 else part
             part[level * score] += weight
-        total += part
-    return total / _LIFT
+        total += part / _LIFT
+    return total
