@@ -1,0 +1,1 @@
+"""Fantastic science and inspired crafts, for the new World of Darkness."""

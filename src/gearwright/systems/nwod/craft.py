@@ -1,0 +1,133 @@
+"""Building one item, or one batch."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+from gearwright.core.errors import Problem
+from gearwright.core.forecast import Forecast
+from gearwright.core.marks import Helps, Listed, about
+from gearwright.core.result import HIDDEN, Section
+from gearwright.core.rulebook import Rulebook
+from gearwright.core.wording import counted, timed
+from gearwright.dice.live import LiveTable
+from gearwright.engine import UNFINISHED, Ending, Summary
+from gearwright.odds.finish import Finish
+from gearwright.odds.race import Race
+from gearwright.odds.timing import Paced
+from gearwright.systems.nwod.check import result_in_words
+from gearwright.systems.nwod.crafter import Crafter
+from gearwright.systems.nwod.game import RESULTS
+from gearwright.systems.nwod.job import Job
+from gearwright.systems.nwod.piece import Piece
+from gearwright.systems.nwod.pool import dice_in_words
+from gearwright.systems.nwod.typed import Attribute, tier_title
+
+
+class _Subject(Piece):
+    like: Annotated[
+        str | None,
+        about("An example item, which gives its complexity or its tier."),
+        Listed("item", lambda tables: tables.catalogue),
+    ] = None
+    attribute: Annotated[
+        Attribute,
+        about("Dots in Composure for a Reproduction, otherwise in Intelligence."),
+        Helps.MORE,
+    ]
+
+
+class Craft(Crafter, _Subject):
+    """Build an item or a batch, as an extended action.
+
+    Successes add up until there are enough, or the rolls run out. Faces come in order: each
+    assistant with their added dice, then the crafter's pool, then its added dice.
+    """
+
+    command: ClassVar[str] = "craft"
+    public_figures: ClassVar[frozenset[str]] = frozenset(
+        {"needed", "pool", "hours_per_roll", "roll_limit", "successes", "rolls", "hours"}
+        | {"inspired", "condition", "materials", "consequence"}
+    )
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"like": "musket", "size": 3, "attribute": 2, "crafts": 3},
+        {"tier": "invention", "complexity": "complex", "size": 3, "attribute": 3, "crafts": 4}
+        | {"science": 3, "assistants": [5], "willpower": 1},
+        {"tier": "reproduction", "like": "knife", "size": 1, "attribute": 2, "crafts": 2}
+        | {"workshop": "improvised", "tools": "improvised", "begins": "22:00", "due": "dawn"},
+    )
+
+    @classmethod
+    def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
+        return {n: item.model_dump(exclude_none=True) for n, item in book.tables.catalogue.items()}
+
+    @property
+    def title(self) -> str:
+        return tier_title(self.tier)
+
+    @cached_property
+    def jobs(self) -> Sequence[Job]:
+        return [self.job("", self, self.attribute)]
+
+    @property
+    def rolls_made(self) -> int:
+        return self.rolls
+
+    def piece_faults(self) -> Iterable[Problem]:
+        return self.beyond(self.tables)
+
+    def figures(self) -> Mapping[str, Any]:
+        (job,) = self.jobs
+        return {
+            "needed": job.needed,
+            "pool": job.pool.dice,
+            "hours_per_roll": job.hours_per_roll,
+            "roll_limit": job.limit,
+        }
+
+    def races(self) -> Sequence[Race]:
+        return [self.jobs[0].race()]
+
+    def played(self, table: LiveTable) -> Ending:
+        (job,) = self.jobs
+        worked = job.play(table)
+        hours = self.hours_spent + worked.turns * job.hours_per_roll
+        after = job.tier.consequence(worked.outcome) if worked.outcome else None
+        figures = {
+            "successes": worked.successes,
+            "rolls": worked.rolls,
+            "hours": hours,
+            "inspired": worked.inspired,
+            "condition": after and after.item,
+            "materials": after and after.materials,
+            "consequence": after and after.text,
+        }
+        state = f"{worked.successes} of {job.needed} successes after {timed(hours, 'hours')}"
+        if worked.outcome and after:
+            spent = ", with no rolls left" if worked.outcome == "failure" else ""
+            verdict = f"{result_in_words(worked.outcome)}: {state}{spent}. {after.text}"
+        elif job.limit is None:
+            verdict = f"{state}."
+        else:
+            verdict = f"{state}, with {counted(job.limit - worked.rolls, 'roll')} left."
+        verdict = f"{verdict} {self.clock.reading(hours)}".strip()
+        return Ending(worked.outcome or UNFINISHED, verdict, figures)
+
+    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+        (finish,), (job,) = finishes, self.jobs
+        chances = {str(outcome): chance for outcome, chance in finish.chances.items()}
+        results = [
+            (result_in_words(outcome), job.tier.consequence(outcome).text)
+            for outcome in RESULTS
+            if outcome in chances
+        ]
+        parts = ", ".join(
+            f"{HIDDEN if part.hidden else part.label} {part.amount:+}" for part in job.pool.parts
+        )
+        summary = Summary(
+            sections=(Section.of("What each result means", results),),
+            notes=(job.explained(), f"The pool is {dice_in_words(job.pool.dice)}: {parts}."),
+        )
+        timing = Paced(finish, self.successes, job.hours_per_roll)
+        forecast = self.timed_forecast(chances, timing, self.deadline(within), summary)
+        return self.answered(forecast, within)

@@ -1,0 +1,290 @@
+"""What an item and a machine share: the crafter, the workshop, the helpers and the clock."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from gearwright.core import limits
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.forecast import Forecast
+from gearwright.core.marks import Helps, Listed, Mark, OneOf, about
+from gearwright.core.names import Name
+from gearwright.core.result import Part
+from gearwright.core.rule import Lever
+from gearwright.core.wording import counted, percent, spoken
+from gearwright.engine import UNFINISHED, LongWork
+from gearwright.systems.nwod.clock import Clock
+from gearwright.systems.nwod.game import MOST_DOTS, RESULTS, SUCCESSES, Equipment
+from gearwright.systems.nwod.job import Job
+from gearwright.systems.nwod.piece import Piece
+from gearwright.systems.nwod.pool import Crew, Pool, PoolRule, Rolling, dice_in_words
+from gearwright.systems.nwod.typed import (
+    MOST_ASSISTANTS,
+    Assistants,
+    Attribute,
+    Dots,
+    RollModifier,
+    Tools,
+    Workshop,
+    tier_title,
+)
+
+# How far ahead Willpower and the modifiers of single rolls can be planned.
+MOST_PLANNED = 50
+Hours = Annotated[int, about("Hours of work so far.", 0, 10**12)]
+Time = Annotated[Name, Listed("time", lambda tables: tables.times, closed=False)]
+Magic = Annotated[int, about("Bonus dice from magic.", 0, limits.POOL), Helps.MORE]
+
+
+class Conditions(Rolling):
+    """The circumstances of the work, which a project keeps from roll to roll."""
+
+    sample: Annotated[bool, about("Such an item is at hand to study.")] = False
+    texts: Annotated[bool, about("Relevant scientific texts are at hand.")] = False
+    blueprint: Annotated[bool, about("A blueprint or instructions are at hand.")] = False
+    workshop: Annotated[
+        Workshop, about("The workshop: 0 if ordinary, its bonus if superb, or as named.")
+    ] = "0"
+    tools: Annotated[
+        Tools, about("The tools: 0 if ordinary, their bonus if superb, or as named.")
+    ] = "0"
+    materials: Annotated[
+        str, OneOf("at-hand", "magic", "none"), about("Where the materials come from.")
+    ] = "at-hand"
+    magic: Magic = 0
+    willpower: Annotated[
+        int,
+        about("Spend a point of Willpower on each of this many rolls.", 0, MOST_PLANNED),
+        Helps.MORE,
+    ] = 0
+    roll_modifiers: Annotated[
+        tuple[RollModifier, ...],
+        Field(max_length=limits.MODIFIERS),
+        about("A modifier to some rolls only, like '2: Rain=-1' or '1-3: Rain=-1'."),
+    ] = ()
+    speciality: Annotated[Name | None, about("The Crafts speciality that it calls for.")] = None
+    science_speciality: Annotated[
+        Name | None, about("The Science speciality that a Quantum Leap calls for.")
+    ] = None
+    begins: Annotated[Time | None, about("The time of day when work begins, like 20:00.")] = None
+    due: Annotated[
+        Time | None, about("When it must be ready: a time like dawn or 06:00, or hours of work.")
+    ] = None
+
+
+class Crafter(PoolRule, LongWork, Conditions):
+    unit: ClassVar[str] = "hours"
+    outcomes: ClassVar[tuple[str, ...]] = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
+    successes: ClassVar[frozenset[str]] = SUCCESSES
+
+    crafts: Annotated[Dots, about("Dots in Crafts."), Helps.MORE]
+    science: Annotated[Dots, about("Dots in Science."), Helps.MORE] = 0
+    resolve: Annotated[
+        Attribute | None, about("Dots in Resolve, if that limits the rolls."), Helps.MORE
+    ] = None
+    no_speciality: Annotated[bool, about("The crafter has no fitting Crafts speciality.")] = False
+    no_science_speciality: Annotated[
+        bool, about("The crafter has no fitting Science speciality.")
+    ] = False
+    assistants: Assistants = ()
+    hours: Annotated[Hours | None, Mark.INTERNAL] = None
+
+    @property
+    def jobs(self) -> Sequence[Job]:
+        """The jobs that are still to do."""
+        raise NotImplementedError
+
+    @property
+    def rolls_made(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def hours_spent(self) -> int:
+        if self.hours is not None:
+            return self.hours
+        return sum(job.piece.rolls * job.hours_per_roll for job in self.jobs)
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock.of(self.begins, self.due, self.tables)
+
+    @property
+    def planned(self) -> int:
+        """How many of the next rolls differ from the usual one."""
+        return max([self.willpower, *(m.last - self.rolls_made for m in self.roll_modifiers)])
+
+    def job(self, name: str, piece: Piece, attribute: int) -> Job:
+        tables = self.tables
+        tier = piece.rules(tables)
+        pool = self.pool_of(self._parts(Part(tier.attribute, attribute)))
+        limit = {"traits": attribute + self.crafts, "resolve": self.resolve}
+        return Job(
+            name=name,
+            piece=piece,
+            tier=tier,
+            needed=piece.needed or piece.by_the_tables(tables),
+            limit=limit.get(self.book.rulings["roll_limit"]),
+            pool=pool,
+            pools=partial(self._planned_pools, pool),
+            crew=Crew.of([(one.name, one.dice(tier.attribute)) for one in self.assistants], tables),
+            book=self.book,
+        )
+
+    def _parts(self, attribute: Part) -> Iterator[Part]:
+        tables = self.tables
+        yield attribute
+        yield Part("Crafts", self.crafts)
+        if not self.no_speciality:
+            yield Part(self.speciality or "Speciality", tables.speciality_dice)
+        yield from (Part(spoken(aid), dice) for aid, dice in tables.aids if getattr(self, aid))
+        for name, grade, equipment in self._equipment():
+            if grade == "improvised":
+                yield Part(f"Improvised {name}", equipment.improvised)
+            elif grade.isdecimal() and int(grade):
+                yield Part(f"Superb {name}", int(grade))
+        if self.magic:
+            yield Part("Magic", self.magic)
+        yield from (modifier.part for modifier in self.modifiers)
+
+    def _equipment(self) -> list[tuple[str, str, Equipment]]:
+        tables = self.tables
+        return [("workshop", self.workshop, tables.workshop), ("tools", self.tools, tables.tools)]
+
+    def _planned_pools(self, usual: Pool, after: int) -> tuple[Pool, ...]:
+        pools = []
+        for ahead in range(after + 1, self.planned + 1):
+            roll = self.rolls_made + ahead
+            parts = [m.modifier.part for m in self.roll_modifiers if m.first <= roll <= m.last]
+            parts += [Part("Willpower", self.tables.willpower_dice)] * (ahead <= self.willpower)
+            pools.append(self.pool_of([*usual.parts, *parts]))
+        return tuple(pools)
+
+    def piece_faults(self) -> Iterable[Problem]:
+        """What keeps the jobs from being made."""
+        raise NotImplementedError
+
+    def faults(self) -> Iterable[Problem]:
+        faults = list(self.piece_faults())
+        if self.planned > MOST_PLANNED:
+            text = f"A roll's modifier is past the limit of {MOST_PLANNED} rolls ahead."
+            faults.append(Problem(f"{text} For every roll, give a modifier.", "roll_modifiers"))
+        if not faults:
+            faults += self._job_faults()
+        if self.book.rulings["roll_limit"] == "resolve" and self.resolve is None:
+            faults.append(Problem("Resolve limits the rolls here, so give resolve.", "resolve"))
+        try:
+            self.clock  # noqa: B018
+        except BadInput as error:
+            faults += error.problems
+        return faults
+
+    def _job_faults(self) -> Iterable[Problem]:
+        most = max(pool.dice for job in self.jobs for pool in (job.pool, *job.pools(0)))
+        yield from self.pool_faults(most, "modifiers")
+        if any(sum(self._crew_dice(job, least=1)) > limits.POOL for job in self.jobs):
+            yield Problem(
+                f"The assistants together are past the limit of {limits.POOL:,} dice.", "assistants"
+            )
+        for job in self.jobs:
+            if job.piece.progress >= job.needed:
+                what = job.name or "it"
+                yield Problem(f"That progress finishes {what} already. Give less.", "progress")
+
+    def _crew_dice(self, job: Job, least: int = 0) -> list[int]:
+        return [max(least, one.dice(job.tier.attribute)) for one in self.assistants]
+
+    def unmet(self) -> Iterable[str]:
+        yield from dict.fromkeys(text for job in self.jobs for text in self._unqualified(job))
+        if self.workshop == "none":
+            yield "The work needs a workshop. An improvised one will do, or magic."
+        if self.tools == "none":
+            yield "The work needs tools. Improvised ones will do, or magic."
+        if self.materials == "none":
+            yield "The work needs materials. Magic can supply them."
+        yield from self.unmet_willpower(self.willpower)
+
+    def _unqualified(self, job: Job) -> Iterator[str]:
+        tier, title = job.tier, tier_title(job.piece.tier)
+        for skill, held, required in (
+            ("Crafts", self.crafts, tier.crafts),
+            ("Science", self.science, tier.science),
+        ):
+            if held < required:
+                magic = " Magic never replaces dots." if self.magic else ""
+                yield f"{title} needs {skill} {required}, but the crafter has {held}.{magic}"
+        for skill, lacking, wanted in (
+            ("Crafts", tier.speciality and self.no_speciality, self.speciality),
+            (
+                "Science",
+                tier.science_speciality and self.no_science_speciality,
+                self.science_speciality,
+            ),
+        ):
+            if lacking:
+                which = f"the {skill} speciality {wanted}" if wanted else f"a {skill} speciality"
+                yield f"{title} needs {which}, which the crafter lacks."
+        if job.limit is not None and job.piece.rolls >= job.limit:
+            yield (
+                f"{job.name or 'The work'} has had {counted(job.piece.rolls, 'roll')}, and this "
+                f"crafter's limit is {job.limit}. An abler crafter could carry on."
+            )
+
+    def levers(self) -> Iterable[Lever]:
+        if self.willpower < MOST_PLANNED and self.can_spend(self.willpower + 1):
+            roll = "one more roll" if self.willpower else "the next roll"
+            more = {"willpower": self.willpower + 1}
+            yield Lever(f"Spend Willpower on {roll}", more, "1 Willpower")
+        for aid, label in (
+            ("sample", "Find such an item to study"),
+            ("texts", "Find scientific texts"),
+            ("blueprint", "Get a blueprint"),
+        ):
+            if not getattr(self, aid):
+                yield Lever(label, {aid: True})
+        for name, grade, equipment in self._equipment():
+            level = int(grade) if grade.isdecimal() else 0
+            if grade in ("improvised", "none"):
+                yield Lever(f"Ordinary {name}", {name: 0})
+            elif level < equipment.superb:
+                yield Lever(f"Superb {name} (+{level + 1})", {name: level + 1})
+        if len(self.assistants) < MOST_ASSISTANTS:
+            # Half the crafter's own dots make a plausible apprentice.
+            dice = (sum(part.amount for part in self.jobs[0].pool.parts[:2]) + 1) // 2
+            crew = [*(one.model_dump() for one in self.assistants), dice]
+            yield Lever(f"An assistant with {dice_in_words(dice)}", {"assistants": crew})
+        if self.crafts < MOST_DOTS:
+            yield Lever(f"Raise Crafts to {self.crafts + 1}", {"crafts": self.crafts + 1}, "A dot")
+
+    def deadline(self, within: float | None) -> float | None:
+        return self.clock.left(self.hours_spent) if within is None else within
+
+    def answered(self, forecast: Forecast, within: float | None) -> Forecast:
+        """The forecast, led by the chance that is asked for, and with its risks explained."""
+        plain = replace(forecast, deadline=None, within=None)
+        lead = f"Succeeds {percent(plain.chance)} of the time."
+        if within is None and forecast.within is not None:
+            lead = f"Ready by {self.clock.due_name}: {percent(forecast.within)}. {lead}"
+        headline = f"{lead} {(plain if within is None else forecast).answer}"
+        return replace(forecast, headline=headline, notes=(*forecast.notes, *self._risks(forecast)))
+
+    def _risks(self, forecast: Forecast) -> Iterator[str]:
+        penalty = self.tables.dramatic_assistant_dice
+        least = min(
+            pool.dice + penalty * self._crew_dice(job).count(0)
+            for job in self.jobs
+            for pool in (job.pool, *job.pools(0))
+        )
+        if least > 0:
+            yield (
+                "A dramatic failure is impossible: it takes a chance die, and the pool never "
+                f"falls below {dice_in_words(least)}."
+            )
+        elif "dramatic_failure" in forecast.odds:
+            yield "The pool can fall to a chance die, on which a 1 ends the work dramatically."
+        else:
+            yield "A dramatic failure takes a chance die, and the work ends before it comes to one."
+        if self.book.rulings["roll_limit"] == "none":
+            yield "With no limit on rolls, the work cannot end in a plain failure."

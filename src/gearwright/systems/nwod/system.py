@@ -1,0 +1,11 @@
+"""What fantastic science hands upward."""
+
+from gearwright.core.system import System
+from gearwright.systems.nwod.check import Check
+from gearwright.systems.nwod.craft import Craft
+from gearwright.systems.nwod.example import EXAMPLE
+from gearwright.systems.nwod.game import GAME
+from gearwright.systems.nwod.machine import Machine
+from gearwright.systems.nwod.sheet import Sheet
+
+SYSTEM = System(game=GAME, rules=(Check, Craft, Machine), records=(Sheet,), example=EXAMPLE)
