@@ -1,0 +1,1 @@
+"""Clockwork technology in Against the Wicked City."""

@@ -1,0 +1,196 @@
+"""Attempts as a campaign plays them, and the question of who should make the next."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from gearwright.core.action import Action, Command
+from gearwright.core.errors import BadInput, NotAllowed, NotFound
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import about
+from gearwright.core.names import Name, match, unknown
+from gearwright.core.record import Thing
+from gearwright.core.result import Result, Section, Step
+from gearwright.core.rule import Rule
+from gearwright.core.scene import Scene
+from gearwright.core.wording import percent
+from gearwright.systems.atwc.attempt import DEVICE, MOST_DAMAGE, Attempt, DeviceName
+from gearwright.systems.atwc.device import Device
+from gearwright.systems.atwc.lore import candidates, common_knowledge, pooled
+from gearwright.systems.atwc.party import Job, Plan
+from gearwright.systems.atwc.ratings import Task, are_ratings, written
+from gearwright.systems.atwc.tech import Rating, Sheet
+
+
+def _device(scene: Scene, name: str) -> Thing[Device] | None:
+    """The campaign's device of that name, or None for ratings and for a catalogue's model."""
+    if scene.lookup(Device, name):
+        return scene.find(Device, name, DEVICE)
+    catalogue = scene.book.tables.catalogue
+    if match(name, catalogue) or are_ratings(name):
+        return None
+    names = [*scene.world.names(DEVICE, secret=scene.sees_secrets), *catalogue]
+    hint = "Or give its ratings, like 'OM 2, R 3, C 4'."
+    raise NotFound(f"{unknown(name, dict.fromkeys(names), DEVICE)} {hint}", DEVICE)
+
+
+def _as_it_stands(device: Thing[Device]) -> Raw:
+    record = device.record
+    return {"device": device.name, **record.only("ratings", "broken", "damage")}
+
+
+class RatingAction(Action[Rating]):
+    rule: ClassVar[type[Rule]] = Rating
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        sheet = scene.actor(Sheet).record.only("intelligence", "bonus") if scene.by else {}
+        return {name: value for name, value in sheet.items() if value is not None}
+
+
+class AttemptAction(Action[Attempt]):
+    rule: ClassVar[type[Rule]] = Attempt
+
+    item: Annotated[Name | None, about("A name for the device that is constructed.")] = None
+
+    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+        inputs = dict(typed)
+        if scene.by and "tech" not in typed:
+            inputs["tech"] = scene.actor(Sheet).record.rating(scene.book)
+            if inputs["tech"] is None:
+                raise BadInput(
+                    f"{scene.by.name} has no tech rating. Set intelligence or tech on the sheet.",
+                    "tech",
+                )
+        if not isinstance(typed.get("device"), str) or "task" not in typed:
+            return inputs
+        wanted = _Wanted(device=typed["device"], task=typed["task"])
+        if self.item and wanted.task != "construct":
+            raise BadInput("item names a new device, so it goes only with construct.", "item")
+        if (device := _device(scene, wanted.device)) is None:
+            return inputs
+        lore = device.record.all_lore(scene)
+        before = lore.get(scene.by.id, {}).get(wanted.task) if scene.by else None
+        understood = before or common_knowledge(scene, lore, wanted.task)
+        known = {
+            "unfamiliar": device.record.unfamiliar and not understood,
+            "failed_before": before is False,
+        }
+        return _as_it_stands(device) | known | inputs | {"device": device.name}
+
+    def settle(self, scene: Scene, rule: Attempt, result: Result) -> None:
+        device = scene.lookup(Device, rule.device)
+        if device and rule.unfamiliar and result.drawn:
+            device = _learn(scene, device, rule.task, worked_out=bool(result.succeeded))
+        if rule.task == "construct":
+            self._construct(scene, device, rule, result)
+        elif device is None:
+            scene.tell("It is not one of the campaign's devices, so only this attempt is kept.")
+        elif result.outcome == "damaged":
+            scene.update(device, broken=True, damage=min(MOST_DAMAGE, device.record.damage + 1))
+            worse = "is damaged further" if device.record.broken else "is now broken"
+            scene.tell(f"{device.name} {worse}.")
+        elif result.succeeded and rule.task == "repair":
+            scene.update(device, broken=False, damage=0)
+            scene.tell(f"{device.name} is in working order.")
+
+    def _construct(
+        self, scene: Scene, pattern: Thing[Device] | None, rule: Attempt, result: Result
+    ) -> None:
+        if result.outcome == "damaged":
+            scene.tell("The new mechanism is spoiled, so nothing is made.")
+        if not result.succeeded:
+            return
+        model = pattern.record.model if pattern else rule.device if rule.named else None
+        name = self.item or scene.free_name(DEVICE, model or "Device")
+        familiarity = pattern.record.only("unfamiliar", "lore") if pattern else {}
+        record = Device(model=model, ratings=written(rule.rated), **familiarity)
+        made = scene.create(name, record, scene.by)
+        record.overridden(made, scene)
+        scene.tell(f"New device: {made.name}.")
+
+
+def _learn(scene: Scene, device: Thing[Device], task: str, *, worked_out: bool) -> Thing[Device]:
+    who, record = scene.actor(Sheet), device.record
+    record.share(device, scene, pooled([record.all_lore(scene), {who.id: {task: worked_out}}]))
+    rulings, work = scene.book.rulings, f"{task} this model ({record.model})"
+    if worked_out:
+        shared = rulings["knowledge"] == "party" and not who.secret
+        scene.tell(f"{'The party' if shared else who.name} now knows how to {work}.")
+    elif rulings["retries"] == "once":
+        scene.tell(f"{who.name} has had their one try at working out how to {work}.")
+    return scene.changed.get(device.id, device)
+
+
+class _Wanted(Command):
+    device: DeviceName
+    task: Task
+
+
+class Who(_Wanted):
+    """Say who should try a task, in what order, and the chance that someone succeeds.
+
+    Each character tries once. Whoever is likeliest to succeed for the damage risked goes first.
+    """
+
+    command: ClassVar[str] = "who"
+    writes: ClassVar[bool] = False
+    for_players: ClassVar[bool] = True
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"device": "pocket watch", "task": "repair"},
+        {"device": "OM 2, R 3, C 4", "task": "operate", "unfamiliar": True},
+    )
+
+    unfamiliar: Annotated[bool, about("It is unfamiliar, whatever the campaign says.")] = False
+
+    def perform(self, scene: Scene) -> Result:
+        device = _device(scene, self.device)
+        stands = _as_it_stands(device) if device else {"device": self.device}
+        rule = scene.rule(Attempt, tech=0, task=self.task, **stands)
+        rule.require()
+        able, barred = candidates(
+            scene,
+            device.record.all_lore(scene) if device else {},
+            self.task,
+            unfamiliar=self.unfamiliar or bool(device and device.record.unfamiliar),
+        )
+        if not able and not barred:
+            raise NotAllowed("The party has no characters yet. Add one first.")
+        job = Job(scene.book, self.task, rule.rated[self.task], rule.damage)
+        plan = job.plan(able)
+        barred |= {who.name: "has too little tech" for who in able if not job.chances(who)[0]}
+        notes = [f"{name} {reason}." for name, reason in barred.items()]
+        unlimited = scene.book.rulings["retries"] == "unlimited"
+        retrying = [one.who for one in plan.order if unlimited or not one.who.unfamiliar]
+        if plan.risk:
+            notes.append(f"The chance of damage along the way is {percent(plan.risk)}.")
+        if retrying and plan.chance < 1:
+            keenest = max(retrying, key=job.persisting)
+            if (in_the_end := job.persisting(keenest)) > job.chances(keenest)[0]:
+                notes.append(
+                    f"{keenest.name} may try again and again, "
+                    f"and alone would succeed {percent(in_the_end)} of the time."
+                )
+        return _advice(f"Who should {self.task} {rule.subject}?", plan, notes)
+
+
+def _advice(title: str, plan: Plan, notes: list[str]) -> Result:
+    verdict = "Nobody in the party can do it."
+    if plan.chance == 1 and len(plan.order) == 1:
+        verdict = f"{plan.order[0].who.name} is sure to succeed."
+    elif plan.order:
+        verdict = (
+            f"{plan.order[0].who.name} should try next. "
+            f"With one try each, the party's chance is {percent(plan.chance)}."
+        )
+    order = [
+        {"name": who.name, "tech": who.tech, "success": success, "damage": damage, "so_far": so_far}
+        for who, success, damage, so_far in plan.order
+    ]
+    rows = [(who.name, who.tech, *map(percent, chances)) for who, *chances in plan.order]
+    columns = ("Character", "Tech", "Succeeds", "Damages", "Party so far")
+    return Result(
+        title,
+        verdict,
+        figures={"order": order, "party_chance": plan.chance, "risk": plan.risk},
+        steps=tuple(map(Step, notes)),
+        sections=(Section.of("In this order", rows, columns),) if rows else (),
+    )
