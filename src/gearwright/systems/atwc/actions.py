@@ -148,6 +148,7 @@ class Who(_Wanted):
         rule.require()
         able, barred = candidates(
             scene,
+            scene.every(Sheet),
             device.record.all_lore(scene) if device else {},
             self.task,
             unfamiliar=self.unfamiliar or bool(device and device.record.unfamiliar),

@@ -131,8 +131,9 @@ class Device(Record):
             scene.update(thing, lore=mine.all_lore(scene))
 
     def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        lore = self.all_lore(scene)
-        tasks = {task: self._standing(scene, lore, task) for task in self.rated}
+        lore = self.all_lore(scene) if self.unfamiliar else self.lore
+        party = list(scene.every(Sheet))
+        tasks = {task: self._standing(scene, party, lore, task) for task in self.rated}
         condition = "broken" if self.broken else "working"
         words = [
             self.model if key(self.model or "") != key(thing.name) else "",
@@ -157,9 +158,9 @@ class Device(Record):
             | {"condition": condition, "tasks": tasks},
         )
 
-    def _standing(self, scene: Scene, lore: Lore, task: str) -> Raw:
+    def _standing(self, scene: Scene, party: list[Thing[Sheet]], lore: Lore, task: str) -> Raw:
         ready = not any(obstacles("It", task, self.broken))
-        able, _ = candidates(scene, lore, task, unfamiliar=self.unfamiliar)
+        able, _ = candidates(scene, party, lore, task, unfamiliar=self.unfamiliar)
         plan = self.job(scene, task).plan(able if ready else ())
         return {
             "rating": rating_now(scene.book, task, self.rated[task], self.damage),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from gearwright.core.record import Thing
 from gearwright.core.scene import Scene
 from gearwright.systems.atwc.party import Candidate
 from gearwright.systems.atwc.tech import Sheet
@@ -34,12 +35,12 @@ def common_knowledge(scene: Scene, lore: Lore, task: str) -> bool:
 
 
 def candidates(
-    scene: Scene, lore: Lore, task: str, *, unfamiliar: bool
+    scene: Scene, party: Iterable[Thing[Sheet]], lore: Lore, task: str, *, unfamiliar: bool
 ) -> tuple[list[Candidate], dict[str, str]]:
     """Those of the party who may try, and why each of the others may not."""
     unfamiliar = unfamiliar and not common_knowledge(scene, lore, task)
     able, barred = [], {}
-    for character in scene.every(Sheet):
+    for character in party:
         tech, before = character.record.rating(scene.book), lore.get(character.id, {}).get(task)
         if tech is None:
             barred[character.name] = "has no tech rating"
