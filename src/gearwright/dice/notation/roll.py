@@ -34,8 +34,10 @@ def rolled(node: Node, hand: Hand) -> Reading[int]:
     if isinstance(node, Pool) and node.hits:
         text = counted(total, "success", "successes")
     elif isinstance(node, Sum | Product):
-        text += f" = {total}".replace("-", "−")
-    return Reading(total, tuple(dice), text)
+        text += f" = {total}"
+    elif isinstance(node, Pool) and len(dice) == 1:
+        text = ""
+    return Reading(total, tuple(dice), text.replace("-", "−"))
 
 
 def _dice(pool: Pool, hand: Hand) -> list[Die]:

@@ -7,7 +7,6 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.marks import Helps, Listed, Mark, Names, about
 from gearwright.core.names import Name, unknown
-from gearwright.core.result import Part
 from gearwright.core.rule import Lever
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import counted, percent, spoken
@@ -58,8 +57,8 @@ def attempt(
             return "damaged"
     if unfamiliar:
         target = rating + tables.unfamiliar_margin
-        table.say(f"It is unfamiliar and rated {rating}, so the roll must reach {target}.")
-        total = table.draw("Technology roll", Face(tables.sides, tech), [Part("Tech", tech)])
+        table.say(f"Unfamiliar and rated {rating}: the die plus tech {tech} must reach {target}.")
+        total = table.draw("Technology roll", Face(tables.sides, tech))
         if total >= target:
             return "success"
         if total - tech > tables.damage_on:
