@@ -44,7 +44,7 @@ class Clock(NamedTuple):
         if self.begins is None:
             return ""
         days, minutes = divmod(self.begins + round(hours * 60), _DAY)
-        return _face(minutes) + ("" if not days else f" on day {days + 1:,}")
+        return _face(minutes) + {0: "", 1: " the next day"}.get(days, f" on day {days + 1:,}")
 
     def reading(self, hours: float) -> str:
         """The time, and how it stands to the deadline, as a sentence."""

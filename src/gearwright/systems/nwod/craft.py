@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
-from gearwright.core.errors import Problem
+from gearwright.core.errors import BadInput, Problem
 from gearwright.core.forecast import Forecast
+from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Listed, about
+from gearwright.core.names import key, match
 from gearwright.core.result import HIDDEN, Section
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import counted, timed
@@ -17,11 +19,11 @@ from gearwright.odds.race import Race
 from gearwright.odds.timing import Paced
 from gearwright.systems.nwod.check import result_in_words
 from gearwright.systems.nwod.crafter import Crafter
-from gearwright.systems.nwod.game import RESULTS
+from gearwright.systems.nwod.game import GAME, RESULTS
 from gearwright.systems.nwod.job import Job
 from gearwright.systems.nwod.piece import Piece
 from gearwright.systems.nwod.pool import dice_in_words
-from gearwright.systems.nwod.typed import Attribute, tier_title
+from gearwright.systems.nwod.typed import Attribute, tier_named, tier_title
 
 
 class _Subject(Piece):
@@ -47,7 +49,7 @@ class Craft(Crafter, _Subject):
     command: ClassVar[str] = "craft"
     public_figures: ClassVar[frozenset[str]] = frozenset(
         {"needed", "pool", "hours_per_roll", "roll_limit", "successes", "rolls", "hours"}
-        | {"inspired", "condition", "materials", "consequence"}
+        | {"inspired", "condition", "materials_fate", "consequence"}
     )
     examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
         {"like": "musket", "size": 3, "attribute": 2, "crafts": 3},
@@ -60,6 +62,20 @@ class Craft(Crafter, _Subject):
     @classmethod
     def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
         return {n: item.model_dump(exclude_none=True) for n, item in book.tables.catalogue.items()}
+
+    def _validate(self, inputs: Raw) -> None:
+        # Which attribute of a sheet counts depends on the tier, which the catalogue can supply.
+        if "attribute" not in inputs and inputs.get("attributes") is not None:
+            tiers = GAME.rulebook(inputs["rulings"], inputs["house_rules"]).tables.tiers
+            tier = match(tier_named(str(inputs.get("tier"))), tiers)
+            sheet = {key(one["name"]): one["amount"] for one in inputs["attributes"]}
+            # An unknown tier is reported below, and then no attribute matters.
+            dots = sheet.get(key(tiers[tier].attribute)) if tier else 1
+            if tier and not dots:
+                text = f"{tier_title(tier)} rolls {tiers[tier].attribute}, which the sheet lacks."
+                raise BadInput(f"{text} Set it, or give the attribute.", "attribute")
+            inputs = inputs | {"attribute": dots}
+        super()._validate(inputs)
 
     @property
     def title(self) -> str:
@@ -99,7 +115,7 @@ class Craft(Crafter, _Subject):
             "hours": hours,
             "inspired": worked.inspired,
             "condition": after and after.item,
-            "materials": after and after.materials,
+            "materials_fate": after and after.materials,
             "consequence": after and after.text,
         }
         state = f"{worked.successes} of {job.needed} successes after {timed(hours, 'hours')}"

@@ -26,9 +26,11 @@ from gearwright.systems.nwod.typed import (
     Assistants,
     Attribute,
     Dots,
+    FromSheet,
     RollModifier,
     Tools,
     Workshop,
+    dots_in,
     tier_title,
 )
 
@@ -91,6 +93,10 @@ class Crafter(PoolRule, LongWork, Conditions):
     ] = False
     assistants: Assistants = ()
     hours: Annotated[Hours | None, Mark.INTERNAL] = None
+    # The campaign's design that this follows.
+    design: Annotated[Name | None, Mark.INTERNAL] = None
+    attributes: FromSheet = ()
+    speciality_held: Annotated[Name | None, Mark.INTERNAL] = None
 
     @property
     def jobs(self) -> Sequence[Job]:
@@ -138,7 +144,8 @@ class Crafter(PoolRule, LongWork, Conditions):
         yield attribute
         yield Part("Crafts", self.crafts)
         if not self.no_speciality:
-            yield Part(self.speciality or "Speciality", tables.speciality_dice)
+            name = self.speciality_held or self.speciality
+            yield Part(f"{name} speciality" if name else "Speciality", tables.speciality_dice)
         yield from (Part(spoken(aid), dice) for aid, dice in tables.aids if getattr(self, aid))
         for name, grade, equipment in self._equipment():
             if grade == "improvised":
@@ -188,6 +195,11 @@ class Crafter(PoolRule, LongWork, Conditions):
             yield Problem(
                 f"The assistants together are past the limit of {limits.POOL:,} dice.", "assistants"
             )
+        for attribute in dict.fromkeys(job.tier.attribute for job in self.jobs):
+            for one in self.assistants:
+                if one.character and dots_in(one.attributes, attribute) is None:
+                    text = f"{one.name} has no {attribute} on the sheet. Set it, or give a pool."
+                    yield Problem(text, "assistants")
         for job in self.jobs:
             if job.piece.progress >= job.needed:
                 what = job.name or "it"

@@ -24,7 +24,8 @@ def craft_roll(table: Table, inspired: bool, pool: Pool, crew: Crew, inspiring: 
     return Turn(successes, inspired or (inspiring is not None and successes >= inspiring))
 
 
-class Judge(NamedTuple):
+@dataclass(frozen=True)
+class Judge:
     """Names a project's result. Without a `margin`, one inspired roll makes it exceptional."""
 
     exceptional: int
@@ -94,13 +95,13 @@ class Job:
         while run.verdict is None and table.next_turn():
             if not run.turns + piece.rolls:
                 table.say(self.explained())
+            elif run.turns:
+                table.say(f"{piece.progress + run.gained} of {self.needed} so far.")
             roll = piece.rolls + run.turns + 1
             turn = run.take_turn(
                 table, f"{self.name}, roll {roll}" if self.name else f"Roll {roll}"
             )
             inspired = inspired or turn.gain >= self.book.tables.exceptional
-            if run.verdict is None and turn.gain:
-                table.say(f"{piece.progress + run.gained} of {self.needed} so far.")
         outcome = str(run.verdict) if run.verdict else None
         return Worked(
             outcome, piece.progress + run.gained, piece.rolls + run.turns, inspired, run.turns

@@ -27,7 +27,7 @@ from gearwright.systems.nwod.game import RESULTS, SUCCESSES
 from gearwright.systems.nwod.job import Job
 from gearwright.systems.nwod.piece import Stage
 from gearwright.systems.nwod.schedule import Schedule
-from gearwright.systems.nwod.typed import Attribute, FromSheet, TierName, dots_in
+from gearwright.systems.nwod.typed import Attribute, TierName, dots_in
 
 
 def worst(stages: Iterable[Stage]) -> str | None:
@@ -66,7 +66,6 @@ class _Parts(Inputs):
     attribute: Annotated[
         Attribute | None, about("Dots in any attribute that is not given by name."), Helps.MORE
     ] = None
-    attributes: FromSheet = ()
 
 
 class Machine(Crafter, _Parts):
@@ -136,13 +135,14 @@ class Machine(Crafter, _Parts):
             faults.append("Every component has its result already.")
         yield from (Problem(text, "components") for text in faults)
         for attribute, name in lacking.items():
-            yield Problem(f"{name} is rolled with {attribute}, so give its dots.", "attribute")
+            yield Problem(f"{name} is rolled with {attribute}: give its dots.", "attribute")
 
     def figures(self) -> Mapping[str, Any]:
         return {"needed": sum(stage.needed or 0 for stage in self.stages.values())}
 
     def played(self, table: LiveTable) -> Ending:
         stages, turns, hours = dict(self.stages), 0, self.hours_spent
+        latest = ""
         for job in self.jobs:
             worked = job.play(table, turns)
             turns, hours = turns + worked.turns, hours + worked.turns * job.hours_per_roll
@@ -150,13 +150,15 @@ class Machine(Crafter, _Parts):
             state["progress"] = worked.successes
             stages[job.name] = stages[job.name].model_copy(update=state)
             if worked.outcome is None:
+                if worked.turns:
+                    latest = f"{job.name} has {worked.successes} of {job.needed} successes. "
                 break
             consequence = job.tier.consequence(worked.outcome).text
             table.say(f"{job.name}: {result_in_words(worked.outcome).lower()}. {consequence}")
         outcome, spent = worst(stages.values()), timed(hours, "hours")
         if outcome is None:
             ended = sum(stage.outcome is not None for stage in stages.values())
-            verdict = f"{ended} of {counted(len(stages), 'component')} done after {spent}."
+            verdict = f"{latest}{ended} of {counted(len(stages), 'component')} done after {spent}."
         else:
             failed = [name for name, stage in stages.items() if stage.outcome not in SUCCESSES]
             why = f"{listed(failed)} failed" if failed else "every component works"

@@ -73,7 +73,8 @@ class Sheet(Record):
         name = _SHORT.get(key(name), key(name))
         text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
         if name in _OWN:
-            read = cls(**{name: text or None}).only(name)[name]
+            typed: Raw = {name: text or None}
+            read = cls(**typed).only(name)[name]
             if read is not None and name != "willpower":
                 read = pick(read, getattr(scene.book.tables, name).grades, f"grade of {name}")
             values[name] = read

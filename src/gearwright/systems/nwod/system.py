@@ -1,11 +1,22 @@
 """What fantastic science hands upward."""
 
 from gearwright.core.system import System
+from gearwright.systems.nwod import actions
 from gearwright.systems.nwod.check import Check
 from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.example import EXAMPLE
 from gearwright.systems.nwod.game import GAME
 from gearwright.systems.nwod.machine import Machine
+from gearwright.systems.nwod.project import ItemProject, MachineProject
 from gearwright.systems.nwod.sheet import Sheet
+from gearwright.systems.nwod.things import Design, Item
 
-SYSTEM = System(game=GAME, rules=(Check, Craft, Machine), records=(Sheet,), example=EXAMPLE)
+SYSTEM = System(
+    game=GAME,
+    rules=(Check, Craft, Machine),
+    records=(Sheet, ItemProject, MachineProject, Design, Item),
+    example=EXAMPLE,
+    actions=(actions.CheckAction, actions.CraftAction, actions.MachineAction),
+    commands=(actions.Rebuild,),
+    shift=actions.NextRoll,
+)

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from gearwright.core import limits
-from gearwright.core.inputs import Inputs
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, Mark, about
 from gearwright.core.modifier import Modifier, Modifiers
 from gearwright.core.names import Name, key
@@ -64,34 +65,39 @@ Tools = Annotated[Name, BeforeValidator(_grade), Listed("grade of tools", lambda
 FromSheet = Annotated[Modifiers, Mark.INTERNAL]
 
 
+def _assistant(given: str | int) -> Raw:
+    found = _NAMED_POOL.fullmatch(tidy(given))
+    if found is None:
+        raise ValueError(
+            f"{quoted(given)} is not a pool, like 5 or Otto=5; a name alone needs a campaign"
+        )
+    return {"name": found["name"] or None, "pool": found["pool"]}
+
+
 class Assistant(Inputs):
     """Typed as a pool, `5`, or with a name, `Otto=5`."""
 
     name: Name | None = None
     pool: Annotated[int, about("The assistant's whole pool.", -limits.POOL, limits.POOL)]
-    # A character adds whichever of these the work rolls.
+    # A character of the campaign adds whichever of their attributes the work rolls.
+    character: Annotated[bool, Mark.INTERNAL] = False
     attributes: FromSheet = ()
 
     @model_validator(mode="before")
     @classmethod
     def _as_typed(cls, given: Any) -> Any:
-        if not isinstance(given, str | int):
-            return given
-        found = _NAMED_POOL.fullmatch(tidy(given))
-        if found is None:
-            raise ValueError(
-                f"{quoted(given)} is not a pool; write it like 5 or Otto=5. A name alone needs "
-                "a campaign"
-            )
-        return {"name": found["name"] or None, "pool": found["pool"]}
+        return _assistant(given) if isinstance(given, str | int) else given
 
     @classmethod
     def names_a_character(cls, given: object) -> bool:
         return isinstance(given, str) and not _NAMED_POOL.fullmatch(tidy(given))
 
     @classmethod
-    def typed(cls, given: Any) -> Self:
-        return given if isinstance(given, cls) else cls(**cls._as_typed(given))  # type: ignore[operator]
+    def typed(cls, given: str) -> Self:
+        try:
+            return cls(**_assistant(given))
+        except ValueError as error:
+            raise BadInput(str(error), "assistants") from None
 
     def dice(self, attribute: str) -> int:
         return self.pool + (dots_in(self.attributes, attribute) or 0)

@@ -1,0 +1,288 @@
+"""The rules as a campaign plays them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from gearwright.core.action import Action, Command, Shift
+from gearwright.core.errors import BadInput, NotAllowed, NotFound
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Names, about
+from gearwright.core.modifier import Modifiers
+from gearwright.core.names import Name, key, match, pick, unknown
+from gearwright.core.record import PROJECT, Thing, split_list
+from gearwright.core.result import Result
+from gearwright.core.rule import Rule
+from gearwright.core.scene import Scene
+from gearwright.core.wording import spoken
+from gearwright.systems.nwod.check import Check
+from gearwright.systems.nwod.craft import Craft
+from gearwright.systems.nwod.crafter import Conditions, Crafter, Magic
+from gearwright.systems.nwod.from_sheet import (
+    assistant_inputs,
+    check_helpers,
+    crafter_inputs,
+    spend_willpower,
+)
+from gearwright.systems.nwod.game import SUCCESSES
+from gearwright.systems.nwod.machine import Machine
+from gearwright.systems.nwod.piece import Piece, Stage
+from gearwright.systems.nwod.project import FIXABLE, Helper, ItemProject, MachineProject, Work
+from gearwright.systems.nwod.sheet import Sheet
+from gearwright.systems.nwod.things import Design
+from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant, Tools, Workshop
+
+
+class CheckAction(Action[Check]):
+    rule: ClassVar[type[Rule]] = Check
+
+    using: Annotated[Name | None, about("The traits to add up, like wits,crafts.")] = None
+    speciality: Annotated[Name | None, about("A speciality on the sheet that applies.")] = None
+
+    def __init__(self, /, **raw: Any) -> None:
+        if isinstance(raw.get("using"), list | tuple):
+            raw["using"] = ",".join(map(str, raw["using"]))
+        super().__init__(**raw)
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        if scene.by is None and not (self.using or self.speciality):
+            return {}
+        who = scene.actor(Sheet)
+        sheet = who.record
+        names = list(dict.fromkeys(map(key, split_list((self.using or "").replace("+", ",")))))
+        if not names and "pool" not in typed:
+            raise BadInput(f"Say which traits {who.name} is using, like resolve,crafts.", "using")
+        if missing := [name for name in names if name not in sheet.stats]:
+            where = f"trait on {who.name}'s sheet called"
+            raise NotFound([unknown(name, sheet.stats, where) for name in missing], "using")
+        stats = [{"name": spoken(name), "amount": sheet.stats[name]} for name in names]
+        inputs: Raw = {"willpower_left": sheet.willpower, "stats": stats}
+        inputs["pool"] = sum(sheet.stats[name] for name in names)
+        if self.speciality:
+            held = sheet.speciality(names or sheet.specialities, self.speciality)
+            if held is None:
+                text = f"{who.name} has no speciality {self.speciality} in these traits."
+                raise NotAllowed(text, "speciality")
+            inputs["modifiers"] = [{"name": held, "amount": scene.book.tables.speciality_dice}]
+        return inputs
+
+    def settle(self, scene: Scene, rule: Check, result: Result) -> None:
+        spend_willpower(scene, rule.willpower)
+
+
+class _Building(Action[Any]):
+    starts: ClassVar[bool] = True
+
+    item: Annotated[
+        Name | None,
+        about("What is built: a design of the campaign, or any other name."),
+        Names(Design.kind),
+    ] = None
+
+    def designed(self, scene: Scene, typed: Raw) -> Raw:
+        """What was typed, over what the campaign's designs say."""
+        raise NotImplementedError
+
+    def project(self, rule: Any, shared: Raw) -> Work:
+        raise NotImplementedError
+
+    def design(self, scene: Scene, name: object, *, required: bool) -> Thing[Design] | None:
+        if name is None or not (required or scene.lookup(Design, str(name))):
+            return None
+        project = scene.world.named(PROJECT, str(name))
+        if project and scene.peek(project.id) and scene.lookup(Design, project.name) is None:
+            raise NotAllowed(
+                f"{project.name} has left no design: that takes a new invention that succeeds. "
+                "Say what is to be built.",
+                "item",
+            )
+        return scene.find(Design, str(name), "item")
+
+    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+        inputs = self.designed(scene, typed)
+        wanted = [inputs.get(name) for name in ("speciality", "science_speciality")]
+        speciality, science = (None if name is None else str(name) for name in wanted)
+        if scene.by:
+            sheet = scene.actor(Sheet).record
+            own = {n: grade for n, grade in sheet.only("workshop", "tools").items() if grade}
+            inputs = crafter_inputs(scene, sheet, speciality, science) | own | inputs
+        crew = inputs.get("assistants")
+        if isinstance(crew, list | tuple) and len(crew) <= MOST_ASSISTANTS:
+            named = {
+                n: scene.find(Sheet, one, "assistants")
+                for n, one in enumerate(crew)
+                if Assistant.names_a_character(one)
+            }
+            check_helpers(list(named.values()), scene.by)
+            inputs["assistants"] = [
+                assistant_inputs(scene, named[n], speciality) if n in named else one
+                for n, one in enumerate(crew)
+            ]
+        return inputs
+
+    def _item(self, rule: Crafter) -> str | None:
+        """The name of what is made, spelled as its design has it."""
+        if rule.design and (self.item is None or key(self.item) == key(rule.design)):
+            return rule.design
+        return self.item
+
+    def start(self, scene: Scene, rule: Crafter, typed: Raw) -> Work:
+        sheet = scene.actor(Sheet).record
+        own = crafter_inputs(scene, sheet, rule.speciality, rule.science_speciality)
+        fixed = {
+            name: int(getattr(rule, name))
+            for name in FIXABLE
+            if rule.given.get(name) is not None and getattr(rule, name) != own.get(name)
+        }
+        helpers = [
+            Helper.typed(one.name, scene) if one.character and one.name else Helper(plain=one)
+            for one in rule.assistants
+        ]
+        shared = rule.model_dump(include=set(Conditions.model_fields))
+        shared |= {"assistants": helpers, "fixed": fixed, "hours": rule.hours_spent}
+        return self.project(rule, shared | {"item": self._item(rule)})
+
+    def settle(self, scene: Scene, rule: Crafter, result: Result) -> None:
+        if scene.by is None:
+            scene.tell("No character did this, so nothing is kept.")
+            return
+        work = self.start(scene, rule, {})
+        name = scene.free_name(PROJECT, work.item or getattr(rule, "like", None) or rule.title)
+        scene.tell(f"Kept as the project {name}.")
+        _advance(scene, scene.create(name, work, scene.by), rule, result)
+
+
+class CraftAction(_Building):
+    rule: ClassVar[type[Rule]] = Craft
+
+    def designed(self, scene: Scene, typed: Raw) -> Raw:
+        inputs = dict(typed)
+        if design := self.design(scene, typed.get("like"), required=False):
+            del inputs["like"]
+        elif self.item and typed.get("like") is None:
+            example = match(self.item, scene.book.tables.catalogue)
+            bare = not (example or typed.keys() & {"tier", "complexity", "size"})
+            design = self.design(scene, self.item, required=bare)
+            inputs |= {"like": example} if example and not design else {}
+        if design and design.record.components:
+            raise BadInput(f"{design.name} has components: build it with machine.", "item")
+        known = design.record.only("tier", "complexity", "size", "speciality") if design else {}
+        return known | inputs | ({"design": design.name} if design else {})
+
+    def project(self, rule: Craft, shared: Raw) -> Work:
+        piece = rule.model_dump(include=set(Piece.model_fields))
+        piece["needed"] = rule.jobs[0].needed
+        return ItemProject(**shared, **piece)
+
+
+class MachineAction(_Building):
+    rule: ClassVar[type[Rule]] = Machine
+
+    def designed(self, scene: Scene, typed: Raw) -> Raw:
+        components = typed.get("components")
+        if isinstance(components, list | tuple) and components:
+            return typed | {"components": [self._component(scene, one) for one in components]}
+        design = self.design(scene, self.item, required=True)
+        if design is None:
+            return dict(typed)
+        if not design.record.components:
+            raise BadInput(f"{design.name} has no components: build it with craft.", "item")
+        known = design.record.only("tier", "speciality")
+        return known | typed | {"components": design.record.typed_components, "design": design.name}
+
+    def _component(self, scene: Scene, given: Any) -> Any:
+        design = self.design(scene, given, required=False) if isinstance(given, str) else None
+        if design is None or design.record.components:
+            return given
+        return {"name": design.name, **design.record.only("tier", "complexity", "size")}
+
+    def project(self, rule: Machine, shared: Raw) -> Work:
+        return MachineProject(**shared, components=rule.stages)
+
+
+def _advance(scene: Scene, project: Thing[Work], rule: Crafter, result: Result) -> None:
+    """Write some rolls into their project."""
+    work = project.record
+    spent = min(rule.willpower, result.rolls - rule.rolls_made)
+    spend_willpower(scene, spent)
+    if isinstance(work, MachineProject):
+        stages = {
+            one["name"]: Stage(**{field: one[field] for field in Stage.model_fields})
+            for one in result.components
+        }
+    else:
+        state = {"progress": result.successes, "rolls": result.rolls, "inspired": result.inspired}
+        state["outcome"] = None if result.succeeded is None else result.outcome
+        stages = {"": work.stages[""].model_copy(update=state)}
+    planned = work.willpower - spent * (scene.actor(Sheet).id == project.owner)
+    work = work.with_stages(stages).replace(hours=result.hours, willpower=max(0, planned))
+    work.follow(project, scene)
+
+
+class NextRoll(Shift):
+    """Each option holds for this roll only."""
+
+    modifiers: Modifiers = ()
+    willpower: Annotated[bool, about("Spend a point of Willpower on this roll.")] = False
+    assistants: Annotated[
+        tuple[Name, ...],
+        Field(max_length=MOST_ASSISTANTS),
+        about("Who assists this roll, in place of the usual ones: a character, or a pool."),
+    ] = ()
+    alone: Annotated[bool, about("The usual assistants sit this roll out.")] = False
+    magic: Annotated[Magic | None, about("Bonus dice from magic on this roll.")] = None
+    workshop: Annotated[Workshop | None, about("The workshop for this roll.")] = None
+    tools: Annotated[Tools | None, about("The tools for this roll.")] = None
+    component: Annotated[Name | None, about("The component of a machine to work on.")] = None
+
+    def faults(self) -> list[str]:
+        both = self.alone and self.assistants
+        return ["Work alone or with an assistant, not both."] if both else []
+
+    def rule(self, scene: Scene, project: Thing[Work]) -> Crafter:
+        work = project.record
+        inputs = work.rest(scene, project.owner, self.component)
+        inputs |= self.model_dump(include={"magic", "workshop", "tools"}, exclude_none=True)
+        inputs["willpower"] = max(inputs["willpower"], int(self.willpower))
+        roll = sum(stage.rolls for stage in work.stages.values()) + 1
+        inputs["roll_modifiers"] += [
+            {"first": roll, "last": roll, "modifier": dict(one)} for one in self.modifiers
+        ]
+        if self.alone or self.assistants:
+            helpers = [Helper.typed(text, scene) for text in self.assistants]
+            named = filter(None, (scene.get(Sheet, helper.character) for helper in helpers))
+            check_helpers(list(named), scene.by)
+            inputs["assistants"] = work.crew(scene, helpers)
+        return scene.rule(work.rule, **inputs)
+
+    def settle(self, scene: Scene, project: Thing[Work], rule: Any, result: Result) -> None:
+        _advance(scene, project, rule, result)
+
+
+class Rebuild(Command):
+    """Begin a failed component of a machine afresh, with new materials.
+
+    The other components stand, and the hours spent so far still count.
+    """
+
+    command: ClassVar[str] = "rebuild"
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"project": "Steam wagon", "component": "Wheels"},
+    )
+
+    project: Annotated[Name, about("The machine."), Names(PROJECT)]
+    component: Annotated[Name, about("The component that failed.")]
+
+    def perform(self, scene: Scene) -> Result:
+        project = scene.find(Work, self.project, "project")
+        work = project.record
+        if not isinstance(work, MachineProject):
+            raise BadInput(f"{project.name} is not a machine. Start it afresh instead.", "project")
+        name = pick(self.component, work.components, "component", "component")
+        stage = work.components[name]
+        if stage.outcome is None or stage.outcome in SUCCESSES:
+            raise NotAllowed(f"{name} has not failed, so there is nothing to rebuild.", "component")
+        fresh = Stage(**stage.model_dump(exclude={"progress", "rolls", "inspired", "outcome"}))
+        work.with_stages(work.components | {name: fresh}).follow(project, scene)
+        return Result("Rebuilding", f"Work on {name} for {project.name} begins again.")

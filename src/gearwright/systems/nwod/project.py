@@ -1,0 +1,329 @@
+"""What a campaign keeps of an item or a machine that is being built."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from gearwright.core.action import Outlook, Project, Standing
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import Mark, about
+from gearwright.core.modifier import Modifier
+from gearwright.core.names import Name, Note, key, pick, unknown
+from gearwright.core.record import Description, Thing, split_list
+from gearwright.core.result import HIDDEN, Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import listed, spoken, timed
+from gearwright.systems.nwod.aftermath import Aftermath, conclude
+from gearwright.systems.nwod.check import result_in_words
+from gearwright.systems.nwod.clock import Clock
+from gearwright.systems.nwod.component import MOST_COMPONENTS
+from gearwright.systems.nwod.craft import Craft
+from gearwright.systems.nwod.crafter import Conditions, Crafter, Hours
+from gearwright.systems.nwod.from_sheet import assistant_inputs, crafter_inputs
+from gearwright.systems.nwod.job import Judge
+from gearwright.systems.nwod.machine import Machine, in_figures, in_rows, worst
+from gearwright.systems.nwod.piece import Piece, Stage
+from gearwright.systems.nwod.sheet import Sheet
+from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant, Dots, tier_named
+
+# The inputs of a rule that a sheet would give.
+FIXABLE = (
+    *("attribute", "intelligence", "composure", "crafts", "science", "resolve"),
+    *("no_speciality", "no_science_speciality"),
+)
+
+
+class Helper(Inputs):
+    """A character, by id, or else a plain pool."""
+
+    character: str | None = None
+    plain: Assistant | None = None
+
+    @classmethod
+    def typed(cls, text: str, scene: Scene) -> Self:
+        if Assistant.names_a_character(text):
+            return cls(character=scene.find(Sheet, text, "assistants").id)
+        return cls(plain=Assistant.typed(text))
+
+    def in_words(self, scene: Scene) -> str:
+        return str(self.plain or scene.name_of(self.character) or "")
+
+
+class Work(Project, Conditions):
+    rule: ClassVar[type[Crafter]]
+
+    assistants: Annotated[
+        tuple[Helper, ...],
+        Field(max_length=MOST_ASSISTANTS),
+        about("Who assists every roll: characters, or pools like 5."),
+    ] = ()
+    fixed: Annotated[
+        dict[Name, Dots], about("Dots in place of the owner's own, like fixed.crafts.")
+    ] = Field(default_factory=dict)
+    hours: Hours = 0
+    item: Annotated[Name | None, about("What it makes, if not the project's name.")] = None
+    detail: Annotated[Note, about("The mishap, unforeseen effect or mastercraft bonus.")] = ""
+    aftermath: Annotated[dict[str, Aftermath], Mark.INTERNAL] = Field(default_factory=dict)
+    # The id of the item that it made.
+    made: Annotated[str | None, Mark.INTERNAL] = None
+
+    @property
+    def stages(self) -> Mapping[str, Stage]:
+        raise NotImplementedError
+
+    def with_stages(self, stages: Mapping[str, Stage]) -> Self:
+        raise NotImplementedError
+
+    def subject(self, first: str | None) -> Raw:
+        """The rule's inputs that say what is built, beginning with the component `first`."""
+        raise NotImplementedError
+
+    def faults(self) -> Iterable[Problem]:
+        for name in self.fixed.keys() - set(FIXABLE):
+            yield Problem(unknown(name, FIXABLE, "value to fix called"), "fixed")
+
+    def known(self) -> Raw:
+        known = self.only(*Conditions.model_fields, *Stage.model_fields, "components")
+        known |= self.only("assistants", "fixed", "hours", "item", "detail", "aftermath", "made")
+        known["modifiers"] = [_masked(modifier) for modifier in self.modifiers]
+        known["roll_modifiers"] = [
+            {"first": one.first, "last": one.last, "modifier": _masked(one.modifier)}
+            for one in self.roll_modifiers
+        ]
+        return known
+
+    def revealed(self) -> Self:
+        shown = {"hidden": False}
+        return self.replace(
+            modifiers=[dict(one) | shown for one in self.modifiers],
+            roll_modifiers=[
+                dict(one) | {"modifier": dict(one.modifier) | shown} for one in self.roll_modifiers
+            ],
+        )
+
+    def standing(self) -> Standing:
+        stages = self.stages.values()
+        needed = sum(stage.needed or 0 for stage in stages)
+        progress = [stage.progress for stage in stages]
+        if len(stages) > 1:
+            # One component's surplus does nothing for another.
+            progress = [min(stage.progress, stage.needed or 0) for stage in stages]
+        return Standing(sum(progress), needed, worst(stages))
+
+    def rest(self, scene: Scene, owner: str | None, first: str | None = None) -> Raw:
+        """The rule's inputs for the work that is left, done by `scene.by`."""
+        who = scene.actor(Sheet)
+        inputs = self.only(*Conditions.model_fields, "hours") | self.subject(first)
+        inputs |= crafter_inputs(scene, who.record, self.speciality, self.science_speciality)
+        if who.id == owner:
+            inputs |= {n: v for n, v in self.fixed.items() if n in self.rule.model_fields}
+        # A plan to spend Willpower is the owner's, and lasts only as long as their points.
+        left = self.willpower if who.record.willpower is None else who.record.willpower
+        inputs["willpower"] = min(self.willpower, left) if who.id == owner else 0
+        return inputs | {"assistants": self.crew(scene, self.assistants)}
+
+    def crew(self, scene: Scene, helpers: Iterable[Helper]) -> list[Raw]:
+        crew = []
+        for helper in helpers:
+            who = scene.get(Sheet, helper.character)
+            if helper.plain:
+                crew.append(helper.plain.model_dump())
+            elif who and not who.retired and who.id != scene.actor(Sheet).id:
+                crew.append(assistant_inputs(scene, who, self.speciality))
+        return crew
+
+    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
+        rule = scene.rule(self.rule, **self.rest(scene, thing.owner))
+        if unmet := list(rule.unmet()):
+            yield Outlook(note=" ".join(unmet))
+        else:
+            yield Outlook(rule=rule)
+
+    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+        tables, judge = scene.book.tables, Judge.of(scene.book)
+        Clock.of(self.begins, self.due, tables)
+        if faults := [fault for stage in self.stages.values() for fault in stage.beyond(tables)]:
+            raise BadInput(faults)
+        for helper in self.assistants:
+            who = scene.peek(helper.character)
+            if (
+                who
+                and who.secret
+                and not (thing.secret or scene.secret or thing.id in scene.created)
+            ):
+                raise BadInput(f"{who.name} is secret. Give their pool instead.", "assistants")
+        stages = {}
+        for name, stage in self.stages.items():
+            needed = stage.needed or stage.by_the_tables(tables)
+            reached = stage.progress >= needed and judge(stage.progress - needed, stage.inspired)
+            outcome = stage.outcome or reached or None
+            stages[name] = stage.model_copy(update={"needed": needed, "outcome": outcome})
+        self.with_stages(stages).follow(thing, scene)
+
+    def follow(self, thing: Thing[Any], scene: Scene) -> None:
+        """Store these values, with the consequences of every result that is new."""
+        scene.update(thing, **dict(self) | conclude(scene, thing, self))
+
+    @property
+    def to_word(self) -> str:
+        """What the results leave for the Storyteller to make up."""
+        return listed(dict.fromkeys(one.detail for one in self.aftermath.values() if one.detail))
+
+    def wordings(self) -> tuple[Blank, ...]:
+        return (Blank("detail", f"The {self.to_word}, in words."),) if self.to_word else ()
+
+    def entries(self, scene: Scene) -> dict[str, str]:
+        helpers = filter(None, (helper.in_words(scene) for helper in self.assistants))
+        return super().entries(scene) | {"assistants": ", ".join(helpers)}
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        field = cls.field_named(name)
+        if field == "assistants":
+            texts = value if isinstance(value, list | tuple) else split_list(str(value))
+            values[field] = [Helper.typed(str(text), scene) for text in texts]
+        elif field in ("workshop", "tools") and value != "":
+            super().enter(values, name, getattr(Conditions(**{field: value}), field), scene)
+        else:
+            super().enter(values, name, value, scene)
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        entries, clock = self.entries(scene), Clock.of(self.begins, self.due, scene.book.tables)
+        usual = Conditions()
+        rows = [("Hours of work", f"{self.hours:,}"), ("Clock", clock.reading(self.hours))]
+        rows += [
+            (blank.label, entries[blank.name])
+            for blank in blanks(Conditions)
+            if blank.name not in ("begins", "due")
+            and getattr(self, blank.name) != getattr(usual, blank.name)
+        ]
+        rows += [("Assistants", entries["assistants"])]
+        rows += [(f"Fixed {name.replace('_', ' ')}", str(n)) for name, n in self.fixed.items()]
+        results = [
+            (name or result_in_words(one.outcome), one.text) for name, one in self.aftermath.items()
+        ]
+        results += [(spoken(self.to_word or "detail"), self.detail)] if self.detail else []
+        return Description(
+            timed(self.hours, "hours"),
+            (Section.of("", [row for row in rows if row[1]]), Section.of("Result", results)),
+            self.only("hours", "detail") | {"hours_left": clock.left(self.hours)},
+        )
+
+
+def _masked(modifier: Modifier) -> Raw:
+    return {"name": HIDDEN if modifier.hidden else modifier.name, "amount": modifier.amount}
+
+
+def _enter_stage(stage: Raw, field: str, value: Any, scene: Scene) -> None:
+    """Change one value of a piece. Its successes are then looked up afresh if they have to be."""
+    tables, value = scene.book.tables, str(value).strip()
+    if field in ("tier", "complexity"):
+        names = tables.tiers if field == "tier" else tables.complexity
+        value = pick(tier_named(value), names, field, field)
+    if field in ("complexity", "size", "quantity") and value != str(stage.get(field)):
+        stage["needed"] = None
+    stage[field] = value
+    if not value:
+        del stage[field]
+
+
+_OPEN = tuple(blank.name for blank in blanks(Stage))
+
+
+class ItemProject(Work, Stage):
+    form: ClassVar[str] = "craft"
+    rule: ClassVar[type[Crafter]] = Craft
+
+    @property
+    def stages(self) -> Mapping[str, Stage]:
+        return {"": Stage(**self.only(*Stage.model_fields))}
+
+    def with_stages(self, stages: Mapping[str, Stage]) -> Self:
+        return self.replace(**dict(stages[""]))
+
+    def subject(self, first: str | None) -> Raw:
+        if first:
+            raise BadInput("This project is not a machine, so it has no components.", "component")
+        return self.only(*Piece.model_fields)
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        if (field := cls.field_named(name)) in _OPEN and field:
+            _enter_stage(values, field, value, scene)
+        else:
+            super().enter(values, name, value, scene)
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        shared, after = super().describe(thing, scene), self.aftermath.get("")
+        facts, *rest = shared.sections
+        figures = self.only("tier", "complexity", "size", "quantity", "rolls") | {
+            "materials_fate": after and after.materials,
+            "consequence": after and after.text,
+        }
+        return Description(
+            f"{self.in_words}; {shared.summary}",
+            (Section.of("", [("Rolls", self.rolls), *facts.rows]), *rest),
+            figures | dict(shared.figures),
+        )
+
+
+class MachineProject(Work):
+    form: ClassVar[str] = "machine"
+    rule: ClassVar[type[Crafter]] = Machine
+
+    components: Annotated[
+        dict[Name, Stage],
+        Field(min_length=1, max_length=MOST_COMPONENTS),
+        about("A value of a component, like components.Boiler.progress."),
+    ]
+
+    @property
+    def stages(self) -> Mapping[str, Stage]:
+        return self.components
+
+    def with_stages(self, stages: Mapping[str, Stage]) -> Self:
+        return self.replace(components={name: stages[name] for name in self.components})
+
+    def subject(self, first: str | None) -> Raw:
+        first = first and pick(first, self.components, "component", "component")
+        if first and self.components[first].outcome:
+            raise BadInput(f"{first} has its result. To try it again, use rebuild.", "component")
+        names = sorted(self.components, key=lambda name: name != first)
+        return {"components": [{"name": n, "stage": dict(self.components[n])} for n in names]}
+
+    def entries(self, scene: Scene) -> dict[str, str]:
+        entries = super().entries(scene)
+        for name, stage in self.components.items():
+            del entries[f"components.{name}"]
+            for field in _OPEN:
+                value = getattr(stage, field)
+                entries[f"components.{name}.{field}"] = "" if value is None else str(value)
+        return entries
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        table, _, entry = name.partition(".")
+        if key(table) not in ("component", "components"):
+            super().enter(values, name, value, scene)
+            return
+        component, _, field = entry.rpartition(".")
+        if not component:
+            raise BadInput("Name a component and its value, like components.Boiler.progress.")
+        stage = values["components"][pick(component, values["components"], "component")]
+        _enter_stage(stage, pick(field, _OPEN, "value of a component called"), value, scene)
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        shared = super().describe(thing, scene)
+        ended = sum(stage.outcome is not None for stage in self.components.values())
+        fates = {name: one.materials for name, one in self.aftermath.items()}
+        components = [
+            one | {"materials_fate": fates.get(one["name"])} for one in in_figures(self.components)
+        ]
+        return Description(
+            f"{ended} of {len(self.components)} components done; {shared.summary}",
+            (in_rows(self.components), *shared.sections),
+            {"components": components, **shared.figures},
+        )
