@@ -1,5 +1,6 @@
 """The rules of clockworking as a campaign plays them."""
 
+from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
 from gearwright.core import limits
@@ -17,7 +18,7 @@ from gearwright.systems.reign.building import Build
 from gearwright.systems.reign.checks import Check
 from gearwright.systems.reign.days import FAMILIARITY
 from gearwright.systems.reign.designing import Design, Options
-from gearwright.systems.reign.from_sheet import clockworker, pool_of
+from gearwright.systems.reign.from_sheet import Asked, clockworker, pool_of
 from gearwright.systems.reign.project import STANDING, BuildProject, at_least, finish, rolled
 from gearwright.systems.reign.sheet import Sheet, stat_key
 from gearwright.systems.reign.things import Device, SavedDesign
@@ -52,13 +53,13 @@ class CheckAction(Action[Check]):
 class DesignAction(Action[Design]):
     rule: ClassVar[type[Rule]] = Design
 
-    like: Annotated[
+    design: Annotated[
         Name | None, about("A saved design to start from."), Names(SavedDesign.kind)
     ] = None
     save: Annotated[Name | None, about("Save the design under this name.")] = None
 
     def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        return scene.find(SavedDesign, self.like, "like").record.options if self.like else {}
+        return scene.find(SavedDesign, self.design, "design").record.options if self.design else {}
 
     def settle(self, scene: Scene, rule: Design, result: Result) -> None:
         if self.save:
@@ -76,24 +77,23 @@ class BuildAction(Action[Build]):
         Names(SavedDesign.kind),
     ] = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def inputs(self, scene: Scene, typed: Raw) -> Raw:
         planned = {name: typed[name] for name in _PLAN if typed.get(name) is not None}
-        inputs = clockworker(scene.actor(Sheet), typed) if scene.by else {}
-        familiarity = "first"
+        inputs: Raw = {"familiarity": "first"}
         if self.design and (scene.lookup(SavedDesign, self.design) or not planned):
             saved = scene.find(SavedDesign, self.design, "design").record
-            # Typed options vary the design, so a Complexity that it stated no longer holds.
-            inputs |= saved.options if planned else saved.plan
-            inputs["description"] = saved.description
-            wanted = SavedDesign(**saved.options | planned if planned else saved.plan)
-            design = self._saved(scene, wanted)[1]
-            if design and scene.by:
-                familiarity = scene.actor(Sheet).record.familiarity(design)
+            wanted = SavedDesign.entered(planned, scene, saved)
+            inputs |= wanted.plan | {"description": wanted.description}
+            if scene.by and (design := self._saved(scene, wanted)[1]):
+                inputs["familiarity"] = scene.actor(Sheet).record.familiarity(design)
         elif scene.by and not planned:
             raise BadInput("Say what is built: a design, a complexity, or options.", "design")
-        if not scene.sees_secrets and scene.by:
-            inputs["lacks"] += _game_masters_say(scene, typed, familiarity)
-        return inputs | {"familiarity": familiarity}
+        if scene.by is None:
+            return inputs | typed
+        own = clockworker(scene.actor(Sheet), typed)
+        if not scene.sees_secrets:
+            own["lacks"] += _game_masters_say(typed, inputs["familiarity"])
+        return inputs | own
 
     def _saved(self, scene: Scene, wanted: SavedDesign) -> tuple[str, Thing[SavedDesign] | None]:
         """The name that a design goes by, and the design if it is saved. A variant has its own."""
@@ -121,7 +121,7 @@ class BuildAction(Action[Build]):
         design = self._design(scene, rule)
         return BuildProject(
             **rule.options,
-            **{name: getattr(rule, name) for name in STANDING if name in Build.respelled(typed)},
+            **{name: getattr(rule, name) for name in STANDING if name in typed},
             **rule.model_dump(
                 include={"familiarity", "description", "progress", "snags", "height"}
             ),
@@ -149,14 +149,10 @@ class BuildAction(Action[Build]):
             scene.tell(f"Kept as the project {name}.")
 
 
-def _game_masters_say(scene: Scene, typed: Raw, familiarity: str) -> list[str]:
+def _game_masters_say(typed: Raw, familiarity: str) -> Iterator[str]:
     """What a player typed that is not a player's to decide."""
-    lacks = []
-    wanted = BuildProject(familiarity=typed.get("familiarity") or "first").familiarity
+    wanted = Asked.among(typed).familiarity
     if not at_least(familiarity, wanted):
-        lacks.append(f"Only the game master can declare a design {FAMILIARITY[wanted]}.")
+        yield f"Only the game master can declare a design {FAMILIARITY[wanted]}."
     if typed.get("trapmaker_limit"):
-        lacks.append("Only the game master sets how far Student: Trapmaker reaches.")
-    if scene.actor(Sheet).record.no_materials and "no_materials" in typed:
-        lacks.append("Only the game master can restore access to materials.")
-    return lacks
+        yield "Only the game master sets how far Student: Trapmaker reaches."

@@ -52,7 +52,7 @@ class Tables(Inputs):
             if dearer > cost + 1:
                 yield f"wealth.{cost + 1} is missing: the costs go from {cost} to {dearer}."
             if higher <= top:
-                yield f"wealth.{dearer} ({higher}) overlaps wealth.{cost} ({top}): it must be higher."
+                yield f"wealth.{dearer} ({higher}) overlaps wealth.{cost} ({top}): raise it."
 
 
 Book = Rulebook[Tables]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, NamedTuple
 
+from pydantic import BeforeValidator
+
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
@@ -36,13 +38,12 @@ class Rating(NamedTuple):
     face: int | None = None
 
     @classmethod
-    def typed(cls, text: str, field: str = "") -> "Rating":
+    def typed(cls, text: str) -> "Rating":
         found = _WRITTEN.fullmatch("".join(text.casefold().split()))
         if not found or not found[0]:
             raise BadInput(
                 f"{quoted(text)} is not a number of dice. Write it like 8, 8+MD or 8+ED, "
-                "with one special die at most.",
-                field,
+                "with one special die at most."
             )
         face = int(found["face"]) if found["face"] else None
         return cls(int(found["dice"] or 0), bool(found["master"]), bool(found["expert"]), face)
@@ -75,11 +76,18 @@ class Pool(NamedTuple):
         return Sets(self.rolled, ranking, self.master, self.fixed, difficulty, ask)
 
 
+def _rolled_dice(given: Any) -> Any:
+    return Rating.typed(given).dice if isinstance(given, str) else given
+
+
 class PoolRule(Rule):
     game: ClassVar[Game[Any]] = GAME
 
     pool: Annotated[
-        int, about("Rolled dice, like 8, or 8+MD with a Master Die.", 0, limits.POOL), Helps.MORE
+        int,
+        about("Rolled dice, like 8, or 8+MD with a Master Die.", 0, limits.POOL),
+        BeforeValidator(_rolled_dice),
+        Helps.MORE,
     ]
     master_die: Annotated[bool, about("Add a Master Die, which is set after the roll.")] = False
     expert_die: ExpertDie = None

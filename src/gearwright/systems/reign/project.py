@@ -121,7 +121,7 @@ class NextDay(Shift):
         typed = {name: value for name, value in record.only(*STANDING).items() if value}
         typed |= {} if record.pool is None else {"pool": record.pool}
         typed |= {name: value for name, value in self if value and name != "modifiers"}
-        inputs = clockworker(who, typed) | typed | record.only(*_STATE)
+        inputs = clockworker(who, typed) | record.only(*_STATE)
         if who.id != project.owner and not _knows(scene, who, record):
             inputs["lacks"].append(
                 f"{project.name} is a {record.familiarity} build, and {who.name} does not know the "
@@ -178,9 +178,9 @@ def finish(
     if not fits:
         scene.tell(f"{name} still needs a description of {counted(height, 'word')} or fewer.")
     design = scene.get(SavedDesign, build.design)
+    if not (design and maker) or maker.record.familiarity(design) != "first":
+        return
     # The design may have been changed while this one was on the bench.
-    same = design and design.record.options == build.options
-    if design and same and maker and design.record.total(scene) == build.complexity:
-        if maker.record.familiarity(design) == "first":
-            learn(scene, maker, design, "repeat")
-            scene.tell(f"{maker.name} has now made {design.name}: the next takes only one roll.")
+    if (design.record.options, design.record.total(scene)) == (build.options, build.complexity):
+        learn(scene, maker, design, "repeat")
+        scene.tell(f"{maker.name} has now made {design.name}: the next takes only one roll.")

@@ -79,6 +79,10 @@ class SavedDesign(Clockwork):
     kind: ClassVar[str] = "design"
     form: ClassVar[str] = "design"
 
+    def total(self, scene: Scene) -> int:
+        # Unlike a device, a design follows the costs that are in force.
+        return self.worked_out(scene.book.tables) if self.options else super().total(scene)
+
     @property
     def signature(self) -> str:
         """What makes it this design. With other options it has never been tried."""
