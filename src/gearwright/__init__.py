@@ -1,0 +1,50 @@
+"""Gearwright: the inventor's workshop for tabletop role-playing games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gearwright import atwc, ironkingdoms, nwod, quest, reign
+    from gearwright.core.errors import BadInput, CampaignError, GearwrightError, NotAllowed
+    from gearwright.engine.roll import Roll
+    from gearwright.lab.sweeping import sweep
+    from gearwright.workshop.campaign import Campaign
+
+__all__ = [
+    "BadInput",
+    "Campaign",
+    "CampaignError",
+    "GearwrightError",
+    "NotAllowed",
+    "Roll",
+    "atwc",
+    "ironkingdoms",
+    "nwod",
+    "quest",
+    "reign",
+    "sweep",
+]
+
+# Names load on first use, so that a command pays only for the system that it runs.
+_HOMES = {
+    "BadInput": "core.errors",
+    "Campaign": "workshop.campaign",
+    "CampaignError": "core.errors",
+    "GearwrightError": "core.errors",
+    "NotAllowed": "core.errors",
+    "Roll": "engine.roll",
+    "sweep": "lab.sweeping",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'gearwright' has no attribute {name!r}")
+    if name in _HOMES:
+        globals()[name] = getattr(import_module(f"gearwright.{_HOMES[name]}"), name)
+        return globals()[name]
+    return import_module(f"gearwright.{name}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

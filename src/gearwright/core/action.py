@@ -42,6 +42,10 @@ class Project(Record):
     def standing(self) -> Standing:
         raise NotImplementedError
 
+    def open_to(self, thing: Thing[Any], character_id: str) -> bool:
+        """Whether that character's player may make the next roll."""
+        return thing.owner == character_id
+
     def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterable[Outlook]:
         """The work from here on. `scene.by` is the owner. Players get this from their own copy."""
         raise NotImplementedError

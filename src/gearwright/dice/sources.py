@@ -149,7 +149,8 @@ class Kept(DiceSource):
 
     @property
     def exhausted(self) -> bool:
-        return self._extra.exhausted and not any(self._left.values())
+        goes_on = self._first_origin != "typed" or isinstance(self._extra, Typed)
+        return not any(self._left.values()) and (self._extra.exhausted or not goes_on)
 
     def finish(self) -> None:
         self._extra.finish()

@@ -12,7 +12,7 @@ from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match, pick, unknown
 from gearwright.core.record import Thing, split_list
 from gearwright.core.scene import Scene
-from gearwright.core.wording import counted, spoken
+from gearwright.core.wording import counted, listed, spoken
 from gearwright.systems.quest.sheet import Sheet
 from gearwright.systems.quest.traits import WORK, Trait
 
@@ -66,8 +66,12 @@ class FromSheet(Inputs):
             inputs["pool"] = sum(rank for _, rank in stats)
             inputs["stats"] = [{"name": name, "amount": rank} for name, rank in stats]
         elif "pool" not in typed:
-            example = ",".join(list(who.record.stats)[:2]) or "mind,engineering"
-            raise BadInput(f"Say which stats {who.name} is using, like {example}.", "using")
+            held = listed(who.record.stats) or "none yet"
+            raise BadInput(
+                f"using is missing: name the stats to add up, like mind,engineering. "
+                f"{who.name} has {held}.",
+                "using",
+            )
         return inputs
 
 

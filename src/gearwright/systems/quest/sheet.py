@@ -73,7 +73,9 @@ class Sheet(Record):
         entries = {n if n in ATTRIBUTES else f"skill.{n}": str(r) for n, r in self.stats.items()}
         entries |= {f"experience.{name}": str(n) for name, n in self.experience.items() if n}
         entries |= {f"crafted.{design.name}": str(n) for design, n in self._designs(scene)}
-        return entries | {f"trait.{name}": str(trait) for name, trait in self.traits.items()}
+        return entries | {
+            f"trait.{name}": _worded(trait, scene) for name, trait in self.traits.items()
+        }
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
@@ -101,7 +103,10 @@ class Sheet(Record):
             (spoken(n), self.stats[n], f"{self.experience.get(n, 0)}/{costs[n]}") for n in names
         ]
         crafted = list(self._designs(scene))
-        traits = {name: self._trait(trait, scene) for name, trait in self.traits.items()}
+        traits = {
+            name: _worded(trait, scene) + (" (spent)" if trait.rolls_left(scene.turn) == 0 else "")
+            for name, trait in self.traits.items()
+        }
         return Description(
             summary=", ".join(f"{spoken(name)} {self.stats[name]}" for name in names),
             sections=(
@@ -117,16 +122,14 @@ class Sheet(Record):
             },
         )
 
-    @staticmethod
-    def _trait(trait: Trait, scene: Scene) -> str:
-        if trait.hidden and not scene.sees_secrets:
-            return f"{trait.bonus:+}"
-        return f"{trait}{' (spent)' if trait.rolls_left(scene.turn) == 0 else ''}"
-
     def _designs(self, scene: Scene) -> Iterator[tuple[Thing[Design], int]]:
         for design_id, experience in self.crafted.items():
             if experience and (design := scene.peek(design_id)):
                 yield design, experience
+
+
+def _worded(trait: Trait, scene: Scene) -> str:
+    return f"{trait.bonus:+}" if trait.hidden and not scene.sees_secrets else str(trait)
 
 
 def _practice(design: Thing[Design], experience: int, scene: Scene) -> str:

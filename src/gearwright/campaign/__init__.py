@@ -1,0 +1,1 @@
+"""A campaign is its log: events, the state that they fold to, and who may see what."""

@@ -1,0 +1,192 @@
+"""Undo and amend. Both are new events: the log keeps what they correct."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, get_args
+
+from gearwright.campaign.changes import ABSENT, applied, by_thing, overlap, reversed_change
+from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
+from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.playing import played
+from gearwright.campaign.preparing import Prepared, prepare, prepare_work, with_more
+from gearwright.campaign.world import Rewound
+from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
+from gearwright.core.house_rules import house_rules_from
+from gearwright.core.inputs import Frozen
+from gearwright.core.record import Thing
+from gearwright.core.result import Result
+from gearwright.core.scene import Scene, World
+from gearwright.core.wording import listed
+from gearwright.dice.sources import DiceSource, Kept
+
+_MOST_NAMED = 8
+_FINAL = {
+    "new": "The start of the campaign cannot be undone.",
+    "undo": "An undo cannot be undone. Do the action again instead.",
+    "reveal": "A reveal cannot be undone: players have seen it.",
+}
+
+
+def undo(ledger: Ledger, number: int | None, note: str) -> Event:
+    event = _standing(ledger, number, [k for k in get_args(EventKind) if k not in _FINAL], "undo")
+    if event.kind in _FINAL:
+        raise NotAllowed(_FINAL[event.kind])
+    scene = ledger.world.scene()
+    scene.world = _rewound(ledger, [event], "undone")
+    for thing in filter(None, map(ledger.world.get, event.uses)):
+        scene.use(thing)
+    known = _undone(event.known) if event.known else None
+    return ledger.log(scene, "undo", _undone(event.account), known, note=note, target=event.number)
+
+
+def _undone(account: Account) -> Result:
+    return Result("Undo", f"Undone: {account.heading}. {account.verdict}".strip())
+
+
+def amend(
+    ledger: Ledger,
+    number: int | None,
+    changes: Mapping[str, Any],
+    extra: DiceSource,
+    choices: Sequence[int] | None,
+    *,
+    ask: bool,
+    note: str,
+    sees_secrets: bool = True,
+) -> Event:
+    """Play a roll again with other inputs. Its dice are kept, and `extra` gives any more."""
+    event = _standing(ledger, number, ["roll", "work", "amend"], "amend")
+    if event.rolled is None:
+        raise BadInput(
+            f"Event {event.number} is not a roll. Undo it, or override the value.", "event"
+        )
+    chain = [event]
+    while chain[-1].target is not None:
+        chain.append(ledger.store.event(chain[-1].target))
+    typed = with_more(event.rolled.typed, changes)
+    scene = _scene(ledger, _rewound(ledger, chain, "amended"), chain[-1], event.rolled)
+    scene.sees_secrets = sees_secrets
+    prepared = _prepared(ledger, scene, event.rolled, typed)
+    same = (_inputs(prepared), prepared.scene.book) == (event.rolled.inputs, scene.book)
+    if same and choices is None and not (ask and event.account.choices):
+        raise BadInput("That changes nothing. Say what to amend, like --modifier 'Forgot=+1'.")
+    source = Kept(event.rolled.drawn, event.account.dice_origin or extra.origin, extra)
+    done = played(ledger, prepared, source, choices or (), ask=ask, note=note, amends=event.number)
+    assert isinstance(done, Event)
+    return done
+
+
+def _standing(ledger: Ledger, number: int | None, kinds: Sequence[str], verb: str) -> Event:
+    """The event of that number, or else the latest of these kinds that still stands."""
+    store = ledger.store
+    if number is None:
+        for number in range(store.latest("master"), 0, -1):
+            kind = store.value("SELECT kind FROM events WHERE number = ?", number)
+            if kind in kinds and store.state(number) == "stands":
+                return store.event(number)
+        raise NotAllowed(f"There is nothing to {verb}.")
+    if not 1 <= number <= store.latest("master"):
+        raise NotFound(
+            f"There is no event {number}: the log ends at {store.latest('master')}.", "event"
+        )
+    if (state := store.state(number)) != "stands":
+        mend = f" To change it again, {verb} the amendment." if state == "amended" else ""
+        raise NotAllowed(f"Event {number} was {state} already.{mend}")
+    return store.event(number)
+
+
+def _rewound(ledger: Ledger, chain: Sequence[Event], done: str) -> Rewound:
+    """The world without these events, newest first. Refused if later ones depend on them."""
+    earlier: dict[str, Thing[Any] | None] = {}
+    undoing = [reversed_change(change) for event in chain for change in reversed(event.changes)]
+    _refuse(_overwriting(ledger, chain), chain[0], done)
+    for thing_id, changes in by_thing(undoing).items():
+        now = ledger.world.get(thing_id)
+        lasting = [["values", name] for name in now.record.lasting] if now else []
+        changes = [change for change in changes if change["path"][:2] not in lasting]
+        before = applied(ledger.store.document("master", thing_id), changes)
+        try:
+            earlier[thing_id] = None if before is ABSENT else ledger.world.thing(thing_id, before)
+        except BadInput as fault:
+            raise NotAllowed(f"Event {chain[0].number} cannot be {done} now: {fault}") from None
+    world = Rewound(ledger.world, earlier)
+    _refuse(_reading(ledger, chain, world), chain[0], done)
+    return world
+
+
+def _refuse(dependants: Iterator[Event], event: Event, done: str) -> None:
+    named = [f"{e.number} ({e.account.heading})" for e in islice(dependants, _MOST_NAMED + 1)]
+    if named:
+        some = listed([*named[:_MOST_NAMED], *(["more"] if named[_MOST_NAMED:] else [])])
+        raise NotAllowed(
+            f"Event {event.number} cannot be {done}, because later events depend on it: {some}. "
+            "Undo those first, or override the value with 'set'."
+        )
+
+
+def _later(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
+    """Later events that touch what these changed, and were not undone."""
+    store, first = ledger.store, chain[-1].number
+    things = {change["thing"] for event in chain for change in event.changes}
+    numbers = {number for thing in things for number in store.mentioning(thing, first)}
+    if chain[0].kind in ("turn", "rules"):
+        numbers = set(range(first + 1, store.latest("master") + 1))
+    for number in sorted(numbers - {event.number for event in chain}):
+        later = store.event(number)
+        if later.kind != "undo" and store.state(number) != "undone":
+            yield later
+
+
+def _overwriting(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
+    created = {thing for event in chain for thing in event.created}
+    changes = [change for event in chain for change in event.changes]
+    for later in _later(ledger, chain):
+        if (
+            chain[0].kind == "turn"
+            or (chain[0].kind == "rules" and later.rolled)
+            or created & later.mentions
+            or any(overlap(one, other) for one in changes for other in later.changes)
+        ):
+            yield later
+
+
+def _reading(ledger: Ledger, chain: Sequence[Event], rewound: World) -> Iterator[Event]:
+    """Later rolls whose inputs would have been different."""
+    for later in _later(ledger, chain):
+        if later.rolled and SETTINGS not in chain[0].mentions:
+            now, then = (
+                _inputs_in(ledger, w, later, later.rolled) for w in (ledger.world, rewound)
+            )
+            if now != then:
+                yield later
+
+
+def _inputs_in(ledger: Ledger, world: World, event: Event, rolled: Rolled) -> object:
+    try:
+        return _inputs(
+            _prepared(ledger, _scene(ledger, world, event, rolled), rolled, rolled.typed)
+        )
+    except GearwrightError as refusal:
+        return str(refusal)
+
+
+def _inputs(prepared: Prepared) -> object:
+    return prepared.rule.model_dump(mode="json", exclude={"rulings", "house_rules"})
+
+
+def _scene(ledger: Ledger, world: World, event: Event, rolled: Rolled) -> Scene:
+    """A scene under the turn and the rules of an earlier roll."""
+    scene = replace(ledger.world.scene(), world=world, turn=event.turn, secret=False)
+    if rolled.rulings:
+        house = house_rules_from(rolled.house_rules)
+        scene.book = ledger.system.game.rulebook(Frozen(rolled.rulings), house)
+    scene.by = scene.get(ledger.system.sheet, event.by)
+    return scene
+
+
+def _prepared(ledger: Ledger, scene: Scene, rolled: Rolled, typed: Mapping[str, Any]) -> Prepared:
+    project = scene.peek(rolled.project)
+    if project is None:
+        return prepare(scene, ledger.system, rolled.rule, typed)
+    return prepare_work(scene, ledger.system, scene.use(project), typed)

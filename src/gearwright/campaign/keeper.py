@@ -1,0 +1,237 @@
+"""The game master's hand on a campaign: everything that only they may do."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gearwright.campaign import corrections, revealing
+from gearwright.campaign.events import SETTINGS, EventKind
+from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.playing import Playing
+from gearwright.campaign.reports import Entry
+from gearwright.campaign.seat import Seat
+from gearwright.campaign.view import PlayerView
+from gearwright.campaign.world import Settings, document
+from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.house_rules import HouseRules, HouseRulesSource, house_rules_from
+from gearwright.core.names import pick
+from gearwright.core.record import CHARACTER, Thing
+from gearwright.core.result import Result, Step
+from gearwright.core.scene import Scene
+from gearwright.dice.sources import Dice
+
+
+class Keeper(Playing):
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger, ledger.world)
+
+    @property
+    def players(self) -> PlayerView:
+        """The campaign as players know it."""
+        return PlayerView(self._ledger.players)
+
+    def seat(self, character: str, *, own_dice: bool = False) -> Seat:
+        """The campaign for the player of one character, who may act for that character alone."""
+        return Seat(self._ledger, self.players._thing(character, CHARACTER).id, own_dice=own_dice)
+
+    def add_character(
+        self, name: str, stats: Mapping[str, Any] | None = None, *, secret: bool = False
+    ) -> Entry:
+        return self.add(CHARACTER, name, stats, secret=secret)
+
+    def add(
+        self,
+        kind: str,
+        name: str,
+        stats: Mapping[str, Any] | None = None,
+        *,
+        owner: str | None = None,
+        secret: bool = False,
+        note: str = "",
+    ) -> Entry:
+        """Enter a character, a known design, an item or another of the system's things."""
+        kind = pick(kind, self.system.addable, "kind", "kind")
+        with self._acting(secret=secret) as scene:
+            holder = scene.find(self.system.sheet, owner, "owner") if owner else None
+            if holder and kind == CHARACTER:
+                raise BadInput("A character has no owner.", "owner")
+            record = self.system.addable[kind].entered(stats or {}, scene)
+            thing = scene.create(name, record, holder)
+            record.overridden(thing, scene)
+            known = self._known(thing)
+            summaries = (
+                record.describe(thing, scene).summary,
+                known.record.describe(known, _as_player(scene)).summary,
+            )
+            result, told = (Result(f"New {kind}", f"{text}." if text else "") for text in summaries)
+            return self._log(scene, "add", result, told, thing.name, note)
+
+    def set(
+        self, name: str, values: Mapping[str, Any], *, kind: str | None = None, note: str = ""
+    ) -> Entry:
+        """Override values. An empty one is cleared. Players see only what they may know of it."""
+        with self._acting() as scene:
+            old = scene.use(self._thing(name, kind))
+            record = old.record.entered(values, scene, old.record)
+            if record == old.record:
+                raise BadInput(f"That changes nothing: {old.name} has those values already.")
+            new = scene.put(replace(old, record=record))
+            record.overridden(new, scene)
+            new = scene.changed[new.id]
+            steps = _overrides(old, new, scene, "{name}: {old} → {new}")
+            # The old value may be one that a secret event moved.
+            told = _overrides(
+                self._known(old), self._known(new), _as_player(scene), "{name}: {new}"
+            )
+            unseen = (
+                document(old, "players") == document(new, "players") and len(scene.changed) == 1
+            )
+            known = None if unseen else Result("Override", steps=told)
+            return self._log(scene, "set", Result("Override", steps=steps), known, old.name, note)
+
+    def rename(self, name: str, new_name: str, *, kind: str | None = None, note: str = "") -> Entry:
+        """Rename a thing, or with the kind "campaign" the campaign itself."""
+        with self._acting() as scene:
+            whole = kind == Settings.kind
+            thing = scene.use(self._world.settings if whole else self._thing(name, kind))
+            new_name = scene.claim(thing.record.kind, new_name, thing.id)
+            scene.put(replace(thing, name=new_name))
+            result = Result("Renamed", f"{thing.name} is now {new_name}.")
+            return self._log(scene, "rename", result, result, None, note)
+
+    def retire(self, name: str, *, kind: str | None = None, note: str = "") -> Entry:
+        """Take a thing out of play. It stays in the log, and `restore` brings it back."""
+        return self._retire(name, kind, note, retired=True)
+
+    def restore(self, name: str, *, kind: str | None = None, note: str = "") -> Entry:
+        return self._retire(name, kind, note, retired=False)
+
+    def _retire(self, name: str, kind: str | None, note: str, *, retired: bool) -> Entry:
+        with self._acting() as scene:
+            thing = self._thing(name, kind)
+            now = "retired" if retired else "in play"
+            if thing.retired == retired:
+                raise NotAllowed(f"{thing.name} is {now} already.")
+            scene.put(replace(thing, retired=retired))
+            result = Result("Retired" if retired else "Restored", f"{thing.name} is {now}.")
+            return self._log(scene, "retire" if retired else "restore", result, result, None, note)
+
+    def hand(self, name: str, to: str, *, kind: str | None = None, note: str = "") -> Entry:
+        """Hand a project or another thing to a character."""
+        with self._acting() as scene:
+            thing, owner = self._thing(name, kind), scene.find(self.system.sheet, to, "to")
+            if thing.record.kind == CHARACTER:
+                raise BadInput(f"{thing.name} is a character, and has no owner.")
+            if owner.secret and not thing.secret:
+                raise NotAllowed(
+                    f"{owner.name} is secret, and {thing.name} is not. Reveal them first."
+                )
+            scene.put(replace(thing, owner=owner.id))
+            result = Result("Handed over", f"{thing.name} passes to {owner.name}.")
+            return self._log(scene, "hand", result, result, None, note)
+
+    def turn(self, name: str | None = None, *, note: str = "") -> Entry:
+        """Start the next turn."""
+        with self._acting() as scene:
+            number = scene.turn + 1
+            name = scene.claim("turn", name or f"Turn {number}")
+            scene.update(self._world.settings, turn=number, turn_name=name)
+            result = Result("New turn", f"Turn {number} begins.")
+            return self._log(scene, "turn", result, result, name, note)
+
+    def use_house_rules(self, house_rules: HouseRulesSource | None, *, note: str = "") -> Entry:
+        """Play under these house rules from now on, or with None under the published rules."""
+        house = house_rules_from(house_rules)
+        with self._acting() as scene:
+            book = self.system.game.rulebook(house_rules=house)
+            scene.update(self._world.settings, house_rules=stored_house_rules(house))
+            for name, reading in book.rulings.items():
+                if reading != scene.book.rulings[name]:
+                    scene.tell(f"The ruling {name} is now {reading}.")
+            if tables := [n for n, table in book.tables if table != getattr(scene.book.tables, n)]:
+                scene.tell(f"Changed tables: {', '.join(tables)}.")
+            result = Result("House rules", "They count from now on. Earlier results stand.")
+            return self._log(scene, "rules", result, result, None, note)
+
+    def reveal(self, secret: str | int, *, kind: str | None = None, note: str = "") -> Entry:
+        """Make public a secret thing, a known one's hidden values, or a secret event."""
+        with self.transaction():
+            if isinstance(secret, int):
+                return self._logged(revealing.reveal_event(self._ledger, secret, note))
+            return self._logged(
+                revealing.reveal_thing(self._ledger, self._thing(secret, kind), note)
+            )
+
+    def undo(self, event: int | None = None, *, note: str = "") -> Entry:
+        """Take back an event, by default the latest. What it revealed stays revealed."""
+        with self.transaction():
+            return self._logged(corrections.undo(self._ledger, event, note))
+
+    def amend(
+        self,
+        event: int | None = None,
+        /,
+        *,
+        dice: Dice | None = None,
+        seed: int | None = None,
+        choices: Sequence[int] | None = None,
+        ask: bool = False,
+        note: str = "",
+        **inputs: Any,
+    ) -> Entry:
+        """Correct a roll, by default the latest, and keep its dice. `dice` are any added ones."""
+        extra = self._source(dice, seed)
+        with self.transaction():
+            return self._logged(
+                corrections.amend(self._ledger, event, inputs, extra, choices, ask=ask, note=note)
+            )
+
+    def _known(self, thing: Thing[Any]) -> Thing[Any]:
+        return self._ledger.players.thing(thing.id, document(thing, "players"))
+
+    def _log(
+        self,
+        scene: Scene,
+        kind: EventKind,
+        result: Result,
+        known: Result | None,
+        subject: str | None,
+        note: str,
+    ) -> Entry:
+        return self._logged(
+            self._ledger.log(scene, kind, result, known, subject=subject, note=note)
+        )
+
+
+def begin(ledger: Ledger, name: str, house: HouseRules | None) -> None:
+    """Log the first event of a new campaign."""
+    system = ledger.system
+    scene = Scene(ledger.world, system.game.rulebook(house_rules=house), turn=0)
+    settings = Settings(system=system.name, house_rules=stored_house_rules(house))
+    name = scene.claim(Settings.kind, name)
+    scene.changed[SETTINGS] = Thing(SETTINGS, name, settings)
+    result = Result("New campaign", f"{name} begins. {system.game.title}.")
+    ledger.log(
+        scene,
+        "new",
+        result,
+        result,
+    )
+
+
+def stored_house_rules(house: HouseRules | None) -> str:
+    return json.dumps(house.model_dump(mode="json")) if house else ""
+
+
+def _as_player(scene: Scene) -> Scene:
+    return replace(scene, sees_secrets=False, used={})
+
+
+def _overrides(old: Thing[Any], new: Thing[Any], scene: Scene, form: str) -> tuple[Step, ...]:
+    before, after = old.record.entries(scene), new.record.entries(scene)
+    return tuple(
+        Step(form.format(name=name, old=before.get(name) or "none", new=after.get(name) or "none"))
+        for name in {**before, **after}
+        if before.get(name) != after.get(name)
+    )

@@ -1,0 +1,225 @@
+"""Rolling in a campaign: what the game master and a player at the table can both do."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from gearwright.campaign.events import Event, EventKind, Rolled
+from gearwright.campaign.ledger import Ledger, account
+from gearwright.campaign.preparing import Prepared, prepare, prepare_work, split
+from gearwright.campaign.reports import Entry
+from gearwright.campaign.view import View
+from gearwright.campaign.world import StoredWorld
+from gearwright.core import limits
+from gearwright.core.action import Project
+from gearwright.core.errors import BadInput
+from gearwright.core.inputs import Raw
+from gearwright.core.record import PROJECT, Thing
+from gearwright.core.result import Result, known_steps
+from gearwright.core.scene import Scene
+from gearwright.dice.sources import Dice, DiceSource, dice_source
+from gearwright.engine import Calculation, DiceRule, play
+
+
+def played(
+    ledger: Ledger,
+    prepared: Prepared,
+    source: DiceSource,
+    choices: Sequence[int],
+    *,
+    ask: bool,
+    note: str,
+    amends: int | None = None,
+) -> Event | Result:
+    """Play a rule, apply its effects and log it. A calculation with no effects is not logged."""
+    scene, rule, project = prepared.scene, prepared.rule, prepared.project
+    if isinstance(rule, DiceRule):
+        result = play(rule, source, choices, ask=ask, turns=1 if project else None)
+    elif isinstance(rule, Calculation):
+        result = rule.result()
+        source.rewind()
+        source.finish()
+    prepared.settle(result)
+    if not isinstance(rule, DiceRule) and not (scene.changed or amends):
+        return result if scene.sees_secrets else rule.public(result)
+    house = scene.book.house_rules if rule.game else None
+    rolled = Rolled(
+        rule=rule.command,
+        revision=rule.revision,
+        typed=to_jsonable_python(prepared.typed, fallback=str),
+        inputs=rule.model_dump(mode="json", exclude={"rulings", "house_rules"}),
+        rulings=dict(scene.book.rulings) if rule.game else {},
+        house_rules=house.model_dump(mode="json") if house else None,
+        project=project.id if project else None,
+        drawn=result.drawn,
+        seed=source.seed,
+    )
+    _tell_other_rules(ledger, scene)
+    kind: EventKind = "amend" if amends else "work" if project else "roll"
+    known = replace(rule.public(result), dice_origin=result.dice_origin)
+    subject = project.name if project else None
+    return ledger.log(
+        scene, kind, result, known, subject=subject, note=note, rolled=rolled, target=amends
+    )
+
+
+def _tell_other_rules(ledger: Ledger, scene: Scene) -> None:
+    usual = ledger.world.scene().book
+    if other := [f"{n}={v}" for n, v in scene.book.rulings.items() if v != usual.rulings[n]]:
+        scene.tell(f"Played under the ruling {', '.join(other)}.")
+    if scene.book.tables is not usual.tables and scene.book.tables != usual.tables:
+        scene.tell("Played under other house rules than the campaign's.")
+
+
+class Playing(View):
+    """Actions read and write the real campaign. What they return is this view's account of them."""
+
+    def __init__(self, ledger: Ledger, world: StoredWorld) -> None:
+        super().__init__(world)
+        self._ledger = ledger
+
+    def roll(
+        self,
+        rule: str,
+        /,
+        *,
+        by: str | None = None,
+        dice: Dice | None = None,
+        seed: int | None = None,
+        choices: Sequence[int] = (),
+        ask: bool = False,
+        note: str = "",
+        secret: bool = False,
+        **inputs: Any,
+    ) -> Entry:
+        """Play a rule with the numbers from `by`'s sheet, apply its effects, and log it."""
+        source = self._source(dice, seed)
+        with self._acting(by, inputs, secret=secret) as scene:
+            prepared = prepare(scene, self.system, rule, inputs)
+            done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
+            return self._logged(done) if isinstance(done, Event) else _unlogged(done, scene)
+
+    def start(
+        self,
+        rule: str,
+        name: str,
+        /,
+        *,
+        by: str | None = None,
+        note: str = "",
+        secret: bool = False,
+        **inputs: Any,
+    ) -> Entry:
+        """Open a project, to be rolled a turn at a time with `work`."""
+        if inputs.get("rulings") or inputs.get("house_rules"):
+            raise BadInput(
+                "A project follows the campaign's rules. Change those with 'house-rules use', "
+                "or give the ruling each time you work on it.",
+                "rulings",
+            )
+        with self._acting(by, inputs, secret=secret) as scene:
+            owner = scene.actor(self.system.sheet)
+            prepared = prepare(scene, self.system, rule, inputs)
+            prepared.rule.require()
+            action, typed = split(self.system, type(prepared.rule), prepared.typed)
+            project = scene.create(name, action.start(scene, prepared.rule, typed), owner)
+            project.record.overridden(project, scene)
+            result = Result("New project", f"{owner.name} starts {project.name}.")
+            event = self._ledger.log(
+                scene, "start", result, result, subject=project.name, note=note
+            )
+            return self._logged(event)
+
+    def work(
+        self,
+        project: str,
+        /,
+        *,
+        by: str | None = None,
+        dice: Dice | None = None,
+        seed: int | None = None,
+        choices: Sequence[int] = (),
+        ask: bool = False,
+        note: str = "",
+        **options: Any,
+    ) -> Entry:
+        """Make a project's next roll. `by` stands in for its owner this once."""
+        source = self._source(dice, seed)
+        with self._acting(by, options) as scene:
+            thing = self._own(scene.find(Project, project, PROJECT), scene)
+            prepared = prepare_work(scene, self.system, thing, options)
+            done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
+            return self._logged(done) if isinstance(done, Event) else _unlogged(done, scene)
+
+    def command(
+        self,
+        command: str,
+        /,
+        *,
+        by: str | None = None,
+        note: str = "",
+        secret: bool = False,
+        **options: Any,
+    ) -> Entry:
+        """Run one of the system's own commands, such as awarding experience."""
+        kind = self.system.command(command)
+        if not kind.writes:
+            return _unlogged(self.ask(command, by=by, **options), self._world.scene())
+        with self._acting(by, options, secret=secret) as scene:
+            result = kind(**options).perform(scene)
+            steps = known_steps(result.steps)
+            known = Result(result.title, result.verdict, steps=steps, sections=result.sections)
+            return self._logged(self._ledger.log(scene, "command", result, known, note=note))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Make several actions one: all of them are kept, or none."""
+        with self._store.database.transaction():
+            yield
+
+    def once(self, request: str, act: Callable[[], object]) -> tuple[Entry, ...]:
+        """Call `act` unless this request was seen before. Gives the entries that it logged."""
+        if not (0 < len(request) <= limits.NAME and request.isprintable()):
+            raise BadInput(f"A request id has 1 to {limits.NAME} characters.", "request")
+        sql = "SELECT body FROM events WHERE request = ? ORDER BY number"
+        request = self._request(request)
+        with self.transaction():
+            if not self._store.rows(sql, request):
+                self._ledger.request = request
+                try:
+                    act()
+                finally:
+                    self._ledger.request = None
+            events = [self._store.parsed(body) for (body,) in self._store.rows(sql, request)]
+            if self._world.side == "players":
+                events = [event for event in events if self._store.told_as(event.number)]
+            return tuple(map(self._logged, events))
+
+    @contextmanager
+    def _acting(
+        self, by: str | None = None, inputs: Raw | None = None, *, secret: bool = False
+    ) -> Iterator[Scene]:
+        with self.transaction():
+            scene = self._ledger.world.scene()
+            scene.secret = secret
+            scene.by = None if by is None else scene.find(self.system.sheet, by, "by")
+            yield scene
+
+    def _source(self, dice: Dice | None, seed: int | None) -> DiceSource:
+        return dice_source(dice, seed)
+
+    def _own(self, project: Thing[Any], scene: Scene) -> Thing[Any]:
+        return project
+
+    def _request(self, request: str) -> str:
+        return request
+
+    def _logged(self, event: Event) -> Entry:
+        return self._entry(event, event.turn)
+
+
+def _unlogged(result: Result, scene: Scene) -> Entry:
+    return Entry.of(account(result, scene, (), None, ""), turn=scene.turn)

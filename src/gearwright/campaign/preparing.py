@@ -1,0 +1,106 @@
+"""From what was typed to a validated rule: catalogue, then sheet, then the typed inputs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gearwright.core.action import Action, Project, Shift
+from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.house_rules import chosen_rulings, house_rules_from
+from gearwright.core.inputs import Frozen, Inputs, Raw, merged
+from gearwright.core.modifier import Modifier, Modifiers
+from gearwright.core.names import key
+from gearwright.core.record import Thing
+from gearwright.core.result import Result
+from gearwright.core.rule import Rule
+from gearwright.core.scene import Scene
+from gearwright.core.system import System
+from gearwright.core.wording import spoken
+
+FREE_ROLL = "roll"
+
+
+def rule_named(system: System, name: str) -> type[Rule]:
+    if key(name) == FREE_ROLL:
+        from gearwright.engine.roll import Roll
+
+        return Roll
+    return system.rule(name)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A rule that is ready to play. `typed` is what the user gave, options included."""
+
+    scene: Scene
+    rule: Rule
+    options: Action[Any] | Shift
+    typed: Raw
+    project: Thing[Any] | None = None
+
+    def settle(self, result: Result) -> None:
+        if isinstance(self.options, Action):
+            self.options.settle(self.scene, self.rule, result)
+        elif self.project:
+            self.options.settle(self.scene, self.project, self.rule, result)
+
+
+def under_rules(scene: Scene, system: System, typed: Mapping[str, Any]) -> tuple[Scene, Raw]:
+    """Take rulings and house rules out of `typed`. Both beat the campaign's own."""
+    rest = dict(typed)
+    rulings, house = rest.pop("rulings", None), house_rules_from(rest.pop("house_rules", None))
+    if not rulings and not house:
+        return scene, rest
+    own = scene.book.house_rules
+    house = house.over(own) if house and own else house or own
+    book = system.game.rulebook(Frozen(chosen_rulings(rulings or {})), house)
+    return replace(scene, book=book), rest
+
+
+def split(system: System, rule: type[Rule], typed: Mapping[str, Any]) -> tuple[Action[Any], Raw]:
+    """The options of a rule's action, and the rule's own inputs."""
+    action = system.action(rule)
+    options = {name: value for name, value in typed.items() if action.field_named(name)}
+    own = {n: value for n, value in typed.items() if n not in options or rule.field_named(n)}
+    return action(**options), rule.respelled(own)
+
+
+def prepare(scene: Scene, system: System, name: str, typed: Mapping[str, Any]) -> Prepared:
+    scene, typed = under_rules(scene, system, typed)
+    rule = rule_named(system, name)
+    action, own = split(system, rule, typed)
+    return Prepared(scene, scene.rule(rule, **action.inputs(scene, own)), action, typed)
+
+
+def prepare_work(
+    scene: Scene, system: System, project: Thing[Any], typed: Mapping[str, Any]
+) -> Prepared:
+    scene, typed = under_rules(scene, system, typed)
+    if system.shift is None or not isinstance(project.record, Project):
+        raise BadInput(f"{project.name} is not a project.")
+    if outcome := project.record.standing().outcome:
+        raise NotAllowed(f"{project.name} is finished ({spoken(outcome).lower()}). Start another.")
+    if scene.by is None:
+        scene.by = scene.get(system.sheet, project.owner)
+        if scene.by and scene.by.retired:
+            raise NotAllowed(f"{scene.by.name} is retired. Hand {project.name} to someone else.")
+    shift = system.shift(**typed)
+    return Prepared(scene, shift.rule(scene, project), shift, typed, project)
+
+
+class _Modified(Inputs):
+    modifiers: Modifiers = ()
+
+
+def with_more(typed: Mapping[str, Any], more: Mapping[str, Any]) -> Raw:
+    """Inputs with some changed. New modifiers join the old, or replace one of the same name."""
+    rest: Raw = {}
+    modifiers: list[Modifier] = []
+    for inputs in (typed, more):
+        own = {name: value for name, value in inputs.items() if _Modified.field_named(name)}
+        rest = merged(rest, {name: value for name, value in inputs.items() if name not in own})
+        added = _Modified(**own).modifiers
+        named = {key(one.name) for one in added} - {key(Modifier(amount=0).name)}
+        modifiers = [one for one in modifiers if key(one.name) not in named] + list(added)
+    kept = [one.model_dump() for one in modifiers if one.amount]
+    return rest | ({"modifiers": kept} if kept else {})

@@ -1,0 +1,172 @@
+"""What reading a campaign gives: entries of the log, cards of things, and the status."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from gearwright.campaign.events import Account, heading
+from gearwright.core.action import Outlook, Standing
+from gearwright.core.blanks import Blank
+from gearwright.core.forecast import Forecast
+from gearwright.core.result import HIDDEN, HasFigures, Result, Section
+from gearwright.core.wording import number
+from gearwright.engine import DiceRule, forecast_all
+
+
+@dataclass(frozen=True)
+class Entry(Result):
+    """An event as one audience reads it. `event` is None if nothing had to be logged.
+
+    Players have their own numbers, and never get `at` or `seed`.
+    """
+
+    event: int | None = None
+    kind: str = ""
+    turn: int = 0
+    by: str | None = None
+    subject: str | None = None
+    note: str = ""
+    effects: tuple[str, ...] = ()
+    state: str = "stands"  # or "undone", or "amended"
+    corrects: int | None = None  # the event that an undo or an amendment is about
+    secret: bool = False
+    at: str | None = None
+    seed: int | None = None
+
+    @classmethod
+    def of(cls, account: Account, **more: Any) -> "Entry":
+        return cls(**dict(account), **more)
+
+    @property
+    def heading(self) -> str:
+        return heading(self.title, self.by, self.subject)
+
+    @property
+    def dice(self) -> list[int]:
+        return [die.face for step in self.steps for die in step.dice]
+
+    def to_json(self) -> dict[str, Any]:
+        own = ("event", "kind", "turn", "by", "subject", "note", "state", "corrects", "secret")
+        data = super().to_json() | {name: getattr(self, name) for name in (*own, "at", "seed")}
+        return data | {"effects": list(self.effects)}
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """One row of a project's forecast."""
+
+    label: str
+    forecast: Forecast | None
+    note: str = ""
+
+    @property
+    def answer(self) -> str:
+        return self.forecast.answer if self.forecast else self.note
+
+    def to_json(self) -> dict[str, Any]:
+        odds = self.forecast.to_json() if self.forecast else {}
+        return odds | {"label": self.label, "answer": self.answer}
+
+
+@dataclass(frozen=True)
+class Card(HasFigures):
+    """A character, project, design or other thing, as one audience sees it."""
+
+    name: str
+    kind: str
+    summary: str = ""
+    owner: str | None = None
+    secret: bool = False
+    retired: bool = False
+    # The number of the last event that changed it, by which a stale form is known.
+    version: int = 0
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    sections: tuple[Section, ...] = ()
+    entries: Mapping[str, str] = field(default_factory=dict)
+    wordings: tuple[Blank, ...] = ()
+    standing: Standing | None = None
+    outlooks: tuple[Outlook, ...] = ()
+    deadline: float | None = None
+
+    @property
+    def progress(self) -> float | None:
+        return self.standing.progress if self.standing else None
+
+    @property
+    def target(self) -> float | None:
+        return self.standing.target if self.standing else None
+
+    @property
+    def outcome(self) -> str | None:
+        return self.standing.outcome if self.standing else None
+
+    @property
+    def fraction(self) -> str:
+        """A project's progress as `4/10`, or `4/???` while its total is hidden."""
+        if self.standing is None:
+            return ""
+        return f"{number(self.standing.progress)}/{number(self.target) if self.target else HIDDEN}"
+
+    @cached_property
+    def forecasts(self) -> tuple[Prospect, ...]:
+        """Worked out on first use, when the file is no longer held."""
+        rules = [o.rule for o in self.outlooks if isinstance(o.rule, DiceRule)]
+        found = iter(forecast_all(rules, self.deadline))
+        prospects = []
+        for outlook in self.outlooks:
+            odds = next(found) if isinstance(outlook.rule, DiceRule) else None
+            if isinstance(odds, Forecast):
+                prospects.append(Prospect(outlook.label, odds, outlook.note))
+            else:
+                prospects.append(Prospect(outlook.label, None, str(odds or outlook.note)))
+        return tuple(prospects)
+
+    def to_json(self) -> dict[str, Any]:
+        own = ("name", "kind", "summary", "owner", "secret", "retired", "version")
+        data = {**self.figures, **{name: getattr(self, name) for name in own}}
+        if self.standing:
+            data |= {"progress": self.progress, "target": self.target, "outcome": self.outcome}
+            data["forecasts"] = [prospect.to_json() for prospect in self.forecasts]
+        return data | {"sections": [section.to_json() for section in self.sections]}
+
+
+@dataclass(frozen=True)
+class Status:
+    """`things` holds the cards of each kind, and `more` counts older ones that were left out."""
+
+    name: str
+    system: str
+    turn: int
+    turn_name: str
+    things: Mapping[str, tuple[Card, ...]]
+    more: Mapping[str, int]
+
+    @property
+    def characters(self) -> tuple[Card, ...]:
+        return self.things.get("character", ())
+
+    @property
+    def projects(self) -> tuple[Card, ...]:
+        return self.things.get("project", ())
+
+    def to_json(self) -> dict[str, Any]:
+        others = [c for cards in self.things.values() for c in cards]
+        return {
+            **{name: getattr(self, name) for name in ("name", "system", "turn", "turn_name")},
+            "characters": [card.to_json() for card in self.characters],
+            "projects": [card.to_json() for card in self.projects],
+            "things": [c.to_json() for c in others if c.kind not in ("character", "project")],
+            "more": dict(self.more),
+        }
+
+
+@dataclass(frozen=True)
+class Log:
+    """A page of the log, oldest first. `earlier` is the `before` of the page before it, if any."""
+
+    events: tuple[Entry, ...]
+    earlier: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"events": [entry.to_json() for entry in self.events], "earlier": self.earlier}

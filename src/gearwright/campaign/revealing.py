@@ -1,0 +1,74 @@
+"""Making a secret public: players are told the events that were held back."""
+
+import heapq
+from dataclasses import replace
+from typing import Any
+
+from gearwright.campaign.events import Event
+from gearwright.campaign.ledger import Ledger
+from gearwright.core.errors import NotAllowed, NotFound
+from gearwright.core.record import Thing
+from gearwright.core.result import Result
+from gearwright.core.wording import listed
+
+
+def reveal_thing(ledger: Ledger, thing: Thing[Any], note: str) -> Event:
+    """A secret thing becomes known. One that is known already gives up its hidden values."""
+    if thing.secret:
+        first = ledger.store.event(ledger.store.mentioning(thing.id)[0])
+        return _disclose(ledger, first, thing.name, note)
+    revealed = thing.record.revealed()
+    if revealed == thing.record:
+        raise NotAllowed(f"Nothing about {thing.name} is hidden.")
+    scene = ledger.world.scene()
+    scene.put(replace(thing, record=revealed))
+    result = Result("Revealed", f"Nothing about {thing.name} is hidden any more.")
+    return ledger.log(scene, "reveal", result, result, subject=thing.name, note=note)
+
+
+def reveal_event(ledger: Ledger, number: int, note: str) -> Event:
+    if not 1 <= number <= ledger.store.latest("master"):
+        raise NotFound(f"There is no event {number}.", "event")
+    if ledger.store.told_as(number):
+        raise NotAllowed(f"Players know of event {number} already.")
+    event = ledger.store.event(number)
+    if event.known is None:
+        raise NotAllowed(f"Event {number} changed only hidden values. Reveal the thing instead.")
+    while event.target and not ledger.store.told_as(event.target):
+        event = ledger.store.event(event.target)
+    return _disclose(ledger, event, event.account.heading, note)
+
+
+def _disclose(ledger: Ledger, first: Event, what: str, note: str) -> Event:
+    """Tell `first`, and every later event that was secret only on its account."""
+    store, scene = ledger.store, ledger.world.scene()
+    while first.target and not store.told_as(first.target):
+        first = store.event(first.target)
+
+    def still_secret(event: Event) -> list[str]:
+        used = (scene.peek(thing) for thing in event.uses)
+        return [thing.name for thing in used if thing and thing.secret]
+
+    if others := still_secret(first):
+        raise NotAllowed(f"That would give away {listed(others)}. Reveal that first.")
+    told: dict[int, Event] = {}
+    waiting = [first.number]
+    while waiting:
+        event = store.event(heapq.heappop(waiting))
+        if event.number in told or event.known is None or store.told_as(event.number):
+            continue
+        orphan = event.target and event.target not in told and not store.told_as(event.target)
+        if orphan or still_secret(event) or (event.secret and event.number != first.number):
+            continue
+        told[event.number] = event
+        next_up = [
+            n for (n,) in store.rows("SELECT number FROM events WHERE target = ?", event.number)
+        ]
+        for thing_id in event.created:
+            next_up += store.mentioning(thing_id, event.number)
+            if thing := scene.peek(thing_id):
+                scene.put(replace(thing, secret=False))
+        for number in next_up:
+            heapq.heappush(waiting, number)
+    result = Result("Revealed", f"{what} is no longer a secret.")
+    return ledger.log(scene, "reveal", result, result, note=note, earlier=list(told.values()))

@@ -1,0 +1,108 @@
+"""The log, and its two folds: the game master's things and the players' copies."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, TypeAlias
+
+from pydantic import ValidationError
+
+from gearwright.campaign.changes import ABSENT, applied, by_thing
+from gearwright.campaign.database import Database
+from gearwright.campaign.events import Change, Event
+from gearwright.core.names import key
+
+Side: TypeAlias = Literal["master", "players"]
+_PAGE = 500
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.rows, self.value = database.rows, database.value
+
+    def append(self, event: Event) -> None:
+        """Log an event and fold it in. No rule runs, so a later fix cannot rewrite history."""
+        self.rows(
+            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(event.number, event.turn, event.kind, event.request, event.target),
+            *(event.account.words, event.model_dump_json(exclude_defaults=True)),
+        )
+        for thing in event.mentions:
+            self.rows("INSERT INTO mentions VALUES (?, ?)", thing, event.number)
+        self._fold("master", event.changes, event.number)
+        for telling in event.tells:
+            known = (event if telling.event == event.number else self.event(telling.event)).known
+            number = self.latest("players") + 1
+            words = known.words if known else ""
+            self.rows(
+                "INSERT INTO told VALUES (?, ?, ?, ?)", number, telling.event, event.turn, words
+            )
+            self._fold("players", telling.changes, number)
+
+    def _fold(self, side: Side, changes: Iterable[Change], number: int) -> None:
+        for thing, own in by_thing(changes).items():
+            now = applied(self.document(side, thing), own)
+            if now is ABSENT:
+                self.rows("DELETE FROM things WHERE side = ? AND id = ?", side, thing)
+                continue
+            self.rows(
+                """INSERT INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (side, id) DO UPDATE SET key = excluded.key, owner = excluded.owner,
+                    secret = excluded.secret, retired = excluded.retired, body = excluded.body,
+                    finished = excluded.finished, version = excluded.version""",
+                *(side, thing, now["kind"], key(now["name"]), now["owner"]),
+                *(now.get("secret", False), now["retired"], now["finished"]),
+                *(number, number, json.dumps(now)),
+            )
+
+    def document(self, side: Side, thing: str) -> Any:
+        body = self.value("SELECT body FROM things WHERE side = ? AND id = ?", side, thing)
+        return ABSENT if body is None else self.decoded(body)
+
+    def decoded(self, body: str) -> Any:
+        try:
+            return json.loads(body)
+        except ValueError:
+            raise self.database.failure("is damaged. Use a backup of it") from None
+
+    def latest(self, side: Side) -> int:
+        table = "events" if side == "master" else "told"
+        number: int = self.value(f"SELECT coalesce(max(number), 0) FROM {table}")
+        return number
+
+    def event(self, number: int) -> Event:
+        return self.parsed(self.value("SELECT body FROM events WHERE number = ?", number))
+
+    def parsed(self, body: str) -> Event:
+        try:
+            return Event.model_validate_json(body)
+        except ValidationError:
+            raise self.database.failure("has a damaged event. Use a backup of it") from None
+
+    def events(self) -> Iterator[Event]:
+        """The whole log, a page at a time."""
+        sql = "SELECT body FROM events WHERE number > ? ORDER BY number LIMIT ?"
+        for start in range(0, self.latest("master"), _PAGE):
+            for (body,) in self.rows(sql, start, _PAGE):
+                yield self.parsed(body)
+
+    def mentioning(self, thing: str, after: int = 0) -> list[int]:
+        sql = "SELECT event FROM mentions WHERE thing = ? AND event > ? ORDER BY event"
+        return [number for (number,) in self.rows(sql, thing, after)]
+
+    def told_as(self, event: int) -> int | None:
+        """The players' number for an event, if they know of it."""
+        number: int | None = self.value("SELECT number FROM told WHERE event = ?", event)
+        return number
+
+    def state(self, event: int, side: Side = "master") -> str:
+        """Whether an event stands, or was undone or amended."""
+        sql = "SELECT number, kind FROM events WHERE target = ? ORDER BY number DESC"
+        for number, kind in self.rows(sql, event):
+            if side == "players" and self.told_as(number) is None:
+                continue
+            if kind == "undo":
+                return "undone"
+            if self.state(number, side) != "undone":
+                return "amended"
+        return "stands"

@@ -1,0 +1,115 @@
+"""Export and import: the log as JSON."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gearwright.campaign.changes import ABSENT, applied, by_thing, value_at
+from gearwright.campaign.database import Database
+from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
+from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.store import Side, Store
+from gearwright.core.errors import BadInput, CampaignError
+from gearwright.systems import load
+
+MOST_BYTES = 512 * 1024 * 1024
+_MARK = "campaign"
+
+
+def exported(ledger: Ledger) -> Iterator[str]:
+    """The export, a line at a time: one event a line, so that two exports can be compared."""
+    with ledger.store.database.transaction(write=False):
+        head = {"gearwright": _MARK, "format": FORMAT, "system": ledger.system.name}
+        count = ledger.store.latest("master")
+        yield json.dumps(head | {"event_count": count})[:-1] + ', "events": [\n'
+        for event in ledger.store.events():
+            # ASCII survives every shell's idea of a text file.
+            line = json.dumps(event.model_dump(mode="json", exclude_defaults=True))
+            yield line + (",\n" if event.number < count else "\n")
+        yield "]}\n"
+
+
+def import_into(path: Path, content: str | bytes) -> None:
+    """Make a campaign file from an export: all of it, or nothing."""
+    export = _checked(content)
+    system = load(str(export.get("system")))
+    with Database.creating(path) as database:
+        ledger = Ledger(Store(database), system)
+        for number, raw in enumerate(export["events"], 1):
+            try:
+                _append(ledger, number, Event.model_validate(raw))
+            except CampaignError as error:
+                if error.__cause__ and not isinstance(error.__cause__, sqlite3.IntegrityError):
+                    raise
+                raise _damaged(number, "it does not fit the events before it") from None
+            except ValidationError as error:
+                place = ".".join(map(str, error.errors()[0]["loc"]))
+                raise _damaged(number, f"{place or 'it'} is missing or wrong") from None
+            except (ValueError, LookupError, TypeError, OverflowError, sqlite3.ProgrammingError):
+                raise _damaged(number, "it does not fit the events before it") from None
+
+
+def _checked(content: str | bytes) -> dict[str, Any]:
+    if len(content) > MOST_BYTES:
+        raise BadInput(f"The export is past the limit of {MOST_BYTES // 2**20} MB.")
+    try:
+        export = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(
+            f"This is not a whole export: it is cut off, or not JSON ({error})."
+        ) from None
+    mark = export.get("gearwright") if isinstance(export, dict) else None
+    if mark == "players' view":
+        raise BadInput("This export is the players' view, without the secrets. Export it whole.")
+    if mark != _MARK or not isinstance(export.get("format"), int):
+        raise BadInput("This is not a Gearwright export. Make one with 'gearwright export'.")
+    if export["format"] > FORMAT:
+        raise BadInput(
+            f"This export is from a newer Gearwright (format {export['format']}). Upgrade."
+        )
+    events = export.get("events")
+    if not isinstance(events, list) or not events or len(events) != export.get("event_count"):
+        raise BadInput("This export is cut off: some of its events are missing.")
+    checked: dict[str, Any] = export
+    return checked
+
+
+def _append(ledger: Ledger, number: int, event: Event) -> None:
+    store = ledger.store
+    if event.number != number or (event.kind == "new") != (number == 1):
+        raise ValueError("out of order")
+    if not 0 < (event.target or 1) < max(2, number) or not all(map(str.isdecimal, event.mentions)):
+        raise ValueError("a dangling reference")
+    for telling in event.tells:
+        told = event if telling.event == number else store.event(telling.event)
+        if told.known is None:
+            raise ValueError("nothing to tell")
+    _check(ledger, "master", event.changes)
+    _check(ledger, "players", tuple(change for told in event.tells for change in told.changes))
+    store.append(event)
+    if number == 1 or SETTINGS in event.mentions:
+        for world in (ledger.world, ledger.players):
+            if world.settings.record.system != ledger.system.name or not world.scene():
+                raise ValueError("another system")
+
+
+def _check(ledger: Ledger, side: Side, changes: tuple[Change, ...]) -> None:
+    for thing, own in by_thing(changes).items():
+        document = ledger.store.document(side, thing)
+        for change in own:
+            if value_at(document, change["path"]) != change.get("before", ABSENT):
+                raise ValueError("a change from a value that was never there")
+            document = applied(document, [change])
+        if (
+            document is not ABSENT
+            and ledger.world.thing(thing, document).record.kind != document["kind"]
+        ):
+            raise ValueError("the wrong kind")
+
+
+def _damaged(number: int, reason: str) -> BadInput:
+    return BadInput(f"Event {number} of the export is damaged: {reason}. Export it again.")

@@ -1,0 +1,250 @@
+"""Reading a campaign. A view sees one side's tables only, so players' views cannot leak."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from gearwright.campaign.events import Event
+from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
+from gearwright.campaign.reports import Card, Entry, Log, Status
+from gearwright.campaign.world import OPENING, StoredWorld
+from gearwright.core.action import Outlook, Project
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
+from gearwright.core.forecast import Forecast
+from gearwright.core.inputs import Raw
+from gearwright.core.names import pick, unknown
+from gearwright.core.record import CHARACTER, PROJECT, Thing
+from gearwright.core.result import Result, known_steps
+from gearwright.core.rule import Rule
+from gearwright.core.rulebook import Rulebook
+from gearwright.core.scene import Scene
+from gearwright.engine import DiceRule
+from gearwright.engine.dice_rule import checked_deadline
+
+LATEST_SHOWN = 12
+_PAST_ANY_EVENT = 2**62
+
+
+class View:
+    def __init__(self, world: StoredWorld) -> None:
+        self._world, self._store, self.system = world, world.store, world.system
+
+    @property
+    def name(self) -> str:
+        return self._world.settings.name
+
+    @property
+    def version(self) -> int:
+        """The number of the latest event. A secret one does not move the players' number."""
+        return self._store.latest(self._world.side)
+
+    @property
+    def rulebook(self) -> Rulebook[Any]:
+        return self._world.scene().book
+
+    def status(self, *, everything: bool = False) -> Status:
+        """Characters and open projects, and the latest of all else unless `everything` is asked."""
+        with self._reading() as scene:
+            things, more = {}, {}
+            for kind in self.system.kinds:
+                shown, more[kind] = self._listed(kind, everything=everything)
+                things[kind] = tuple(self._card(thing, scene) for thing in shown)
+            settings = self._world.settings
+            turn, turn_name = settings.record.turn, settings.record.turn_name
+        more = {kind: count for kind, count in more.items() if count}
+        return Status(settings.name, self.system.name, turn, turn_name, things, more)
+
+    def _listed(self, kind: str, *, everything: bool) -> tuple[list[Thing[Any]], int]:
+        if everything:
+            return self._world.select("kind = ? ORDER BY retired, finished, born, id", kind), 0
+        where = "kind = ? AND retired = 0 AND finished = ?"
+        in_play = []
+        if kind in (CHARACTER, PROJECT):
+            in_play = self._world.select(f"{where} ORDER BY born, id", kind, False)
+        rest = (kind, kind in (CHARACTER, PROJECT))
+        latest = self._world.select(
+            f"{where} ORDER BY born DESC, id DESC LIMIT ?", *rest, LATEST_SHOWN
+        )
+        sql = f"SELECT count(*) FROM things WHERE side = ? AND {where}"
+        return in_play + latest[::-1], self._store.value(sql, self._world.side, *rest) - len(latest)
+
+    def show(self, name: str, *, kind: str | None = None, within: float | None = None) -> Card:
+        """A character, project or other thing. A project comes with its forecast from here on."""
+        with self._reading() as scene:
+            card = self._card(self._thing(name, kind), scene)
+        return replace(card, deadline=checked_deadline(within))
+
+    def names(self, kind: str) -> list[str]:
+        """The names of the things of one kind that are in play."""
+        return self._world.names(kind, secret=True)
+
+    def blanks(self, kind: str) -> tuple[Blank, ...]:
+        """What a form for a new thing of that kind asks."""
+        addable = self.system.addable
+        return addable[pick(kind, addable, "kind", "kind")].blanks(self._world.scene())
+
+    def turns(self) -> dict[int, str]:
+        """The name of each turn, by its number."""
+        with self._reading():
+            rows = self._store.rows("SELECT body FROM events WHERE kind IN ('new', 'turn')")
+            events = [self._store.parsed(body) for (body,) in rows]
+            live = [event for event in events if self._store.state(event.number) != "undone"]
+        return {event.turn: event.account.subject or OPENING for event in live}
+
+    def log(
+        self,
+        *,
+        last: int | None = None,
+        before: int | None = None,
+        turn: int | None = None,
+        about: str | None = None,
+        kind: str | None = None,
+        search: str | None = None,
+    ) -> Log:
+        """Events, oldest first. `about` names a thing, of the given `kind` if names are shared."""
+        for field, value in (("last", last), ("before", before), ("turn", turn)):
+            if value is not None and not 0 <= value < _PAST_ANY_EVENT:
+                raise BadInput(f"{field} must be a whole number, 0 or more.", field)
+        master = self._world.side == "master"
+        source = (
+            "events AS own" if master else "told AS own JOIN events ON events.number = own.event"
+        )
+        tests: list[tuple[str, Any]] = [
+            ("own.number < ?", _PAST_ANY_EVENT if before is None else before)
+        ]
+        with self._reading():
+            if turn is not None:
+                tests.append(("own.turn = ?", turn))
+            if about is not None:
+                mentioned = "IN (SELECT event FROM mentions WHERE thing = ?)"
+                column = "own.number" if master else "own.event"
+                tests.append((f"{column} {mentioned}", self._thing(about, kind).id))
+            words = (search or "").encode(errors="replace").decode().casefold().split()[:20]
+            tests += [("instr(own.words, ?)", word) for word in words]
+            rows = self._store.rows(
+                f"SELECT own.turn, body FROM {source} WHERE {' AND '.join(t for t, _ in tests)} "
+                "ORDER BY own.number DESC LIMIT ?",
+                *(value for _, value in tests),
+                -1 if last is None else last + 1,
+            )
+            page = [self._entry(self._store.parsed(body), when) for when, body in rows[:last]]
+        return Log(tuple(page[::-1]), page[-1].event if page and len(rows) > len(page) else None)
+
+    def entry(self, event: int) -> Entry:
+        """One event, by its number in this view."""
+        if not 1 <= event <= self.version:
+            raise NotFound(f"There is no event {event}: the log ends at {self.version}.", "event")
+        return self.log(last=1, before=event + 1).events[0]
+
+    def rule(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Rule:
+        """A rule with its inputs filled in from the campaign."""
+        with self._reading(by) as scene:
+            return prepare(scene, self.system, rule, inputs).rule
+
+    def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw:
+        """The same as a raw mapping, not yet validated, for a sweep to complete."""
+        with self._reading(by) as scene:
+            scene, typed = under_rules(scene, self.system, inputs)
+            kind = rule_named(self.system, rule)
+            action, own = split(self.system, kind, typed)
+            book = {"rulings": scene.book.rulings, "house_rules": scene.book.house_rules}
+            return action.inputs(scene, own) | (book if kind.game else {})
+
+    def odds(
+        self, rule: str, /, *, by: str | None = None, within: float | None = None, **inputs: Any
+    ) -> Forecast:
+        """Forecast a rule for a character. Nothing is logged."""
+        prepared = self.rule(rule, by=by, **inputs)
+        if not isinstance(prepared, DiceRule):
+            raise BadInput(f"{prepared.title} has no dice, so it has no odds.", "odds")
+        return prepared.odds(within=within)
+
+    def ask(self, command: str, /, *, by: str | None = None, **options: Any) -> Result:
+        """Put one of the system's questions to the campaign. Nothing is logged."""
+        question = self.system.command(command)
+        if question.writes:
+            raise NotAllowed(f"{command} changes the campaign, so it is not a question.")
+        with self._reading(by) as scene:
+            result = question(**options).perform(scene)
+        return result if scene.sees_secrets else replace(result, steps=known_steps(result.steps))
+
+    @contextmanager
+    def _reading(self, by: str | None = None) -> Iterator[Scene]:
+        with self._store.database.transaction(write=False):
+            scene = self._world.scene()
+            scene.by = None if by is None else scene.find(self.system.sheet, by, "by")
+            yield scene
+
+    def _thing(self, name: str, kind: str | None = None) -> Thing[Any]:
+        """The thing of that name. Where kinds share it, the system's order of kinds decides."""
+        kinds = [pick(kind, self.system.kinds, "kind", "kind")] if kind else self.system.kinds
+        for each in kinds:
+            if thing := self._world.named(each, name):
+                return thing
+        names = dict.fromkeys(name for each in kinds for name in self.names(each))
+        raise NotFound(
+            unknown(name, names, kinds[0] if kind else "character or thing called"), "name"
+        )
+
+    def _card(self, thing: Thing[Any], scene: Scene) -> Card:
+        record, owner = thing.record, scene.peek(thing.owner)
+        scene = replace(scene, by=owner, used={})
+        described = record.describe(thing, scene)
+        standing = record.standing() if isinstance(record, Project) else None
+        sql = "SELECT version FROM things WHERE side = ? AND id = ?"
+        return Card(
+            name=thing.name,
+            kind=record.kind,
+            summary=described.summary,
+            owner=owner.name if owner else None,
+            secret=thing.secret,
+            retired=thing.retired,
+            version=self._store.value(sql, self._world.side, thing.id),
+            figures=described.figures,
+            sections=tuple(section for section in described.sections if section.rows),
+            entries=record.entries(scene),
+            wordings=record.wordings(),
+            standing=standing,
+            outlooks=_outlooks(thing, scene) if standing and not standing.outcome else (),
+        )
+
+    def _entry(self, event: Event, turn: int) -> Entry:
+        store, side = self._store, self._world.side
+        shared = {"kind": event.kind, "turn": turn, "state": store.state(event.number, side)}
+        if side == "master":
+            return Entry.of(
+                event.account,
+                event=event.number,
+                corrects=event.target,
+                secret=store.told_as(event.number) is None,
+                at=event.at,
+                seed=event.rolled.seed if event.rolled else None,
+                **shared,
+            )
+        if event.known is None:
+            raise store.database.failure("has a damaged event. Use a backup of it")
+        corrects = store.told_as(event.target) if event.target else None
+        return Entry.of(event.known, event=store.told_as(event.number), corrects=corrects, **shared)
+
+
+def _outlooks(project: Thing[Any], scene: Scene) -> tuple[Outlook, ...]:
+    try:
+        return tuple(project.record.outlooks(project, scene))
+    except GearwrightError as refusal:
+        return (Outlook(note=" ".join(str(refusal).splitlines())),)
+
+
+class PlayerView(View):
+    """What players may know, read from their own copy of the campaign."""
+
+    def export(self) -> Raw:
+        """Their cards and their log. It lacks the secrets, so it cannot be imported."""
+        with self._reading():
+            status, log = self.status(everything=True), self.log()
+        return {
+            "gearwright": "players' view",
+            **status.to_json(),
+            "events": log.to_json()["events"],
+        }

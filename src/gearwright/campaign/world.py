@@ -1,0 +1,133 @@
+"""Stored documents as the typed things that a system works with."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from gearwright.campaign.changes import ABSENT, Document
+from gearwright.campaign.events import SETTINGS
+from gearwright.campaign.store import Side, Store
+from gearwright.core.action import Project
+from gearwright.core.errors import BadInput
+from gearwright.core.house_rules import HouseRules
+from gearwright.core.inputs import Raw
+from gearwright.core.names import key
+from gearwright.core.record import Record, Thing
+from gearwright.core.scene import Scene, World
+from gearwright.core.system import System
+
+OPENING = "Opening"
+
+
+class Settings(Record):
+    kind: ClassVar[str] = "campaign"
+    form: ClassVar[str] = "campaign"
+
+    system: str
+    turn: int = 0
+    turn_name: str = OPENING
+    # As JSON text, so that a change of house rules is one change.
+    house_rules: str = ""
+
+    def known(self) -> Raw:
+        return self.only("system", "turn", "turn_name", "house_rules")
+
+    @property
+    def house(self) -> HouseRules | None:
+        return HouseRules(**json.loads(self.house_rules)) if self.house_rules else None
+
+
+def document(thing: Thing[Any] | None, side: Side) -> Any:
+    """A thing as it is stored. The players' copy is built from what its record says they know."""
+    if thing is None:
+        return ABSENT
+    record = thing.record
+    shared: Document = {
+        "kind": record.kind,
+        "form": record.form,
+        "name": thing.name,
+        "owner": thing.owner,
+        "retired": thing.retired,
+        "finished": isinstance(record, Project) and record.standing().outcome is not None,
+    }
+    if side == "players":
+        return shared | {"values": json.loads(json.dumps(record.known()))}
+    return shared | {"secret": thing.secret, "values": record.model_dump(mode="json")}
+
+
+class StoredWorld(World):
+    def __init__(self, store: Store, system: System, side: Side) -> None:
+        self.store, self.system, self.side = store, system, side
+        self._forms = {record.form: record for record in system.records} | {Settings.form: Settings}
+
+    def thing(self, thing_id: str, stored: Document) -> Thing[Any]:
+        """Raises `BadInput` if the values are not valid for their record."""
+        record = self._forms[stored["form"]](**stored["values"])
+        secret = stored.get("secret", False)
+        return Thing(thing_id, stored["name"], record, stored["owner"], secret, stored["retired"])
+
+    def select(self, where: str, *values: Any) -> list[Thing[Any]]:
+        sql = f"SELECT id, body FROM things WHERE side = ? AND {where}"
+        rows = self.store.rows(sql, self.side, *values)
+        try:
+            return [self.thing(str(number), self.store.decoded(body)) for number, body in rows]
+        except (BadInput, KeyError, TypeError):
+            raise self.store.database.failure(
+                "holds a damaged record. Use a backup of it"
+            ) from None
+
+    @property
+    def settings(self) -> Thing[Settings]:
+        return self.select("id = ?", SETTINGS)[0]
+
+    def scene(self) -> Scene:
+        settings = self.settings.record
+        book = self.system.game.rulebook(house_rules=settings.house)
+        return Scene(self, book, settings.turn, sees_secrets=self.side == "master")
+
+    def get(self, thing_id: str) -> Thing[Any] | None:
+        return next(iter(self.select("id = ?", thing_id)), None)
+
+    def named(self, kind: str, name: str) -> Thing[Any] | None:
+        searchable = key(name).encode(errors="replace").decode()
+        return next(iter(self.select("kind = ? AND key = ?", kind, searchable)), None)
+
+    def every(self, kind: str, owner: str | None = None) -> list[Thing[Any]]:
+        where = "kind = ? AND retired = 0 AND (? IS NULL OR owner = ?) ORDER BY born, id"
+        return self.select(where, kind, owner, owner)
+
+    def names(self, kind: str, *, secret: bool) -> list[str]:
+        sql = """SELECT json_extract(body, '$.name') FROM things
+            WHERE side = ? AND kind = ? AND secret <= ? AND retired = 0 ORDER BY born, id"""
+        return [name for (name,) in self.store.rows(sql, self.side, kind, secret)]
+
+    def next_id(self) -> int:
+        number: int = self.store.value("SELECT coalesce(max(thing), 0) + 1 FROM mentions")
+        return number
+
+
+class Rewound(World):
+    """A world with some things as they were before an event. None is one that did not exist."""
+
+    def __init__(self, present: World, earlier: Mapping[str, Thing[Any] | None]) -> None:
+        self.present, self.earlier = present, earlier
+
+    def get(self, thing_id: str) -> Thing[Any] | None:
+        return self.earlier[thing_id] if thing_id in self.earlier else self.present.get(thing_id)
+
+    def named(self, kind: str, name: str) -> Thing[Any] | None:
+        for earlier in filter(None, self.earlier.values()):
+            if earlier.record.kind == kind and key(earlier.name) == key(name):
+                return earlier
+        thing = self.present.named(kind, name)
+        return None if thing is None or thing.id in self.earlier else thing
+
+    def every(self, kind: str, owner: str | None = None) -> list[Thing[Any]]:
+        things = (self.earlier.get(thing.id, thing) for thing in self.present.every(kind, owner))
+        return [thing for thing in things if thing]
+
+    def names(self, kind: str, *, secret: bool) -> list[str]:
+        return self.present.names(kind, secret=secret)
+
+    def next_id(self) -> int:
+        return self.present.next_id()

@@ -1,0 +1,1 @@
+"""The campaign as programs, the command line and the web use it."""

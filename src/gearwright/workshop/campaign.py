@@ -1,0 +1,87 @@
+"""One object with a method for each campaign command."""
+
+import os
+from pathlib import Path
+from types import TracebackType
+from typing import Self, TypeAlias
+
+from gearwright.campaign import transfer
+from gearwright.campaign.changes import value_at
+from gearwright.campaign.database import Database
+from gearwright.campaign.events import SETTINGS
+from gearwright.campaign.keeper import Keeper, begin
+from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.store import Store
+from gearwright.core.house_rules import HouseRulesSource, house_rules_from
+from gearwright.systems import SYSTEMS, load
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+class Campaign(Keeper):
+    """A campaign file, as its game master sees it. Close it, or use it in a `with` block."""
+
+    @classmethod
+    def create(
+        cls,
+        path: FilePath,
+        *,
+        system: str,
+        name: str | None = None,
+        house_rules: HouseRulesSource | None = None,
+    ) -> Self:
+        """Make a new campaign. An existing file is never overwritten."""
+        loaded, house = load(system), house_rules_from(house_rules)
+        with Database.creating(Path(path)) as database:
+            begin(Ledger(Store(database), loaded), name or Path(path).stem, house)
+        return cls.open(path)
+
+    @classmethod
+    def example(cls, path: FilePath, *, system: str) -> Self:
+        """Make a new campaign that holds a system's example game."""
+        loaded = load(system)
+        with Database.creating(Path(path)) as database:
+            ledger = Ledger(Store(database), loaded)
+            begin(ledger, loaded.example.name, None)
+            loaded.example.play(cls(ledger))
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: FilePath) -> Self:
+        store = Store(Database.open(Path(path)))
+        try:
+            system = value_at(store.document("master", SETTINGS), ["values", "system"])
+            if system not in SYSTEMS:
+                raise store.database.failure("uses a system that this Gearwright lacks. Upgrade")
+            return cls(Ledger(store, load(system)))
+        except BaseException:
+            store.database.close()
+            raise
+
+    @classmethod
+    def import_(cls, path: FilePath, export: str | bytes) -> Self:
+        """Make a new campaign from the text of an export."""
+        transfer.import_into(Path(path), export)
+        return cls.open(path)
+
+    @property
+    def path(self) -> Path:
+        return self._store.database.path
+
+    def export(self) -> str:
+        """The whole campaign as JSON text, secrets included."""
+        return "".join(transfer.exported(self._ledger))
+
+    def close(self) -> None:
+        self._store.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self.close()
