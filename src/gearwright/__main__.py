@@ -1,0 +1,5 @@
+import sys
+
+from gearwright.cli import main
+
+sys.exit(main())

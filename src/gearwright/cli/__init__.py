@@ -1,0 +1,52 @@
+"""The command line. It holds no rules."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from gearwright.cli.root import root
+from gearwright.core.errors import GearwrightError
+from gearwright.core.wording import plain
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows would otherwise get a code page that lacks the bars and the arrows.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = root.main(arguments, prog_name="gearwright", standalone_mode=False)
+        sys.stdout.flush()
+    except GearwrightError as error:
+        _complain([problem.text for problem in error.problems])
+        return error.exit_status
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        hint = [f"See '{context.command_path} --help'."] if context else []
+        _complain([" ".join([*error.format_message().split(), *hint])])
+        return 2
+    except click.Abort:
+        click.echo("Stopped. Nothing was changed.", err=True)
+        return 130
+    except OSError as error:
+        # Python would fail again when it flushes the same output on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        _complain([f"Could not finish writing: {error.strerror or error}."])
+        return 1
+    return status if isinstance(status, int) else 0
+
+
+def _complain(problems: Sequence[str]) -> None:
+    # Text from the user is repeated in these messages, so each line is made plain.
+    texts = ["\n  ".join(map(plain, problem.splitlines())) for problem in problems]
+    body = f" {texts[0]}" if len(texts) == 1 else "".join(f"\n  - {text}" for text in texts)
+    colour = False if os.environ.get("NO_COLOR") else None
+    click.echo(click.style("Error:", fg="red", bold=True) + body, err=True, color=colour)

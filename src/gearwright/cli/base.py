@@ -1,0 +1,78 @@
+"""Commands and groups with examples in their help, and errors that name the flag."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from gearwright.core.errors import GearwrightError, Problem
+from gearwright.core.names import unknown
+
+CAMPAIGN = "gearwright.campaign"
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, examples: Sequence[str] = (), **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Options are listed under their `heading`, if they have one."""
+        groups: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                groups.setdefault(getattr(parameter, "heading", "Options"), []).append(row)
+        for heading, rows in groups.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if self.examples:
+            with formatter.section("Examples"):
+                formatter.write("".join(f"  gearwright {example}\n" for example in self.examples))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GearwrightError as error:
+            flags = {
+                getattr(option, "field", option.name): option.opts[0]
+                for option in self.get_params(ctx)
+                if isinstance(option, click.Option)
+            }
+            error.problems = tuple(_flagged(problem, flags) for problem in error.problems)
+            raise
+
+
+def _flagged(problem: Problem, flags: dict[Any, str]) -> Problem:
+    text, field = problem
+    if field in flags and text.startswith((f"{field} ", f"{field}:")):
+        return Problem(flags[field] + text[len(field) :], field)
+    return problem
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+    def sections(self) -> dict[str, list[str]]:
+        return {"Commands": list(self.commands)}
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in self.sections().items():
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            if rows := [(n, command.get_short_help_str(90)) for n, command in commands if command]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+        super().format_options(ctx, formatter)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.UsageError:
+            if args[0].startswith("-"):
+                raise
+            raise click.UsageError(
+                unknown(args[0], self.list_commands(ctx), "command"), ctx
+            ) from None

@@ -1,0 +1,1 @@
+"""Reports as text: one layout of blocks, and a renderer for each format."""

@@ -1,0 +1,63 @@
+"""A report's layout, apart from any format. All text in a block is plain: renderers escape it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from gearwright.core.result import Die, Part, Section
+from gearwright.core.wording import listed
+
+Tone: TypeAlias = Literal["", "good", "bad", "strong", "quiet", "effect"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Level 1 heads a whole report, and level 2 an entry or a thing. `tags` are small remarks."""
+
+    text: str
+    level: int = 2
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Dice that were rolled: their parts, their faces, and what they came to."""
+
+    label: str
+    parts: tuple[Part, ...]
+    dice: tuple[Die, ...]
+    text: str
+
+    @property
+    def itemised(self) -> str:
+        """Such as "Mind 3 + Engineering 5 − Rain 1"."""
+        terms = [f"{'−' if p.amount < 0 else '+'} {p.label} {abs(p.amount)}" for p in self.parts]
+        return " ".join(terms).removeprefix("+ ")
+
+    @property
+    def handful(self) -> str:
+        """Such as "7d6"."""
+        sides = [die.sides for die in self.dice if not die.added]
+        return listed(f"{sides.count(n)}d{n}" for n in dict.fromkeys(sides)) or "no dice"
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    share: float
+    text: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    bars: tuple[Bar, ...]
+
+
+Block: TypeAlias = Heading | Line | Throw | Section | Bars

@@ -1,0 +1,203 @@
+"""Results, forecasts and a campaign's reports, laid out as blocks."""
+
+from collections.abc import Iterator, Sequence
+from functools import singledispatch
+from itertools import groupby
+
+from gearwright.campaign.reports import Card, Entry, Log, Status
+from gearwright.core.forecast import Forecast
+from gearwright.core.result import Result, Section, Step
+from gearwright.core.wording import counted, number, percent, spoken, timed
+from gearwright.publish.blocks import Bar, Bars, Block, Heading, Line, Throw, Tone
+
+MOST_STEPS = 120
+_MOST_BARS = 24
+_ORIGINS = {"generated": "dice generated", "seeded": "dice from a seed", "typed": "dice typed in"}
+
+
+@singledispatch
+def blocks(report: object) -> Iterator[Block]:
+    """The layout of any report. A module with a new kind of report registers it here."""
+    raise TypeError(f"{type(report).__name__} is not a report.")
+
+
+@blocks.register
+def _result(result: Result) -> Iterator[Block]:
+    yield Heading(result.title)
+    yield from _explained(result)
+
+
+@blocks.register
+def _entry(entry: Entry) -> Iterator[Block]:
+    yield Heading(entry.heading, tags=tags(entry))
+    yield from _explained(entry)
+    yield from (Line(effect, "effect") for effect in entry.effects)
+    yield from (Line(f"Note: {line}", "quiet") for line in entry.note.splitlines() if line)
+
+
+def tags(entry: Entry) -> tuple[str, ...]:
+    corrects = f"{'undoes' if entry.kind == 'undo' else 'amends'} #{entry.corrects}"
+    remarks = [
+        f"#{entry.event}" if entry.event else "",
+        corrects if entry.corrects else "",
+        "" if entry.state == "stands" else entry.state,
+        "secret" if entry.secret else "",
+        _ORIGINS.get(entry.dice_origin or "", ""),
+    ]
+    return tuple(filter(None, remarks))
+
+
+def tone(result: Result) -> Tone:
+    return "strong" if result.succeeded is None else "good" if result.succeeded else "bad"
+
+
+def _explained(result: Result) -> Iterator[Block]:
+    steps, half = result.steps, MOST_STEPS // 2
+    if len(steps) > MOST_STEPS:
+        yield from _steps(steps[:half])
+        yield Line(
+            f"… {len(steps) - MOST_STEPS:,} more steps, which the JSON has in full …", "quiet"
+        )
+        steps = steps[-half:]
+    yield from _steps(steps)
+    yield from (section for section in result.sections if section.rows)
+    if result.verdict:
+        yield Line(result.verdict, tone(result))
+
+
+def _steps(steps: Sequence[Step]) -> Iterator[Block]:
+    for step in steps:
+        text = f"{step.text} (secret)".strip() if step.secret else step.text
+        yield Throw(step.label, step.parts, step.dice, text) if step.label else Line(text)
+
+
+@blocks.register
+def _forecast(forecast: Forecast) -> Iterator[Block]:
+    yield Heading(forecast.title, tags=("forecast",))
+    yield from foreseen(forecast)
+
+
+def foreseen(forecast: Forecast) -> Iterator[Block]:
+    if len(forecast.odds) > 1 or forecast.unit is None:
+        yield Bars("", outcome_bars(forecast))
+    if forecast.unit and (curve := forecast.curve()):
+        bars = [Bar(timed(time, forecast.unit), p, percent(p), "good") for time, p in curve]
+        yield Bars("Success within", tuple(bars))
+    yield from (section for section in forecast.sections if section.rows)
+    yield Line(forecast.answer, "strong")
+    if forecast.duration:
+        yield Line(f"On average {timed(forecast.duration.mean, forecast.duration.unit)}.")
+    yield from map(Line, forecast.notes)
+
+
+def outcome_bars(forecast: Forecast) -> tuple[Bar, ...]:
+    """A bar for each outcome. Totals are scaled to the likeliest, and grouped if they are many."""
+    odds = forecast.odds
+    if not all(name.lstrip("-").isdecimal() for name in odds):
+        return tuple(
+            Bar(spoken(name), p, percent(p), _outcome_tone(name, forecast))
+            for name, p in odds.items()
+        )
+    rows = _grouped({int(name): p for name, p in odds.items()})
+    top = max(rows.values())
+    return tuple(Bar(label, p / top, percent(p)) for label, p in rows.items())
+
+
+def _outcome_tone(outcome: str, forecast: Forecast) -> Tone:
+    return "" if not forecast.successes else "good" if outcome in forecast.successes else "bad"
+
+
+def _grouped(odds: dict[int, float]) -> dict[str, float]:
+    totals = sorted(odds)
+    if len(totals) <= _MOST_BARS:
+        return {str(total): odds[total] for total in totals}
+    floor = max(odds.values()) / 200
+    likely = [total for total in totals if odds[total] >= floor]
+    low, high = likely[0], likely[-1]
+    width = -(-(high - low + 1) // (_MOST_BARS - 2))
+    last = (high - low) // width + 1
+    rows = {}
+    for group, run in groupby(totals, lambda total: max(-1, min(last, (total - low) // width))):
+        own = list(run)
+        label = str(own[0]) if len(own) == 1 else f"{own[0]} to {own[-1]}"
+        if len(own) > 1 and group in (-1, last):
+            label = f"{own[-1]} or less" if group < 0 else f"{own[0]} or more"
+        rows[label] = sum(odds[total] for total in own)
+    return rows
+
+
+@blocks.register
+def _card(card: Card) -> Iterator[Block]:
+    yield Heading(card.name, tags=card_tags(card))
+    if card.standing and card.target:
+        share = min(1, card.standing.progress / card.target)
+        yield Bars("", (Bar("Progress", share, card.fraction, "good"),))
+    elif card.standing:
+        yield Line(f"Progress {card.fraction}", "strong")
+    if card.summary and (card.kind != "character" or not card.sections):
+        yield Line(card.summary)
+    yield from card.sections
+    forecasts = card.forecasts
+    if len(forecasts) == 1 and forecasts[0].forecast:
+        yield Heading(forecasts[0].label or "From here", tags=("forecast",))
+        yield from foreseen(forecasts[0].forecast)
+    elif forecasts:
+        yield Section.of("From here", [filter(None, (row.label, row.answer)) for row in forecasts])
+
+
+def card_tags(card: Card) -> tuple[str, ...]:
+    remarks = [
+        card.kind + (f" of {card.owner}" if card.owner else ""),
+        spoken(card.outcome or "").lower(),
+        "secret" if card.secret else "",
+        "retired" if card.retired else "",
+    ]
+    return tuple(filter(None, remarks))
+
+
+def when_done(card: Card) -> str:
+    """A project's forecast in a few words."""
+    if card.outcome:
+        return f"{spoken(card.outcome)}."
+    timed_rows = [row.forecast.duration for row in card.forecasts if row.forecast]
+    if len(timed_rows) > 1 and (least := timed_rows[0]):
+        return f"Usually {number(least.median)} or more {least.unit}, by what is still hidden."
+    return card.forecasts[0].answer if card.forecasts else ""
+
+
+def plural(kind: str) -> str:
+    return spoken(kind[:-1] + "ces" if kind.endswith("ix") else kind + "s")
+
+
+@blocks.register
+def _status(status: Status) -> Iterator[Block]:
+    yield Heading(status.name, 1, (status.system, turn_title(status.turn, status.turn_name)))
+    for kind, cards in status.things.items():
+        rows = [_row(card) for card in cards]
+        owned = any(card.owner for card in cards)
+        if rows:
+            yield Section.of(plural(kind), [row if owned else (row[0], *row[2:]) for row in rows])
+        if more := status.more.get(kind):
+            yield Line(f"and {counted(more, 'older one')}", "quiet")
+    if not any(status.things.values()):
+        yield Line("No characters yet. Add one with: gearwright character add NAME", "quiet")
+
+
+def _row(card: Card) -> tuple[str, ...]:
+    name = card.name + (" (secret)" if card.secret else "") + (" (retired)" if card.retired else "")
+    rest = (card.fraction, when_done(card)) if card.standing else (card.summary,)
+    return (name, card.owner or "", *rest)
+
+
+def turn_title(turn: int, name: str) -> str:
+    return name if not turn or name == f"Turn {turn}" else f"Turn {turn}: {name}"
+
+
+@blocks.register
+def _log(log: Log) -> Iterator[Block]:
+    if log.earlier:
+        yield Line(f"For earlier events, add --before {log.earlier}.", "quiet")
+    for entry in log.events:
+        yield from blocks(entry)
+    if not log.events:
+        yield Line("No events.", "quiet")

@@ -1,0 +1,117 @@
+"""Blocks on a terminal. Colour only adds to what the letters already say."""
+
+import sys
+from collections.abc import Iterable
+from typing import IO
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from gearwright.core.result import Die, Section
+from gearwright.core.wording import plain
+from gearwright.publish.blocks import Bars, Block, Heading, Line, Throw
+
+_TONES = {
+    "": "",
+    "good": "bold green",
+    "bad": "bold red",
+    "strong": "bold",
+    "quiet": "dim",
+    "effect": "cyan",
+}
+_BAR_TONES = {"good": "green", "bad": "red"}
+_FACES = {
+    "": ("{}", "bold"),
+    "hit": ("[{}]", "bold green"),
+    "miss": ("{}", "dim"),
+    "dropped": ("({})", "dim"),
+}
+_BAR_WIDTH = 24
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_PIPED_WIDTH = 100
+
+
+def console(file: IO[str] | None = None) -> Console:
+    """A console that reads no markup. Rich itself honours NO_COLOR and pipes."""
+    file = file or sys.stdout
+    width = None if file.isatty() else _PIPED_WIDTH
+    return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
+
+
+def write(blocks: Iterable[Block], file: IO[str] | None = None) -> None:
+    out = console(file)
+    first = True
+    for block in blocks:
+        titled = isinstance(block, Section | Bars) and block.title
+        with out.capture() as captured:
+            if (isinstance(block, Heading) or titled) and not first:
+                out.print()
+            for renderable in _rendered(block):
+                out.print(renderable)
+        # Tables pad every line to their width, which is litter in a pipe or a pasted post.
+        out.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
+        first = False
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(plain(text), style)
+
+
+def _rendered(block: Block) -> list[RenderableType]:
+    if isinstance(block, Heading):
+        heading = _text(block.text, "bold underline" if block.level == 1 else "bold")
+        tags = _text(f"  ({', '.join(block.tags)})" if block.tags else "", "dim")
+        return [Text.assemble(heading, tags)]
+    if isinstance(block, Line):
+        arrow = "→ " if block.tone == "effect" else ""
+        return [_indented(_text(arrow + block.text, _TONES[block.tone]))]
+    if isinstance(block, Throw):
+        return _throw(block)
+    body = _section(block) if isinstance(block, Section) else _bars(block)
+    if not block.title:
+        return [_indented(body)]
+    return [_indented(_text(block.title, "bold")), _indented(body, 4)]
+
+
+def _indented(renderable: RenderableType, by: int = 2) -> Padding:
+    return Padding(renderable, (0, 0, 0, by), expand=False)
+
+
+def _throw(throw: Throw) -> list[RenderableType]:
+    pool = f"{throw.itemised} → {throw.handful}" if throw.parts else throw.handful
+    faces = Text(" ").join(map(_face, throw.dice))
+    result = _text(f"{'  ' if throw.dice else ''}→ {throw.text}" if throw.text else "")
+    head = Text.assemble(_text(f"{throw.label}: ", "bold"), _text(pool))
+    if not throw.parts:
+        return [_indented(Text.assemble(head, "  ", faces, result))]
+    return [_indented(head), _indented(Text.assemble(faces, result), 4)]
+
+
+def _face(die: Die) -> Text:
+    form, style = _FACES[die.mark]
+    return Text(("+" if die.added else "") + form.format(die.face), style)
+
+
+def _section(section: Section) -> Table:
+    table = Table(box=None, show_header=bool(section.columns), padding=(0, 2, 0, 0), pad_edge=False)
+    width = max(len(section.columns), *map(len, section.rows), 0)
+    for n in range(width):
+        header = section.columns[n] if n < len(section.columns) else ""
+        table.add_column(_text(header), header_style="dim", overflow="fold")
+    for row in section.rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
+def _bars(chart: Bars) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(overflow="fold")
+    table.add_column(width=_BAR_WIDTH, no_wrap=True)
+    table.add_column(justify="right", no_wrap=True)
+    for bar in chart.bars:
+        full, part = divmod(max(int(bar.share > 0), round(bar.share * _BAR_WIDTH * 8)), 8)
+        drawn = Text(("█" * full + _EIGHTHS[part]).rstrip(), _BAR_TONES.get(bar.tone, "blue"))
+        table.add_row(_text(bar.label), drawn, _text(bar.text))
+    return table
