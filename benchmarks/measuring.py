@@ -1,0 +1,45 @@
+"""What the benchmarks share: a figure with its goal, and ways to measure one."""
+
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """A measurement. It meets its goal if it is no higher."""
+
+    name: str
+    value: float
+    unit: str
+    goal: float | None = None
+
+
+def milliseconds(statement, warm_up="", samples=5):
+    """The best time of a statement, each in a fresh process, so that no cache holds its answer.
+
+    `warm_up` runs first and is not timed. Both can use `gearwright`'s public names.
+    """
+    program = (
+        f"import time\nfrom gearwright import *\n{warm_up}\n"
+        f"start = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
+    )
+    runs = (subprocess.check_output([sys.executable, "-c", program]) for _ in range(samples))
+    return 1000 * min(float(output.split()[-1]) for output in runs)
+
+
+def whole_command(*arguments, samples=5):
+    """The best seconds and the highest megabytes of `gearwright ARGUMENTS`. Needs Unix."""
+    seconds, megabytes = [], []
+    for _ in range(samples):
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "gearwright", *map(str, arguments)]
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds.append(time.perf_counter() - start)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        megabytes.append(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    return min(seconds), max(megabytes)
