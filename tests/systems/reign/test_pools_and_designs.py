@@ -65,6 +65,7 @@ def test_spare_dice_soak_up_penalties_and_then_the_special_die_goes(
 ):
     check = Check(pool=pool, modifiers=modifiers)
     assert (len(check.roll(seed=1).dice), check.own_pool.master) == (rolled, master)
+    assert max(0, sum(part.amount for part in check.own_pool.parts)) == rolled
 
 
 def test_the_odds_of_a_check():
@@ -133,6 +134,7 @@ def test_the_itemised_complexity_adds_up(counts, size):
 def test_the_stat_block_of_the_lock():
     block = dict(Design(armor=4).result().sections[0].rows)
     stats = {"Size": "Tiny", "HP": "1", "AR": "4", "Movement": "Stationary"}
+    assert block.pop("Does").startswith("One thing")
     assert block == {"Complexity": "9", "Cost": "Wealth 2", **stats}
 
 

@@ -179,3 +179,24 @@ def test_the_example_campaign(tmp_path):
     with Campaign.example(tmp_path / "example.gearwright", system="reign") as example:
         assert example.show("Lock", kind="device").height == 9
         assert example.show("Harbour sentry").target == 27
+
+
+def test_a_player_cannot_grant_what_is_the_game_masters(game):
+    seat = game.seat("Ana")
+    with pytest.raises(NotAllowed) as refusal:
+        seat.roll("build", design="Alarm", familiarity="Routine", trapmaker_limit=50)
+    assert len(refusal.value.problems) == 2
+    with pytest.raises(NotAllowed, match="days that were not rolled"):
+        seat.start("build", "Bell", design="Alarm", progress=1, height=10)
+    with pytest.raises(NotAllowed):
+        seat.command("routine", design="Alarm")
+    assert seat.roll("build", design="Alarm").succeeded
+
+
+def test_a_player_describes_their_own_device_once(game):
+    game.roll("build", by="Ana", design="Alarm", dice=f"{PAIR},{PAIR}")
+    with pytest.raises(NotAllowed, match="not yours"):
+        game.seat("Zov").command("describe", device="Alarm", description="Explodes")
+    game.seat("Ana").command("describe", device="Alarm", description="Rings")
+    with pytest.raises(NotAllowed, match="settled"):
+        game.seat("Ana").command("describe", device="Alarm", description="Sings")

@@ -156,3 +156,5 @@ def _game_masters_say(typed: Raw, familiarity: str) -> Iterator[str]:
         yield f"Only the game master can declare a design {FAMILIARITY[wanted]}."
     if typed.get("trapmaker_limit"):
         yield "Only the game master sets how far Student: Trapmaker reaches."
+    if str(typed.get("progress") or 0) != "0":
+        yield "Only the game master can count days that were not rolled here."

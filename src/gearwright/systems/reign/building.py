@@ -1,9 +1,9 @@
 """Building a clockwork: for the first time, again, or as a matter of routine."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -14,7 +14,7 @@ from gearwright.core.forecast import ALMOST_CERTAIN
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.result import Section
 from gearwright.core.rule import Lever
-from gearwright.core.wording import counted, percent, timed
+from gearwright.core.wording import counted, percent, spoken, timed
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sets import MOST_DICE, SIDES, Set
 from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
@@ -27,6 +27,7 @@ from gearwright.systems.reign.designing import Options, priced, wealth
 from gearwright.systems.reign.game import Complexity
 from gearwright.systems.reign.pool import Face, Pool, PoolRule, SetMaster
 
+T = TypeVar("T")
 BUILT = "built"
 MOST_SNAGS = 1_000_000
 Progress = Annotated[int, about("Successful days of a first build so far.", 0, limits.TARGET)]
@@ -140,6 +141,10 @@ class Build(Options, PoolRule, RaceRule):
                 f"only {SIDES}. Shorten it."
             )
 
+    @property
+    def title(self) -> str:
+        return f"{spoken(self.familiarity)} build"
+
     def figures(self) -> Mapping[str, Any]:
         complexity = self.job.complexity
         cost = wealth(self.book.tables, complexity)
@@ -216,7 +221,8 @@ class Build(Options, PoolRule, RaceRule):
         lost = f", with {counted(snags, 'snag')}" if snags else ""
         if not run.verdict:
             done = f"{progress} of {counted(job.complexity, 'day')} done" if first else "No set yet"
-            return Ending(UNFINISHED, f"{done}{lost}.", figures)
+            high = f": height {found.height} so far" if found else ""
+            return Ending(UNFINISHED, f"{done}{lost}{high}.", figures)
         verdict = f"Built in {timed(snags + job.days(found), 'days')}{lost}: height {found.height}."
         if job.devices(found) > 1:
             verdict += f" That makes {job.devices(found)} devices in the day."
@@ -245,35 +251,26 @@ class Build(Options, PoolRule, RaceRule):
             day = self._pool.sets(job, ask=job.asks).distribution()
             heights = days.first_heights(day, self._bench, self.book.rulings["height_from"])
         else:
-            heights = _totals((found.height, chance) for found, chance in taken.items())
+            heights = dict.fromkeys(sorted(found.height for found in taken), 0.0)
+            for found, chance in taken.items():
+                heights[found.height] += chance
         figures: dict[str, Any] = {"heights": {str(height): p for height, p in heights.items()}}
-        rows = [(height, _percent(p, heights)) for height, p in heights.items()]
-        sections = [Section.of("The finished device", rows, ("Height", "Chance"))]
         if self.familiarity == "routine":
-            times = _totals((job.days(found), chance) for found, chance in taken.items())
-            figures["sped_up"] = sum(p for time, p in times.items() if time < job.complexity)
-            if figures["sped_up"]:
-                notes.append(f"Sped up {percent(figures['sped_up'])} of the time.")
-                spans = [(timed(time, "days"), _percent(p, times)) for time, p in times.items()]
-                sections.append(Section.of("Building time, snags aside", spans, ("Time", "Chance")))
+            sped_up = _share(taken, lambda found: job.days(found) < job.complexity)
+            figures["sped_up"] = sped_up
+            notes += [f"Sped up {percent(sped_up)} of the time."] if sped_up else []
         if job.words:
-            fitting = [p for height, p in heights.items() if height >= job.words]
-            fits = 1.0 if len(fitting) == len(heights) else min(sum(fitting), ALMOST_CERTAIN)
-            figures["description_fits"] = fits
+            fits = figures["description_fits"] = _share(heights, lambda height: height >= job.words)
             notes.append(f"The description fits the height {percent(fits)} of the time.")
-        return Summary(figures, tuple(sections), tuple(notes))
+        rows = [(height, percent(_share(heights, height.__eq__))) for height in heights]
+        section = Section.of("The finished device", rows, ("Height", "Chance"))
+        return Summary(figures, (section,), tuple(notes))
 
 
-def _totals(chances: Iterable[tuple[Any, float]]) -> dict[Any, float]:
-    totals: dict[Any, float] = defaultdict(float)
-    for value, chance in chances:
-        totals[value] += chance
-    return dict(sorted(totals.items()))
-
-
-def _percent(chance: float, among: Mapping[Any, float]) -> str:
-    """Rounding in the sums must neither make nor spoil a certainty."""
-    return percent(1 if len(among) == 1 else min(chance, ALMOST_CERTAIN))
+def _share(chances: Mapping[T, float], wanted: Callable[[T], bool]) -> float:
+    """The chance of what is wanted. Rounding in the sum neither makes nor spoils a certainty."""
+    parts = [chance for value, chance in chances.items() if wanted(value)]
+    return 1.0 if len(parts) == len(chances) else min(math.fsum(parts), ALMOST_CERTAIN)
 
 
 def with_height(block: Section, height: int, description: str) -> Section:

@@ -96,9 +96,9 @@ def first_day(table: Table, bench: Bench, pool: Pool, job: Job) -> Turn:
     if found is None:
         table.say("A snag: the day is lost.")
         return Turn(0, bench)
-    done, gives = job.complexity - bench.left + 1, replaces(reading, height, found.height)
-    noted = f" The device's height is {found.height}." if gives and matters else ""
-    table.say(f"{done} of {job.complexity} done.{noted}")
+    gives = replaces(reading, height, found.height)
+    noted = f" It gives the device height {found.height}." if gives and matters else ""
+    table.say(f"The day counts.{noted}")
     return Turn(1, Bench(bench.left - 1, found if gives else bench.kept))
 
 

@@ -10,7 +10,7 @@ from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, about
 from gearwright.core.names import Name, key
-from gearwright.core.result import Result, Section, Step
+from gearwright.core.result import Result, Section
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import counted, spoken
 from gearwright.engine import Calculation
@@ -64,7 +64,7 @@ class Options(Inputs):
             "skills": (f"Task skills +{self.skills}", self.skills),
             "weapons": (counted(self.weapons, "ranged weapon"), self.weapons),
             "attributes": (f"Attributes +{self.attributes}", self.attributes),
-            "size": (f"Size {spoken(self.size)}", tables.sizes.get(self.size, 0)),
+            "size": (f"{spoken(self.size)} size", tables.sizes.get(self.size, 0)),
         }
         return [
             Line(option, words, times, getattr(tables.options, option))
@@ -157,12 +157,12 @@ class Design(Options, Calculation):
     def calculate(self) -> Result:
         tables = self.book.tables
         complexity = self.worked_out(tables)
-        purpose = "It does one thing, described in as many words as the height of the build roll."
+        block = self.stat_block(tables, complexity)
+        does = ("Does", "One thing, in as many words as the build's height")
         return Result(
             self.title,
             f"Complexity {complexity}: {counted(complexity, 'day')} of work, "
             f"{priced(tables, complexity)}.",
             figures={"complexity": complexity, "wealth": wealth(tables, complexity)},
-            steps=(Step(purpose),),
-            sections=(self.stat_block(tables, complexity), self.itemised(tables)),
+            sections=(Section.of(block.title, [*block.rows, does]), self.itemised(tables)),
         )

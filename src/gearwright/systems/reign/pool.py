@@ -61,7 +61,7 @@ class Rating(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """What is left to roll after penalties and the cap. `parts` add up to all of its dice."""
+    """What is left to roll after penalties and the cap. `parts` add up to the rolled dice."""
 
     rolled: int
     master: bool
@@ -116,6 +116,7 @@ class PoolRule(Rule):
         parts = [stat.part for stat in self.stats]
         if not parts or sum(part.amount for part in parts) != self.pool:
             parts = [Part("Pool", self.pool)]
+        special_at = len(parts)
         parts += [Part(self.special_name, 1)] * special + [m.part for m in self.modifiers]
         before_penalties = sum(max(0, part.amount) for part in parts)
         total = sum(part.amount for part in parts)
@@ -125,6 +126,7 @@ class PoolRule(Rule):
         # Dice past the cap soak up penalties; the next penalty takes the special die.
         if not special or dice < min(before_penalties, most):
             return Pool(dice, False, None, tuple(parts))
+        del parts[special_at]
         return Pool(dice - 1, self.master_die, self.expert_die, tuple(parts))
 
     @property

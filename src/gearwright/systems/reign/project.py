@@ -127,6 +127,9 @@ class NextDay(Shift):
                 f"{project.name} is a {record.familiarity} build, and {who.name} does not know the "
                 "design that well. Leave it to its owner, or start a build of your own."
             )
+        # The options give the stat block, unless house rules have changed their costs since.
+        if record.worked_out(scene.book.tables) == record.total(scene):
+            inputs |= record.options
         modifiers = (*record.modifiers, *self.modifiers)
         return scene.rule(Build, **inputs, modifiers=modifiers, complexity=record.total(scene))
 
