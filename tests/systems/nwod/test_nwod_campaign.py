@@ -71,7 +71,7 @@ def test_the_musket_the_breech_loader_and_the_automatic_rifle(shop):
     shop.set("Automatic rifle", {"detail": "It never jams."})
     assert shop.show("Automatic rifle", kind="item").detail == "It never jams."
     assert shop.odds("craft", by="Ada", like="automatic rifle").hours_per_roll == 6
-    assert shop.names("design") == ["Automatic rifle", "Breech-loader"]
+    assert shop.names("design") == ["Breech-loader", "Automatic rifle"]
 
 
 def test_the_speciality_must_be_the_one_called_for(shop):

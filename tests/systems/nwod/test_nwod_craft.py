@@ -245,7 +245,11 @@ WAGON = {
         "Wheels: composite size 2, x2",
         "Axe: size 1",
     ],
-    "tier": "reproduction", "intelligence": 2, "composure": 1, "crafts": 4, "science": 3,
+    "tier": "reproduction",
+    "intelligence": 2,
+    "composure": 1,
+    "crafts": 4,
+    "science": 3,
 }
 
 

@@ -66,7 +66,7 @@ def test_the_chance_die_agrees_with_every_way_to_read_it(rote):
 def chain(at_least, again):
     die = icepool.d10.map(lambda face: int(face >= at_least))
     for _ in range(14):
-        die = icepool.d10.map(lambda f, more=die: 1 + more if f >= again else int(f >= at_least))
+        die = icepool.Die([1 + die if f >= again else int(f >= at_least) for f in range(1, 11)])
     return die
 
 

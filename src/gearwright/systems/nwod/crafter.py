@@ -10,6 +10,7 @@ from pydantic import Field
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.forecast import Forecast
+from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, Listed, Mark, OneOf, about
 from gearwright.core.names import Name
 from gearwright.core.result import Part
@@ -36,6 +37,8 @@ from gearwright.systems.nwod.typed import (
 
 # How far ahead Willpower and the modifiers of single rolls can be planned.
 MOST_PLANNED = 50
+# The assistants' dice, times the different pools that they help: the cost of a forecast.
+MOST_TEAMWORK = 4_000
 Hours = Annotated[int, about("Hours of work so far.", 0, 10**12)]
 Time = Annotated[Name, Listed("time", lambda tables: tables.times, closed=False)]
 Magic = Annotated[int, about("Bonus dice from magic.", 0, limits.POOL), Helps.MORE]
@@ -48,10 +51,10 @@ class Conditions(Rolling):
     texts: Annotated[bool, about("Relevant scientific texts are at hand.")] = False
     blueprint: Annotated[bool, about("A blueprint or instructions are at hand.")] = False
     workshop: Annotated[
-        Workshop, about("The workshop: 0 if ordinary, its bonus if superb, or as named.")
+        Workshop, about("The workshop: 0 if ordinary, 1 to 3 if superb, improvised, magic or none.")
     ] = "0"
     tools: Annotated[
-        Tools, about("The tools: 0 if ordinary, their bonus if superb, or as named.")
+        Tools, about("The tools: 0 if ordinary, 1 or 2 if superb, improvised, magic or none.")
     ] = "0"
     materials: Annotated[
         str, OneOf("at-hand", "magic", "none"), about("Where the materials come from.")
@@ -77,11 +80,7 @@ class Conditions(Rolling):
     ] = None
 
 
-class Crafter(PoolRule, LongWork, Conditions):
-    unit: ClassVar[str] = "hours"
-    outcomes: ClassVar[tuple[str, ...]] = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
-    successes: ClassVar[frozenset[str]] = SUCCESSES
-
+class _Skills(Inputs):
     crafts: Annotated[Dots, about("Dots in Crafts."), Helps.MORE]
     science: Annotated[Dots, about("Dots in Science."), Helps.MORE] = 0
     resolve: Annotated[
@@ -92,6 +91,13 @@ class Crafter(PoolRule, LongWork, Conditions):
         bool, about("The crafter has no fitting Science speciality.")
     ] = False
     assistants: Assistants = ()
+
+
+class Crafter(PoolRule, LongWork, Conditions, _Skills):
+    unit: ClassVar[str] = "hours"
+    outcomes: ClassVar[tuple[str, ...]] = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
+    successes: ClassVar[frozenset[str]] = SUCCESSES
+
     hours: Annotated[Hours | None, Mark.INTERNAL] = None
     # The campaign's design that this follows.
     design: Annotated[Name | None, Mark.INTERNAL] = None
@@ -189,9 +195,19 @@ class Crafter(PoolRule, LongWork, Conditions):
         return faults
 
     def _job_faults(self) -> Iterable[Problem]:
-        most = max(pool.dice for job in self.jobs for pool in (job.pool, *job.pools(0)))
-        yield from self.pool_faults(most, "modifiers")
-        if any(sum(self._crew_dice(job, least=1)) > limits.POOL for job in self.jobs):
+        pools = {pool for job in self.jobs for pool in (job.pool, *job.pools(0))}
+        yield from self.pool_faults(max(pool.dice for pool in pools), "modifiers")
+        crew = max(sum(self._crew_dice(job, least=1)) for job in self.jobs)
+        if sum(job.needed for job in self.jobs) > limits.TARGET:
+            text = f"The components together are past the limit of {limits.TARGET:,} successes."
+            yield Problem(f"{text} Make smaller batches.", "components")
+        if crew <= limits.POOL and crew * len(pools) > MOST_TEAMWORK:
+            yield Problem(
+                f"{crew} assisting dice on {len(pools)} different pools are past the limit of "
+                f"{MOST_TEAMWORK:,} in all. Use fewer assistants, or fewer roll modifiers.",
+                "assistants",
+            )
+        if crew > limits.POOL:
             yield Problem(
                 f"The assistants together are past the limit of {limits.POOL:,} dice.", "assistants"
             )

@@ -18,7 +18,7 @@ Outcome = Annotated[str | None, OneOf(*RESULTS), about("How it ended.")]
 
 class Piece(Inputs):
     tier: Annotated[TierName, about("How new it is: reproduction, invention or quantum-leap.")]
-    complexity: Annotated[Complexity, about("How intricate it is, from simple to advanced.")]
+    complexity: Annotated[Complexity, about("Simple, composite, complex, elaborate or advanced.")]
     size: Size
     quantity: Quantity = 1
     progress: Annotated[int, about("Successes so far.", 0, 100 * limits.TARGET), Helps.MORE] = 0
