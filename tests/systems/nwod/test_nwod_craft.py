@@ -286,3 +286,21 @@ def test_every_faulty_component_is_named_at_once():
     texts = refusal(BadInput, lambda: nwod.Machine(**WAGON | {"components": components}))
     wanted = ["Hull: Size 17", "Did you mean simple", "complexity and size", "Two components"]
     assert all(word in text for word, text in zip(wanted, texts, strict=True))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [rifle(workshop="improvised", tools=1, assistants=["Tom=2"]), nwod.Machine(**WAGON)],
+    ids=["craft", "machine"],
+)
+def test_every_lever_helps(rule):
+    before, levers = rule.odds(within=25).within, list(rule.levers())
+    assert len(levers) == 8
+    assert all(rule.changed(**lever.changes).odds(within=25).within > before for lever in levers)
+
+
+def test_work_too_large_to_forecast_is_refused():
+    with pytest.raises(BadInput, match="limit of 4,000"):
+        rifle(assistants=[1000], roll_modifiers=[f"{n}: {n}" for n in range(1, 6)])
+    with pytest.raises(BadInput, match="limit of 2,000"):
+        nwod.Machine(**WAGON | {"components": ["Axe: size 1, x1500", "Knife: size 1, x1500"]})
