@@ -43,7 +43,10 @@ class Options(Inputs):
     weapons: Annotated[int, about("Ranged weapons installed.", 0, MOST_POINTS)] = 0
     attributes: Annotated[int, about("Points of Attributes.", 0, MOST_POINTS)] = 0
     size: Annotated[
-        Name, AfterValidator(sized), about("Its size."), Listed("size", lambda tables: tables.sizes)
+        Name,
+        AfterValidator(sized),
+        about("Its size, like tiny, small or human."),
+        Listed("size", lambda tables: tables.sizes),
     ] = "tiny"
 
     @property

@@ -12,7 +12,7 @@ from gearwright.core.modifier import Modifiers
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
 from gearwright.core.scene import Scene
-from gearwright.core.wording import counted, number, spoken, timed
+from gearwright.core.wording import counted, spoken, timed
 from gearwright.engine import NEVER
 from gearwright.systems.reign.building import (
     BUILT,
@@ -89,8 +89,6 @@ class BuildProject(Clockwork, Project):
         rows = {
             "Design": scene.name_of(self.design),
             "Familiarity": spoken(FAMILIARITY[self.familiarity]),
-            "Days spent": number(days),
-            "Snags": str(self.snags),
             "Height": self.height,
             "Modifiers": ", ".join(map(str, self.modifiers)),
             "Aim": self.aim,
