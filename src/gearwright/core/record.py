@@ -113,6 +113,8 @@ class Record(Inputs):
         if field is None or field not in open_blanks:
             raise BadInput(unknown(name, open_blanks, f"{cls.kind} value"))
         blank = open_blanks[field]
+        if inner and blank.kind != "table" and blank.name == field:
+            raise BadInput(f"{field} is a single value, so leave out what follows the dot.")
         value = value.strip() if isinstance(value, str) else value
         if blank.repeatable and isinstance(value, str) and value:
             value = split_list(value)
