@@ -190,3 +190,17 @@ def test_what_a_form_shows_can_be_sent_back_unchanged(tmp_path):
         for card in cards:
             with pytest.raises(BadInput, match="changes nothing"):
                 campaign.set(card.name, card.entries, kind=card.kind)
+
+
+def test_a_project_outlives_the_house_rule_that_named_its_deadline(inventor):
+    inventor.use_house_rules({"tables": {"times": {"vespers": 17}}})
+    inventor.start("craft", "Rifle", begins="noon", due="vespers", **RIFLE, **GUNS)
+    assert inventor.show("Rifle").hours_left == 5
+    inventor.use_house_rules(None)
+    assert "not a time" in inventor.status().projects[0].forecasts[0].answer
+
+
+def test_a_single_value_has_no_entries(shop):
+    shop.add("design", "Bridle", {"complexity": "simple", "size": 1})
+    with pytest.raises(BadInput, match="single value"):
+        shop.set("Bridle", {"tier.x": "invention"})

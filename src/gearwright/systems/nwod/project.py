@@ -191,8 +191,12 @@ class Work(Project, Conditions):
             super().enter(values, name, value, scene)
 
     def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        entries, clock = self.entries(scene), Clock.of(self.begins, self.due, scene.book.tables)
-        usual = Conditions()
+        try:
+            clock = Clock.of(self.begins, self.due, scene.book.tables)
+        except BadInput:
+            # A named time went with its house rule. The forecast says so, and the rest still shows.
+            clock = Clock()
+        entries, usual = self.entries(scene), Conditions()
         rows = [("Hours of work", f"{self.hours:,}"), ("Clock", clock.reading(self.hours))]
         rows += [
             (blank.label, entries[blank.name])
