@@ -73,6 +73,12 @@ class Moves:
         tallies = {s: [count / moving for count in tally] for s, tally in self.tallies.items()}
         return Moves(self.states, go, stop, tallies), moving
 
+    @property
+    def gains_one(self) -> bool:
+        """Whether there is one state, from which every move gains exactly one."""
+        single = len(self.states) == len(self.go) == 1 and not self.stop
+        return single and all(len(gains) == 2 and not gains[0] for gains in self.go.values())
+
     def stepper(self, target: int) -> tuple[Callable[[Chances], Chances], int]:
         """A function from the mass at each (state, progress) to that a turn later, and its cost."""
         count = len(self.states)

@@ -105,6 +105,8 @@ class _Course:
         """Step `turns` times, or until no chance is left. Gives a reading for each step."""
         step, cost = moves.stepper(self.length)
         readout = self._aligned(self._endings(moves, stuck or set()))
+        if turns is None and moves.gains_one:
+            return self._march(readout)
         readings: list[Chances] = []
         mass, rows, taken = self.mass, [], 0
         while taken != turns:
@@ -121,6 +123,14 @@ class _Course:
         readings.append(np.array(rows).reshape(len(rows), len(mass)) @ readout)
         self.mass = mass
         return np.concatenate(readings).reshape(taken, len(self.targets), self.columns)
+
+    def _march(self, readout: Chances) -> Chances:
+        """Moves that always gain one only shift the chances along, so they need no stepping."""
+        readings = np.zeros_like(readout)
+        for progress in np.flatnonzero(self.mass):
+            readings[: self.length - progress] += self.mass[progress] * readout[progress:]
+        self.mass = np.zeros_like(self.mass)
+        return readings.reshape(self.length, len(self.targets), self.columns)
 
     def _charge(self, work: int) -> None:
         self.work += work
