@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from gearwright.campaign import corrections, revealing
-from gearwright.campaign.events import SETTINGS, EventKind
+from gearwright.campaign.events import SETTINGS, Event, EventKind
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.playing import Playing
 from gearwright.campaign.reports import Entry
@@ -186,6 +186,10 @@ class Keeper(Playing):
             return self._logged(
                 corrections.amend(self._ledger, event, inputs, extra, choices, ask=ask, note=note)
             )
+
+    def _logged(self, event: Event) -> Entry:
+        told = self.players._entry(event, event.turn) if self._store.told_as(event.number) else None
+        return replace(super()._logged(event), for_players=told)
 
     def _known(self, thing: Thing[Any]) -> Thing[Any]:
         return self._ledger.players.thing(thing.id, document(thing, "players"))

@@ -33,6 +33,8 @@ class Entry(Result):
     secret: bool = False
     at: str | None = None
     seed: int | None = None
+    # The same event as players read it, on an entry that the game master has just logged.
+    for_players: "Entry | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, account: Account, **more: Any) -> "Entry":

@@ -1,0 +1,28 @@
+"""Any report, ready to paste."""
+
+from collections.abc import Iterator
+
+from gearwright.campaign.reports import Entry
+from gearwright.core.names import pick
+from gearwright.publish import bbcode, discord, layout, markdown
+from gearwright.publish.blocks import Block
+
+FORMATS = {"bbcode": bbcode.render, "markdown": markdown.render, "discord": discord.render}
+
+
+def render(report: object, format: str) -> str:
+    return FORMATS[pick(format, FORMATS, "format", "format")](_blocks(report))
+
+
+def messages(report: object, format: str) -> list[str]:
+    """What to paste, a message at a time. Only Discord can need more than one."""
+    if pick(format, FORMATS, "format", "format") == "discord":
+        return discord.messages(_blocks(report))
+    return [render(report, format)]
+
+
+def _blocks(report: object) -> Iterator[Block]:
+    # A roll is pasted for players to read, so it must not carry the game master's figures.
+    if isinstance(report, Entry) and report.for_players:
+        report = report.for_players
+    return layout.blocks(report)

@@ -1,0 +1,92 @@
+"""Blocks as lines of styled words: what the formats for pasting have in common."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+from gearwright.core.result import Die, Section
+from gearwright.core.wording import plain
+from gearwright.publish.blocks import Bars, Block, Heading, Line, Throw
+
+Style: TypeAlias = Literal["", "bold", "italic", "struck"]
+Role: TypeAlias = Literal["title", "heading", "line", "item"]
+
+_TONES: dict[str, Style] = {"good": "bold", "bad": "bold", "strong": "bold", "quiet": "italic"}
+_FACES: dict[str, Style] = {"hit": "bold", "dropped": "struck"}
+_BAR_WIDTH = 10
+# Vote counters read the text as it is shown, so escaping a bracket does not stop them.
+_LIKE_A_VOTE = re.compile(r"[\W_]*[\[☐☑☒]")
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style = ""
+
+
+class Row(NamedTuple):
+    """One line of a post. Its spans are written with a space between them."""
+
+    role: Role
+    spans: tuple[Span, ...]
+
+
+def row(role: Role, *spans: Span) -> Row:
+    tidied = (span._replace(text=" ".join(plain(span.text).split())) for span in spans)
+    kept = [span for span in tidied if span.text]
+    if kept and _LIKE_A_VOTE.match(" ".join(span.text for span in kept)):
+        kept[0] = kept[0]._replace(text=f"“{kept[0].text}”")
+    return Row(role, tuple(kept))
+
+
+def styled(span: Span, forms: Mapping[str, str], escaped: Callable[[str], str]) -> str:
+    return forms.get(span.style, "{}").format(escaped(span.text))
+
+
+def rows(blocks: Iterable[Block]) -> Iterator[Row]:
+    return (line for block in blocks for line in _rows(block) if line.spans)
+
+
+def _rows(block: Block) -> Iterator[Row]:
+    if isinstance(block, Heading):
+        tags = Span(f"({', '.join(block.tags)})" if block.tags else "", "italic")
+        yield row("title" if block.level == 1 else "heading", Span(block.text, "bold"), tags)
+    elif isinstance(block, Line):
+        arrow = "→ " if block.tone == "effect" else ""
+        yield row("line", Span(arrow + block.text, _TONES.get(block.tone, "")))
+    elif isinstance(block, Throw):
+        yield _throw(block)
+    else:
+        yield row("line", Span(block.title, "bold"))
+        yield from _section(block) if isinstance(block, Section) else _bars(block)
+
+
+def _throw(throw: Throw) -> Row:
+    pool = f"{throw.itemised} → {throw.handful}" if throw.parts else throw.handful
+    return row(
+        "line",
+        Span(f"{throw.label}: {pool}{':' if throw.dice else ''}"),
+        *map(_face, throw.dice),
+        Span(f"→ {throw.text}" if throw.text else ""),
+    )
+
+
+def _face(die: Die) -> Span:
+    return Span(f"{'+' if die.added else ''}{die.face}", _FACES.get(die.mark, ""))
+
+
+def _section(section: Section) -> Iterator[Row]:
+    for cells in filter(None, section.rows):
+        names = dict(enumerate(section.columns)) if len(cells) > 2 else {}
+        rest = [f"{names.get(n, '')} {cell}".strip() for n, cell in enumerate(cells) if n and cell]
+        label = f"{cells[0]}:" if rest and cells[0] else cells[0]
+        yield row("item", Span(label), Span(" · ".join(rest)))
+
+
+def _bars(chart: Bars) -> Iterator[Row]:
+    for bar in chart.bars:
+        full = round(bar.share * _BAR_WIDTH)
+        if 0 < bar.share < 1:
+            full = min(max(full, 1), _BAR_WIDTH - 1)
+        # The bar comes first, so that bars line up in a font of uneven widths.
+        drawn = Span("▰" * full + "▱" * (_BAR_WIDTH - full))
+        yield row("line", drawn, Span(f"{bar.label}:"), Span(bar.text, "bold"))
