@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gearwright.cli import options
+from gearwright.cli import options, spreadsheets
 from gearwright.cli.base import Group
 from gearwright.cli.options import Option, command, opened, pairs
 from gearwright.cli.output import emit, output_options
@@ -31,7 +31,7 @@ def _add(kind: str, name: str, given: dict[str, Any]) -> None:
         emit(campaign.add(kind, name, stats, **more), given)
 
 
-character_command = Group("character", help="Enter characters.")
+character_command = Group("character", help="Enter characters, by hand or from a spreadsheet.")
 
 
 @command("add", *_entering(), examples=["character add Greta --stat mind=3 --stat engineering=5"])
@@ -45,6 +45,8 @@ def _character_add(name: str, **given: Any) -> None:
 
 
 character_command.add_command(_character_add)
+character_command.add_command(spreadsheets.character_import)
+character_command.add_command(spreadsheets.character_export)
 
 
 @command("add", *_entering(), examples=["add design Matchlock --stat difficulty=2"])

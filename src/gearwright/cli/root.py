@@ -15,6 +15,7 @@ SECTIONS = {
         "new": "files",
         "character": "keeping",
         "add": "keeping",
+        "catalogue": "spreadsheets",
         "work": "playing",
         "turn": "playing",
         "status": "reading",
@@ -31,6 +32,7 @@ SECTIONS = {
         "retire": "keeping",
         "restore": "keeping",
     },
+    "House rules": {"rules": "house_rules", "house-rules": "house_rules"},
     "Files": {"export": "files", "import": "files"},
     "Your shell": {"completion": "completion"},
 }

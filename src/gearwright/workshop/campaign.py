@@ -1,9 +1,10 @@
 """One object with a method for each campaign command."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from gearwright.campaign import transfer
 from gearwright.campaign.changes import value_at
@@ -14,6 +15,9 @@ from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.store import Store
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
 from gearwright.systems import SYSTEMS, load
+
+if TYPE_CHECKING:
+    from gearwright.workshop.spreadsheets import Imported
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -71,6 +75,29 @@ class Campaign(Keeper):
     def export(self) -> str:
         """The whole campaign as JSON text, secrets included."""
         return "".join(transfer.exported(self._ledger))
+
+    def import_table(
+        self,
+        kind: str,
+        source: FilePath | bytes,
+        *,
+        preview: bool = False,
+        update: bool = False,
+        skip: Sequence[str] = (),
+        sheet: str | None = None,
+        secret: bool = False,
+    ) -> "Imported":
+        """Enter every row of a CSV or xlsx file, given by its path or its bytes, or else none."""
+        from gearwright.workshop.spreadsheets import Importer
+
+        importer = Importer(self, self._world, kind, update=update, secret=secret)
+        return importer.run(source, sheet, skip, preview=preview)
+
+    def export_table(self, kind: str, *, as_player: bool = False) -> bytes:
+        """The characters, or the things of another kind, as a CSV file."""
+        from gearwright.workshop.spreadsheets import exported
+
+        return exported(self._ledger.players if as_player else self._world, kind)
 
     def close(self) -> None:
         self._store.database.close()

@@ -1,0 +1,232 @@
+"""Characters and catalogues, from a spreadsheet and back."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, astuple, dataclass, fields, replace
+from typing import Any, Literal
+
+from gearwright.campaign.keeper import Keeper
+from gearwright.campaign.world import StoredWorld
+from gearwright.core.errors import BadInput, NotAllowed, Problem
+from gearwright.core.inputs import Inputs
+from gearwright.core.names import key, pick
+from gearwright.core.record import CHARACTER, Record, Thing
+from gearwright.core.result import Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted, listed, quoted, spoken
+from gearwright.publish import layout, tabular
+from gearwright.publish.blocks import Block, Heading, Line
+from gearwright.workshop import cells as files
+from gearwright.workshop.columns import NAME, OWNER, SECRET, Columns, Faults
+
+Fate = Literal["added", "updated", "unchanged"]
+_WHOLE = re.compile(r"([+-]?[0-9]+)[.,]00?")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.000")
+_NOTHING = ("-", "–", "—")
+
+
+@dataclass(frozen=True)
+class ImportedRow:
+    row: int
+    name: str
+    fate: Fate
+    summary: str
+    owner: str | None
+    secret: bool
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What an import did or, in a preview, would do."""
+
+    kind: str
+    preview: bool
+    rows: tuple[ImportedRow, ...]
+
+    @property
+    def verdict(self) -> str:
+        if not self.rows:
+            return "There are no rows under the headings, so nothing was imported."
+        fates = [row.fate for row in self.rows]
+        tally = listed(f"{fates.count(fate):,} {fate}" for fate in dict.fromkeys(fates))
+        whole = counted(len(fates), self.kind, layout.plural(self.kind).lower())
+        if self.preview:
+            return f"{whole} would be read: {tally}. Nothing has been changed yet."
+        return f"{whole} read: {tally}."
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [asdict(row) for row in self.rows]
+        return {"kind": self.kind, "preview": self.preview, "verdict": self.verdict, "rows": rows}
+
+
+@layout.blocks.register
+def _blocks(report: Imported) -> Iterator[Block]:
+    yield Heading(layout.plural(report.kind), tags=("preview",) if report.preview else ())
+    rows = [
+        (
+            row.row,
+            row.name + (f" of {row.owner}" if row.owner else "") + (" (secret)" * row.secret),
+            row.summary,
+            spoken(row.fate),
+        )
+        for row in report.rows
+    ]
+    yield Section.of("", rows, ("Row", "Name", "Read as", "Result"))
+    yield Line(report.verdict, "strong")
+
+
+@tabular.rows.register
+def _rows(report: Imported) -> Iterator[tabular.Row]:
+    yield [field.name for field in fields(ImportedRow)]
+    yield from map(astuple, report.rows)
+
+
+class _Previewed(Exception):
+    """Rolls a preview back. A preview is the real import, so the two cannot disagree."""
+
+
+class _Flags(Inputs):
+    secret: bool
+
+
+@dataclass
+class Importer:
+    keeper: Keeper
+    world: StoredWorld
+    kind: str
+    update: bool
+    secret: bool
+
+    def __post_init__(self) -> None:
+        self.kind = pick(self.kind, self.world.system.addable, "kind", "kind")
+        self._record = self.world.system.addable[self.kind]
+        self._seen: dict[str, int] = {}
+
+    def run(
+        self, source: files.Source, sheet: str | None, skip: Sequence[str], *, preview: bool
+    ) -> Imported:
+        grid = files.read(source, self.kind, sheet)
+        columns = Columns(grid, self.keeper.blanks(self.kind), skip)
+        faults, done = Faults(columns), []
+        with suppress(_Previewed), self.keeper.transaction():
+            for row in grid.rows:
+                try:
+                    done.append(self._row(row.number, columns.cells(row)))
+                except (BadInput, NotAllowed) as error:
+                    faults.add(row, error.problems)
+            faults.refuse()
+            if preview:
+                raise _Previewed
+        return Imported(self.kind, preview, tuple(done))
+
+    def _row(self, number: int, cells: dict[str, str]) -> ImportedRow:
+        name, owner, flag = cells.pop(NAME), cells.pop(OWNER, ""), cells.pop(SECRET, "")
+        if (first := self._seen.setdefault(key(name), number)) != number:
+            raise BadInput(f"{quoted(name)} is in row {first} too. Rename one.", NAME)
+        secret = self.secret or (_Flags(**{SECRET: flag}).secret if flag else None)
+        fate: Fate = "added"
+        if old := self.world.named(self.kind, name):
+            name, fate = old.name, self._merge(old, cells, owner, secret)
+        else:
+            name = self._add(name, _filled(cells), owner, bool(secret))
+        scene = self.world.scene()
+        thing = scene.find(self._record, name)
+        summary = thing.record.describe(thing, scene).summary
+        return ImportedRow(number, name, fate, summary, scene.name_of(thing.owner), thing.secret)
+
+    def _add(self, name: str, cells: dict[str, str], owner: str, secret: bool) -> str:
+        scene = self.world.scene()
+        cells, _ = self._understood(cells, scene)
+        # Experience with a secret design must not turn a public character into a secret one.
+        hidden = {key(thing.name) for thing in scene.used.values() if thing.secret}
+        later = {e: cell for e, cell in cells.items() if key(e.partition(".")[2]) in hidden}
+        first = {entry: cell for entry, cell in cells.items() if entry not in later}
+        added = self.keeper.add(self.kind, name, first, owner=owner or None, secret=secret)
+        name = added.subject or name
+        if later:
+            self.keeper.set(name, later, kind=self.kind)
+        return name
+
+    def _merge(
+        self, old: Thing[Any], cells: dict[str, str], owner: str, secret: bool | None
+    ) -> Fate:
+        scene = self.world.scene()
+        scene.find(self._record, old.name, NAME)
+        if secret not in (None, old.secret):
+            mend = "Use 'reveal' to make it public" if old.secret else "That cannot be taken back"
+            now = "secret" if old.secret else "known to players"
+            raise BadInput(f"{old.name} is {now}. {mend}.", SECRET)
+        # Empty cells clear first, so that none wipes out what another cell of the row says.
+        cleared = {entry: "" for entry, cell in cells.items() if not cell and self.update}
+        cells, record = self._understood(cleared | _filled(cells), scene, old.record)
+        changed = record.entries(scene) != old.record.entries(scene)
+        moved = bool(owner) and scene.find(self.world.system.sheet, owner, OWNER).id != old.owner
+        if (changed or moved) and not self.update:
+            raise BadInput(
+                f"{old.name} exists already, with other values. Ask for an update, or rename it.",
+                NAME,
+            )
+        if changed:
+            self.keeper.set(old.name, cells, kind=self.kind)
+        if moved:
+            self.keeper.hand(old.name, owner, kind=self.kind)
+        return "updated" if changed or moved else "unchanged"
+
+    def _understood(
+        self, cells: dict[str, str], scene: Scene, old: Record | None = None
+    ) -> tuple[dict[str, str], Record]:
+        """Cells that the record accepts. Only what it refuses is respelled, so text stays as is."""
+        try:
+            record = self._record.entered(cells, scene, old)
+        except BadInput:
+            cells = {entry: _respelled(cell) for entry, cell in cells.items()}
+            record = self._record.entered(cells, scene, old)
+        kept = record.entries(scene).values()
+        unclear = [
+            Problem(f"{cell} could be {cell[:-4]} or {cell[:-4]}000. Write one of those.", entry)
+            for entry, cell in cells.items()
+            if _THOUSANDS.fullmatch(cell) and cell not in kept
+        ]
+        if unclear:
+            raise BadInput(unclear)
+        return cells, record
+
+
+def _filled(cells: Mapping[str, str]) -> dict[str, str]:
+    return {entry: cell for entry, cell in cells.items() if cell}
+
+
+def _respelled(cell: str) -> str:
+    whole = _WHOLE.fullmatch(cell.replace("−", "-"))
+    if whole:
+        return whole[1]
+    return "" if cell in _NOTHING else re.sub(r"^[−–](?=[0-9]+$)", "-", cell)
+
+
+def exported(world: StoredWorld, kind: str) -> bytes:
+    """The things of a kind that are in play, from one side's copy of the campaign."""
+    kind = pick(kind, world.system.addable, "kind", "kind")
+    with world.store.database.transaction(write=False):
+        scene = world.scene()
+        blanks = world.system.addable[kind].blanks(scene)
+        rows = [_exported_row(thing, scene) for thing in world.every(kind)]
+    usual = [blank.name for blank in blanks if blank.kind != "table"]
+    order = {blank.name: place for place, blank in enumerate(blanks)}
+    # Two sheets may spell one trait differently, and a table has one column for both.
+    spelled = {key(entry): entry for row in reversed(rows) for entry in row}
+    entries = {key(entry): entry for entry in usual} | spelled
+    own = [entry for entry in entries.values() if entry not in (NAME, OWNER, SECRET)]
+    own.sort(key=lambda e: (order.get(e, order.get(e.partition(".")[0], len(order))), key(e)))
+    headings = [NAME, *[OWNER] * (kind != CHARACTER), *own, *[SECRET] * scene.sees_secrets]
+    keyed = ({key(entry): cell for entry, cell in row.items()} for row in rows)
+    text = tabular.csv_text([headings, *([row.get(key(h)) for h in headings] for row in keyed)])
+    # Without the mark, Excel takes the file for a Windows code page.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _exported_row(thing: Thing[Any], scene: Scene) -> dict[str, str]:
+    owner = scene.peek(thing.owner)
+    entries: dict[str, str] = thing.record.entries(replace(scene, by=owner))
+    secret = "yes" if thing.secret else ""
+    return entries | {NAME: thing.name, OWNER: owner.name if owner else "", SECRET: secret}
