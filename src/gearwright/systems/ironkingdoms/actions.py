@@ -1,0 +1,251 @@
+"""The rules as a campaign plays them. The duel has a file of its own."""
+
+from typing import Annotated, Any, ClassVar
+
+from gearwright.core.action import Action
+from gearwright.core.errors import NotAllowed
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import Names, about
+from gearwright.core.names import Name, key, match
+from gearwright.core.record import Thing
+from gearwright.core.result import Result
+from gearwright.core.rule import Rule
+from gearwright.core.scene import Scene
+from gearwright.systems.ironkingdoms import from_sheet
+from gearwright.systems.ironkingdoms.appraisal import Appraise
+from gearwright.systems.ironkingdoms.d20 import Parts, counting, total
+from gearwright.systems.ironkingdoms.defense import Defense, Stance
+from gearwright.systems.ironkingdoms.duellists import true_facts
+from gearwright.systems.ironkingdoms.feats import Feats
+from gearwright.systems.ironkingdoms.from_sheet import (
+    CharacterName,
+    WeaponName,
+    actor,
+    in_hand,
+    other,
+)
+from gearwright.systems.ironkingdoms.matrices import Matrix
+from gearwright.systems.ironkingdoms.overwatch import MOST_TARGETS, Overwatch, Target, Volley
+from gearwright.systems.ironkingdoms.sheet import Sheet
+from gearwright.systems.ironkingdoms.shots import HIT, Fired, Range, Shot
+from gearwright.systems.ironkingdoms.tactics import ONCE_A_COMBAT, SKILL, Tactics
+from gearwright.systems.ironkingdoms.things import Design
+from gearwright.systems.ironkingdoms.wardrobe import Armor
+from gearwright.systems.ironkingdoms.weapons import Arm, Calibre, Like, Proficiency
+
+COMBATS_REMEMBERED = 100
+
+
+class MatrixAction(Action[Matrix]):
+    rule: ClassVar[type[Rule]] = Matrix
+
+    design: Annotated[Name | None, about("A saved design to start from."), Names(Design.kind)] = (
+        None
+    )
+    save: Annotated[Name | None, about("Save the design under this name.")] = None
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        if self.design is None:
+            return {}
+        return scene.find(Design, self.design, "design").record.only("count", "plates")
+
+    def settle(self, scene: Scene, rule: Matrix, result: Result) -> None:
+        if self.save is None:
+            return
+        if self.design and key(self.design) == key(self.save):
+            saved = scene.find(Design, self.design)
+            if not scene.sees_secrets and saved.owner != scene.actor(Sheet).id:
+                raise NotAllowed(f"{saved.name} is not yours. Save it under another name.", "save")
+            scene.update(saved, count=rule.count, plates=rule.plates)
+        else:
+            saved = scene.create(self.save, Design(count=rule.count, plates=rule.plates), scene.by)
+        scene.tell(f"Saved as the design {saved.name}.")
+
+
+class DefenseAction(Action[Any]):
+    rule: ClassVar[type[Rule]] = Defense
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        return actor(scene).record.inputs_of(self.rule) if scene.by else {}
+
+
+class ArmorAction(DefenseAction):
+    rule: ClassVar[type[Rule]] = Armor
+
+
+class FeatsAction(DefenseAction):
+    rule: ClassVar[type[Rule]] = Feats
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        carried = actor(scene).record.carried(scene) if scene.by else []
+        return super().from_campaign(scene, typed) | {"carried": [one.name for one in carried]}
+
+
+class ProficiencyAction(DefenseAction):
+    rule: ClassVar[type[Rule]] = Proficiency
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        carried = actor(scene).record.carried(scene) if scene.by else []
+        arms = [one.record.arm(scene.book.tables, one.name) for one in carried]
+        return super().from_campaign(scene, typed) | {"carried": arms}
+
+
+class _Sighting(Inputs):
+    """The typed inputs that decide what the sheets supply."""
+
+    range: Range = None
+    like: Like = None
+    penetration: Calibre = None
+
+    @classmethod
+    def of(cls, typed: Raw) -> "_Sighting":
+        return cls(**{name: typed[name] for name in cls.model_fields if name in typed})
+
+
+def _guard(scene: Scene, who: Thing[Sheet], supplied: Raw, typed: Raw, stance: Stance) -> Parts:
+    """A character's AC against the weapon that is fired."""
+    tables, seen = scene.book.tables, _Sighting.of(typed)
+    calibre = seen.penetration or supplied.get("penetration")
+    calibre = Arm.of(tables, None, seen.like, None, calibre).penetration
+    against = match(calibre, tables.penetration) if calibre else None
+    return counting(*who.record.armor_class(who.record.build(scene.book), against, stance))
+
+
+class ShotAction(Action[Shot]):
+    rule: ClassVar[type[Rule]] = Shot
+
+    weapon: WeaponName = None
+    target: Annotated[CharacterName, about("The character shot at, who takes the damage.")] = None
+    flat_footed: Annotated[bool, about("The target is flat-footed.")] = False
+    flanked: Annotated[bool, about("The target is flanked.")] = False
+    dodging: Annotated[bool, about("The shooter is the subject of the target's Dodge.")] = False
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        weapon = in_hand(scene, scene.by, self.weapon)
+        inputs = from_sheet.shooter(scene, weapon, typed, _Sighting.of(typed).range)
+        if self.target:
+            who = other(scene, self.target, "target")
+            stance = Stance(self.flat_footed, self.flanked, self.dodging, bool(typed.get("duel")))
+            parts = _guard(scene, who, inputs, typed, stance)
+            inputs |= {"ac": total(parts), "ac_parts": parts, "veiled_target": who.record.hidden}
+        return inputs
+
+    def settle(self, scene: Scene, rule: Shot, result: Result) -> None:
+        if self.target:
+            fired = Fired(str(result.outcome), result.damage)
+            from_sheet.wound(scene, scene.find(Sheet, self.target), fired)
+
+
+class OverwatchAction(DefenseAction):
+    rule: ClassVar[type[Rule]] = Overwatch
+
+    weapon: WeaponName = None
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        inputs = super().from_campaign(scene, typed)
+        if weapon := in_hand(scene, scene.by, self.weapon):
+            inputs["loaded"] = weapon.record.capacity
+            if scene.by:
+                inputs["weapon_names"] = weapon.record.arm(scene.book.tables, weapon.name).names
+        return inputs
+
+
+class _Entering(Inputs):
+    targets: tuple[Target, ...]
+
+
+class VolleyAction(OverwatchAction):
+    rule: ClassVar[type[Rule]] = Volley
+
+    def _shooter(self, scene: Scene, typed: Raw, feet: int | None) -> Raw:
+        return from_sheet.shooter(scene, in_hand(scene, scene.by, self.weapon), typed, feet)
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        return super().from_campaign(scene, typed) | self._shooter(scene, typed, None)
+
+    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+        inputs = super().inputs(scene, typed)
+        if (
+            "targets" in typed
+            and len(one := _Entering(targets=typed["targets"]).targets) <= MOST_TARGETS
+        ):
+            inputs["targets"] = [self._target(scene, typed, target) for target in one]
+        return inputs
+
+    def _target(self, scene: Scene, typed: Raw, target: Target) -> Raw:
+        """A target that bears a character's name has that sheet's AC."""
+        values = target.model_dump()
+        far, near = (self._shooter(scene, typed, feet) for feet in (None, target.range))
+        values["point_blank"] = [near.get(n, 0) - far.get(n, 0) for n in ("attack", "damage_bonus")]
+        if scene.lookup(Sheet, target.name):
+            who = other(scene, target.name, "target")
+            values |= {"name": who.name, "veiled": who.record.hidden}
+            if target.ac is None:
+                values["ac"] = total(_guard(scene, who, far, typed, Stance()))
+        return values
+
+    def settle(self, scene: Scene, rule: Volley, result: Result) -> None:
+        for name, damage in result.damage.items():
+            if who := scene.lookup(Sheet, name):
+                from_sheet.wound(scene, who, Fired(HIT, damage))
+
+
+class AppraiseAction(Action[Appraise]):
+    rule: ClassVar[type[Rule]] = Appraise
+
+    opponent: Annotated[CharacterName, about("The character who is sized up.")] = None
+    unaware: Annotated[bool, about("The opponent does not notice, and so cannot bluff.")] = False
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        inputs: Raw = {}
+        if scene.by:
+            sheet = actor(scene).record
+            parts = sheet.build(scene.book).appraise
+            inputs = {"bonus": total(parts), "bonus_parts": parts, "veiled": sheet.hidden}
+        if self.opponent:
+            foe = other(scene, self.opponent, "opponent")
+            build, weapon = foe.record.build(scene.book), in_hand(scene, foe, None)
+            arm = weapon.record.arm(scene.book.tables, weapon.name) if weapon else None
+            inputs |= {**true_facts(build, arm), "charisma": build.bonus("charisma").amount}
+            inputs["bluff"] = None if self.unaware else total(build.skill("Bluff"))
+        return inputs
+
+
+class TacticsAction(Action[Tactics]):
+    rule: ClassVar[type[Rule]] = Tactics
+
+    opponents: Annotated[
+        tuple[Name, ...], about("A character on the other side."), Names(Sheet.kind)
+    ] = ()
+    combat: Annotated[
+        Name | None, about("The combat's name. Without one, this turn is a single combat.")
+    ] = None
+
+    def _combat(self, scene: Scene) -> str:
+        return key(self.combat) if self.combat else f"turn {scene.turn}"
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        inputs: Raw = {}
+        if scene.by:
+            who = actor(scene)
+            parts = who.record.build(scene.book).skill(SKILL)
+            inputs = {"bonus": total(parts), "bonus_parts": parts, "veiled": who.record.hidden}
+            if use := who.record.tactics.get(self._combat(scene)):
+                inputs["spent"] = (
+                    f"{who.name} has had the one tactics roll of this combat, for {use}. If this "
+                    "is a new combat, name it with --combat, or start a new turn."
+                )
+        if foes := [other(scene, name, "opponents").record for name in self.opponents]:
+            builds = [foe.build(scene.book) for foe in foes]
+            trained = [total(build.skill(SKILL)) for build in builds if build.ranks.get(SKILL)]
+            inputs["opposing"] = max(trained, default=0)
+            inputs["target_int"] = max(build.bonus("intelligence").amount for build in builds)
+            inputs["veiled_target"] = any(foe.hidden for foe in foes)
+        return inputs
+
+    def settle(self, scene: Scene, rule: Tactics, result: Result) -> None:
+        if scene.by and rule.use in ONCE_A_COMBAT:
+            who = scene.actor(Sheet)
+            rolled = [*who.record.tactics.items(), (self._combat(scene), rule.use)]
+            scene.update(who, tactics=dict(rolled[-COMBATS_REMEMBERED:]))
+            scene.tell(f"That was {who.name}'s one tactics roll of this combat.")

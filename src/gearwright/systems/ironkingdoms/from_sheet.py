@@ -1,0 +1,94 @@
+"""Reading sheets for a rule, without giving a hidden one away."""
+
+from typing import Annotated
+
+from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Names, about
+from gearwright.core.names import Name
+from gearwright.core.record import Thing
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted
+from gearwright.systems.ironkingdoms.d20 import STANDING, condition, total
+from gearwright.systems.ironkingdoms.duellists import Duellist
+from gearwright.systems.ironkingdoms.gunfire import wounded
+from gearwright.systems.ironkingdoms.sheet import Sheet, weapon_named
+from gearwright.systems.ironkingdoms.shots import Fired
+from gearwright.systems.ironkingdoms.things import SavedWeapon
+from gearwright.systems.ironkingdoms.weapons import Weapon
+
+CharacterName = Annotated[Name | None, Names(Sheet.kind)]
+WeaponName = Annotated[
+    Name | None, about("A saved weapon, if not the sheet's first."), Names(SavedWeapon.kind)
+]
+
+
+def readable(scene: Scene, who: Thing[Sheet]) -> Thing[Sheet]:
+    """Any roll or forecast from a hidden sheet could be worked back to its numbers."""
+    if who.record.hidden and not scene.sees_secrets:
+        raise NotAllowed(f"{who.name}'s sheet is hidden, so only the game master can use it.")
+    return who
+
+
+def actor(scene: Scene) -> Thing[Sheet]:
+    return readable(scene, scene.actor(Sheet))
+
+
+def other(scene: Scene, name: str, field: str) -> Thing[Sheet]:
+    who = readable(scene, scene.find(Sheet, name, field))
+    if scene.by and who.id == scene.by.id:
+        raise BadInput(f"{who.name} cannot be their own {field}. Name someone else.", field)
+    return who
+
+
+def in_hand(
+    scene: Scene, who: Thing[Sheet] | None, name: str | None, field: str = "weapon"
+) -> Thing[SavedWeapon] | None:
+    if name:
+        return weapon_named(scene, name, field)
+    carried = who.record.carried(scene) if who else []
+    return scene.use(carried[0]) if carried else None
+
+
+def shooter(scene: Scene, weapon: Thing[SavedWeapon] | None, typed: Raw, feet: int | None) -> Raw:
+    """A shot's inputs from the weapon, and from the sheet of whoever acts."""
+    tables = scene.book.tables
+    kept = weapon.record.only(*Weapon.model_fields) if weapon else {"damage": "1"}
+    gun = Weapon(**kept | {name: typed[name] for name in ("like", "increment") if name in typed})
+    name = weapon.name if weapon else None
+    inputs: Raw = {}
+    if weapon:
+        inputs = weapon.record.only("damage", "threat", "multiplier", "increment")
+        inputs["penetration"] = gun.arm(tables, name).penetration
+    if scene.by:
+        sheet = actor(scene).record
+        aim = gun.aim(sheet.build(scene.book), name, feet)
+        inputs |= {"attack": total(aim.attack), "attack_parts": aim.attack, "veiled": sheet.hidden}
+        inputs |= {"damage_bonus": aim.damage, "increment": aim.increment}
+    return inputs
+
+
+def duellist(who: Thing[Sheet], weapon: Thing[SavedWeapon] | None) -> Raw:
+    inputs = who.record.inputs_of(Duellist) | {"called": who.name, "veiled": who.record.hidden}
+    if inputs["hp"] is None:
+        del inputs["hp"]
+    if weapon:
+        inputs |= weapon.record.only(*Weapon.model_fields) | {"weapon_name": weapon.name}
+    return inputs
+
+
+def set_hp(scene: Scene, who: Thing[Sheet], hp: int) -> None:
+    before = who.record.hp
+    if before is not None and hp != before:
+        scene.update(who, hp=hp)
+        change = f"{who.name}: {before} → {counted(hp, 'hit point')}."
+        scene.tell(change, secret=who.record.hidden)
+
+
+def wound(scene: Scene, who: Thing[Sheet], fired: Fired) -> None:
+    if who.record.hp is None or not fired.damage:
+        return
+    hp = wounded(scene.book.tables, who.record.hp, fired)
+    set_hp(scene, who, hp)
+    if (state := condition(scene.book.tables.combat, hp)) != STANDING:
+        scene.tell(f"{who.name} is {state}.")

@@ -1,0 +1,244 @@
+"""A duel in a campaign, played a step at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from gearwright.core.action import Action, Outlook, Project, Shift, Standing
+from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Mark, about
+from gearwright.core.names import pick
+from gearwright.core.record import PROJECT, Description, Thing
+from gearwright.core.result import Result, Section
+from gearwright.core.rule import Rule
+from gearwright.core.scene import Scene
+from gearwright.core.wording import counted
+from gearwright.engine import UNFINISHED
+from gearwright.systems.ironkingdoms import bout
+from gearwright.systems.ironkingdoms.appraisal import Tells, told
+from gearwright.systems.ironkingdoms.bout import SideName, SoFar
+from gearwright.systems.ironkingdoms.d20 import STANDING
+from gearwright.systems.ironkingdoms.duel import Duel, Holstered, Paces, Tended
+from gearwright.systems.ironkingdoms.from_sheet import (
+    CharacterName,
+    WeaponName,
+    actor,
+    duellist,
+    in_hand,
+    other,
+    readable,
+    set_hp,
+)
+from gearwright.systems.ironkingdoms.gunfire import SIDES
+from gearwright.systems.ironkingdoms.sheet import Sheet
+from gearwright.systems.ironkingdoms.shootout import Judged, Rounds
+from gearwright.systems.ironkingdoms.things import SavedWeapon
+
+_TERMS = ("judged", "holstered", "range", "rounds", "tended")
+_STEPS = 3
+Ids = Annotated[dict[SideName, str], Mark.INTERNAL]
+Learned = Annotated[dict[SideName, dict[str, int]], Mark.INTERNAL]
+
+
+class DuelProject(Project):
+    form: ClassVar[str] = "duel"
+
+    judged: Judged = False
+    holstered: Holstered = False
+    range: Paces = 30
+    rounds: Rounds = None
+    tended: Tended = False
+    duellists: Ids
+    weapons: Ids = Field(default_factory=dict)
+    so_far: Annotated[SoFar, Mark.INTERNAL] = Field(default_factory=SoFar)
+    conditions: Annotated[dict[SideName, str], Mark.INTERNAL] = Field(default_factory=dict)
+    # What each side believes of the other. Players never get that of a hidden character.
+    learned: Learned = Field(default_factory=dict)
+    learned_secretly: Learned = Field(default_factory=dict)
+    deceived: Annotated[tuple[SideName, ...], Mark.INTERNAL] = ()
+    bluffs_known: Annotated[bool, Mark.INTERNAL] = False
+
+    def known(self) -> Raw:
+        known = self.only(*_TERMS, "duellists", "weapons", "so_far", "conditions", "learned")
+        secrets = self.only("learned_secretly", "deceived", "bluffs_known")
+        return known | secrets if self.bluffs_known else known
+
+    def revealed(self) -> Self:
+        return self.replace(bluffs_known=True)
+
+    def open_to(self, thing: Thing[Any], character_id: str) -> bool:
+        return character_id in self.duellists.values()
+
+    def standing(self) -> Standing:
+        now = self.so_far
+        done = min(_STEPS, bout.STAGES.index(now.stage))
+        return Standing(done, _STEPS, now.decided if now.stage == bout.OVER else None)
+
+    def names(self, scene: Scene) -> list[str]:
+        return [scene.name_of(self.duellists[side]) or "Someone" for side in SIDES]
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        now, names = self.so_far, self.names(scene)
+        style = "Judged" if self.judged else "From holsters" if self.holstered else "Unjudged"
+        limit = f", for {counted(self.rounds, 'round')} at most" if self.rounds else ""
+        facts = [("Terms", f"{style}, at {self.range} ft{limit}"), ("Rounds fired", now.rounds)]
+        learned = {**self.learned, **self.learned_secretly}
+        rows = []
+        for side, name in zip(SIDES, names, strict=True):
+            sheet = scene.peek(self.duellists[side])
+            hp = sheet.record.hp if sheet else None
+            state = "shaken" if side in now.shaken else self.conditions.get(side, STANDING)
+            believes = (told(learned[side]) or "nothing") if side in learned else ""
+            believes += " (deceived)" if side in self.deceived else ""
+            rows.append((name, "?" if hp is None else hp, state, believes))
+        news = f"{bout.decision(now.decided, names)}. " if now.decided else ""
+        figures = now.model_dump(mode="json", exclude={"decided"}) | self.only("conditions")
+        figures |= {"duellists": dict(zip(SIDES, names, strict=True)), "learned": learned}
+        if scene.sees_secrets or self.bluffs_known:
+            figures["deceived"] = {side: side in self.deceived for side in SIDES}
+        columns = ("Duellist", "Hit points", "Condition", "Believes of the foe")
+        return Description(
+            f"{names[0]} against {names[1]}. {news}{bout.NEXT[now.stage]}".rstrip(". "),
+            (Section.of("", facts), Section.of("Duellists", rows, columns)),
+            figures,
+        )
+
+    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
+        for who in self.sheets(scene):
+            if who.record.hidden and not scene.sees_secrets:
+                yield Outlook(note=f"No forecast: {who.name}'s sheet is hidden.")
+                return
+        yield Outlook(rule=NextStep().rule(scene, thing))
+
+    def sheets(self, scene: Scene) -> list[Thing[Sheet]]:
+        sheets = [scene.get(Sheet, self.duellists[side]) for side in SIDES]
+        if None in sheets:
+            raise NotAllowed("Only the game master knows both duellists.")
+        return [sheet for sheet in sheets if sheet]
+
+    def after(self, rule: Duel, result: Result) -> Self:
+        """The duel as a result leaves it."""
+        now = {name: result.figures[name] for name in SoFar.model_fields if name != "decided"}
+        decided = None if result.outcome == UNFINISHED else result.outcome
+        values: Raw = {"so_far": now | {"decided": decided}, "conditions": result.conditions}
+        if "learned" in result.figures:
+            shared = rule.public(result).learned
+            values["learned"] = shared
+            values["learned_secretly"] = {
+                s: v for s, v in result.learned.items() if s not in shared
+            }
+            values["deceived"] = [side for side in SIDES if result.deceived[side]]
+        return self.replace(**values)
+
+
+def _hurt(scene: Scene, sheets: Sequence[Thing[Sheet] | None], result: Result) -> None:
+    for side, who in zip(SIDES, sheets, strict=True):
+        if who:
+            set_hp(scene, who, result.hp[side])
+
+
+def _unready(who: Thing[Sheet], inputs: Raw) -> Iterator[str]:
+    if "hp" not in inputs:
+        yield f"{who.name} has no hit points on the sheet. Set hp."
+    if "damage" not in inputs:
+        yield f"{who.name} has no weapon. Save one, and set it among the sheet's weapons."
+
+
+class NextStep(Shift):
+    yields: Annotated[CharacterName, about("The duellist who yields, after the appraisal.")] = None
+    first: Tells | None = None
+    second: Tells | None = None
+    tended: Tended = False
+
+    def rule(self, scene: Scene, project: Thing[DuelProject]) -> Duel:
+        duel = project.record
+        sheets, inputs = duel.sheets(scene), duel.only(*_TERMS, "so_far")
+        inputs["tended"] = duel.tended or self.tended
+        if self.yields:
+            inputs["yields"] = self._yielding(scene, sheets)
+        if (self.first or self.second) and duel.so_far.stage != bout.APPRAISAL:
+            raise NotAllowed("The appraisal is over, so there is nothing to ask or to lie about.")
+        for side, who, tells in zip(SIDES, sheets, (self.first, self.second), strict=True):
+            if tells and not scene.sees_secrets and who.id != scene.actor(Sheet).id:
+                raise NotAllowed(f"You may not choose for {who.name}.", side)
+            if not self.yields:
+                readable(scene, who)
+            inputs[side] = duellist(who, scene.get(SavedWeapon, duel.weapons.get(side)))
+            if faults := list(_unready(who, inputs[side])):
+                raise NotAllowed(faults)
+            inputs[side] |= tells.model_dump() if tells else {}
+        return scene.rule(Duel, **inputs)
+
+    def _yielding(self, scene: Scene, sheets: Sequence[Thing[Sheet]]) -> str:
+        names = [who.name for who in sheets]
+        side = names.index(pick(self.yields or "", names, "duellist", "yields"))
+        if not scene.sees_secrets and sheets[side].id != scene.actor(Sheet).id:
+            raise NotAllowed(f"You may not yield for {names[side]}.", "yields")
+        return SIDES[side]
+
+    def settle(self, scene: Scene, project: Thing[DuelProject], rule: Any, result: Result) -> None:
+        scene.update(project, **dict(project.record.after(rule, result)))
+        _hurt(scene, project.record.sheets(scene), result)
+
+
+class DuelAction(Action[Duel]):
+    rule: ClassVar[type[Rule]] = Duel
+    starts: ClassVar[bool] = True
+
+    opponent: Annotated[CharacterName, about("The character who is challenged.")] = None
+    weapon: WeaponName = None
+    opponent_weapon: Annotated[WeaponName, about("The opponent's weapon, if not the first.")] = None
+
+    def _sheets(self, scene: Scene) -> list[Thing[Sheet] | None]:
+        foe = other(scene, self.opponent, "opponent") if self.opponent else None
+        return [actor(scene) if scene.by else None, foe]
+
+    def _weapons(self, scene: Scene) -> list[Thing[SavedWeapon] | None]:
+        first, second = self._sheets(scene)
+        theirs = in_hand(scene, second, self.opponent_weapon, "opponent_weapon")
+        return [in_hand(scene, first, self.weapon), theirs]
+
+    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+        if scene.by and not self.opponent and "second" not in typed:
+            raise BadInput("Say who is challenged, with --opponent NAME.", "opponent")
+        inputs: Raw = {}
+        faults: list[str] = []
+        for side, who, weapon in zip(SIDES, self._sheets(scene), self._weapons(scene), strict=True):
+            if who:
+                inputs[side] = duellist(who, weapon)
+                faults += [] if side in typed else _unready(who, inputs[side])
+        if faults:
+            raise NotAllowed(faults)
+        return inputs
+
+    def start(self, scene: Scene, rule: Duel, typed: Raw) -> DuelProject:
+        if typed.keys() & SIDES:
+            raise BadInput(
+                "A duel that is played in steps reads two sheets: name the --opponent, and set "
+                "any change on the sheet. Questions and lies go with the first 'work'."
+            )
+        for who in self._sheets(scene)[1:]:
+            if who and not who.record.hidden and not who.secret:
+                warning = f"Players can read {who.name}'s sheet, so no bluff will fool them."
+                scene.tell(f"{warning} To hide it, set hidden=yes.", secret=True)
+        return self._project(scene, rule)
+
+    def _project(self, scene: Scene, rule: Duel) -> DuelProject:
+        ids = [
+            {side: thing.id for side, thing in zip(SIDES, things, strict=True) if thing}
+            for things in (self._sheets(scene), self._weapons(scene))
+        ]
+        terms = {name: getattr(rule, name) for name in _TERMS}
+        return DuelProject(duellists=ids[0], weapons=ids[1], **terms)
+
+    def settle(self, scene: Scene, rule: Duel, result: Result) -> None:
+        sheets = self._sheets(scene)
+        if not scene.sees_secrets and sheets[1]:
+            raise NotAllowed(f"Start the duel as a project, so that {sheets[1].name} can yield.")
+        _hurt(scene, sheets, result)
+        if result.stage != bout.OVER and all(sheets) and all(self._weapons(scene)):
+            name = scene.free_name(PROJECT, "Duel")
+            scene.create(name, self._project(scene, rule).after(rule, result), scene.by)
+            scene.tell(f"Kept as the project {name}.")

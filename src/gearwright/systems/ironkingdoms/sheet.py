@@ -1,0 +1,232 @@
+"""A character's sheet: classes, abilities, feats, skills, armour, weapons and hit points."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import Listed, Mark, Names, about
+from gearwright.core.names import Name, key, match, pick, unknown
+from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
+from gearwright.core.result import Section
+from gearwright.core.scene import Scene
+from gearwright.core.wording import quoted, spoken
+from gearwright.systems.ironkingdoms.character import (
+    MOST_ENTRIES,
+    MOST_RANKS,
+    Build,
+    FeatNames,
+    Intelligence,
+    Score,
+    Skilled,
+    feat_named,
+    numbered,
+    skill_named,
+)
+from gearwright.systems.ironkingdoms.d20 import condition, summed, total
+from gearwright.systems.ironkingdoms.defense import (
+    BLADE,
+    Protected,
+    Stance,
+    attacks,
+    side_by_side,
+)
+from gearwright.systems.ironkingdoms.duellists import Fearless, FearSave
+from gearwright.systems.ironkingdoms.game import Book
+from gearwright.systems.ironkingdoms.gunfire import MOST_HP
+from gearwright.systems.ironkingdoms.tables import ABILITIES, HIGHEST_LEVEL, LOWEST_HP
+from gearwright.systems.ironkingdoms.things import SavedWeapon
+
+_SHORT = {name[:3]: name for name in ABILITIES} | {
+    "dexterity": "dex",
+    "hit points": "hp",
+    "level": "levels",
+    "class": "levels",
+    "classes": "levels",
+    "skill": "skills",
+}
+_NOT_SHARED = ("hidden", "tactics")
+
+
+class Sheet(Protected, Record):
+    kind: ClassVar[str] = CHARACTER
+    form: ClassVar[str] = CHARACTER
+
+    levels: Annotated[
+        dict[Name, Annotated[int, about("A level.", 1, HIGHEST_LEVEL)]],
+        about("A class and its level."),
+        Listed("class", lambda tables: tables.classes),
+    ] = Field(default_factory=dict)
+    hp: Annotated[int | None, about("Hit points now.", LOWEST_HP, MOST_HP)] = None
+    strength: Annotated[Score, about("The Strength score.")] = 10
+    constitution: Annotated[Score, about("The Constitution score.")] = 10
+    intelligence: Intelligence = 10
+    wisdom: Annotated[Score, about("The Wisdom score.")] = 10
+    charisma: Annotated[Score, about("The Charisma score.")] = 10
+    feats: FeatNames = ()
+    skills: Annotated[
+        dict[Name, Annotated[int, about("Ranks.", 0, MOST_RANKS)]],
+        about("A skill and its ranks."),
+        Listed("skill", lambda tables: tables.skills),
+    ] = Field(default_factory=dict)
+    weapons: Annotated[
+        tuple[str, ...],
+        Field(max_length=MOST_ENTRIES),
+        about("Saved weapons. The first is the one in hand."),
+        Names(SavedWeapon.kind),
+    ] = ()
+    fear_save: FearSave = 0
+    fearless: Fearless = False
+    hidden: Annotated[bool, about("Players know the name, but none of the numbers.")] = False
+    # What Knowledge (tactics) was rolled for, in each recent combat.
+    tactics: Annotated[dict[str, str], Mark.INTERNAL] = Field(default_factory=dict)
+
+    def known(self) -> Raw:
+        if self.hidden:
+            return {"hidden": True}
+        return self.only(*(name for name in Sheet.model_fields if name not in _NOT_SHARED))
+
+    def revealed(self) -> Self:
+        return self.replace(hidden=False)
+
+    def inputs_of(self, model: type[Inputs]) -> Raw:
+        """The sheet's values that are inputs of `model`."""
+        return self.only(*model.model_fields)
+
+    def build(self, book: Book) -> Build:
+        return Skilled(**self.inputs_of(Skilled)).build(book)
+
+    def carried(self, scene: Scene) -> list[Thing[SavedWeapon]]:
+        things = map(scene.peek, self.weapons)
+        return [thing for thing in things if thing and not thing.retired]
+
+    def entries(self, scene: Scene) -> dict[str, str]:
+        if self.hidden and not scene.sees_secrets:
+            return {"hidden": "yes"}
+        weapons = ", ".join(thing.name for thing in self.carried(scene))
+        return super().entries(scene) | {"weapons": weapons}
+
+    @classmethod
+    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
+        sheet = super().entered(entries, scene, old)
+        sheet.build(scene.book)
+        return sheet
+
+    @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        tables = scene.book.tables
+        head, _, inner = name.partition(".")
+        field = _SHORT.get(key(head)) or cls.field_named(head)
+        if match(name, tables.classes) or skill_named(tables, name):
+            field, inner = "levels" if match(name, tables.classes) else "skills", name
+        if field is None:
+            offered = [blank.name for blank in cls.blanks(scene)]
+            raise BadInput(unknown(name, [*offered, *tables.classes, *tables.skills], "entry"))
+        if field in ("levels", "skills"):
+            _enter_numbers(values, field, inner.strip(), value, scene)
+        elif inner:
+            raise BadInput(f"Write {quoted(name)} as plain {field}.")
+        elif field == "feats":
+            values[field] = [_feat(text, scene) for text in _listed(value)]
+        elif field == "weapons":
+            whole = isinstance(value, str) and scene.lookup(SavedWeapon, value)
+            names = [value] if whole else _listed(value)
+            values[field] = list(dict.fromkeys(weapon_named(scene, n).id for n in names))
+        else:
+            super().enter(values, field, value, scene)
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        if self.hidden and not scene.sees_secrets:
+            return Description("Sheet hidden", figures={"stats": {}, "hidden": True})
+        stats = self.only(*ABILITIES, "hp", "levels", "skills")
+        weapons = [weapon.name for weapon in self.carried(scene)]
+        figures = {"stats": stats, **self.only("feats", "armor", "hidden"), "weapons": weapons}
+        words = [" / ".join(f"{name} {level}" for name, level in self.levels.items())]
+        if self.hp is not None:
+            down = f" ({_down(scene.book, self.hp)})" if self.hp <= 0 else ""
+            words.append(f"{self.hp} hp{down}")
+        try:
+            sections, derived = self._worked_out(scene)
+        except GearwrightError as refusal:
+            # It was entered under other house rules.
+            sections, derived = (Section.of("To mend", [(p.text,) for p in refusal.problems]),), {}
+        words += [f"AC {derived['ac_against'][BLADE]}"] if derived else []
+        words += ["hidden from players"] if self.hidden else []
+        return Description(", ".join(filter(None, words)), sections, figures | derived)
+
+    def _worked_out(self, scene: Scene) -> tuple[tuple[Section, ...], Raw]:
+        build, tables = self.build(scene.book), scene.book.tables
+        columns = {
+            against: self.armor_class(build, against, Stance()) for against in attacks(tables)
+        }
+        scores = [getattr(self, ability) for ability in ABILITIES]
+        rolls = {"Initiative": build.initiative, "Appraise a foe": build.appraise}
+        rolls |= {name: build.skill(name) for name in tables.skills}
+        rolls["Intimidate"] = build.intimidate
+        bonuses = [(name, f"{total(parts):+}", summed(parts)) for name, parts in rolls.items()]
+        shots = []
+        for weapon in self.carried(scene):
+            aim = weapon.record.aim(build, weapon.name, None)
+            damage = weapon.record.describe(weapon, scene).summary
+            shots.append((weapon.name, f"{total(aim.attack):+}", summed(aim.attack), damage))
+        gear = [("Armour", self.armor), ("Sword", self.sword), ("Feats", ", ".join(self.feats))]
+        sections = (
+            Section.of("Abilities", [scores], [spoken(ability[:3]) for ability in ABILITIES]),
+            Section.of("", [("BAB", f"{build.bab:+}"), *(pair for pair in gear if pair[1])]),
+            Section.of("Bonuses", bonuses, ("Roll", "Bonus", "From")),
+            side_by_side(tables, columns),
+            Section.of("Weapons", shots, ("Weapon", "Attack", "From", "Does")),
+        )
+        return sections, {
+            "bab": build.bab,
+            "initiative": total(build.initiative),
+            "ac_against": {against: total(parts) for against, parts in columns.items()},
+        }
+
+
+def weapon_named(scene: Scene, name: str, field: str = "") -> Thing[SavedWeapon]:
+    if not scene.world.names(SavedWeapon.kind, secret=scene.sees_secrets):
+        raise BadInput(
+            f"There is no weapon {quoted(name)}. Save it first: add weapon NAME --stat damage=2d6.",
+            field,
+        )
+    return scene.find(SavedWeapon, name, field)
+
+
+def _down(book: Book, hp: int) -> str:
+    # Only a duel knows whether the bleeding has stopped.
+    state = condition(book.tables.combat, hp)
+    return "unconscious" if state == "dying" else state
+
+
+def _listed(value: Any) -> Iterable[str]:
+    return map(str, value) if isinstance(value, list | tuple) else split_list(str(value))
+
+
+def _feat(text: str, scene: Scene) -> str:
+    name, weapon = feat_named(scene.book.tables, " ".join(text[:200].split()))
+    return f"{name} ({weapon})" if weapon else name
+
+
+def _enter_numbers(values: Raw, field: str, inner: str, value: Any, scene: Scene) -> None:
+    """One class or skill by its name, or all of them as in `fighter 3, rogue 2`."""
+    tables = scene.book.tables
+    numbers = dict(values.get(field) or {}) if inner else {}
+    pairs: Iterable[tuple[str, Any]] = [(inner, str(value).strip())]
+    if not inner:
+        typed = (numbered(" ".join(text[:200].split())) for text in _listed(value))
+        pairs = value.items() if isinstance(value, Mapping) else typed
+    for name, number in pairs:
+        if number is None:
+            raise BadInput(f"Write {quoted(name)} with its name and number, like fighter 3.")
+        if number == "" and (held := match(name, numbers)):
+            del numbers[held]
+            continue
+        if field == "levels":
+            name = pick(name, tables.classes, "class")
+        else:
+            name = skill_named(tables, name) or pick(name, tables.skills, "skill")
+        numbers[name] = number
+    values[field] = {name: n for name, n in numbers.items() if str(n) not in ("", "0")}

@@ -1,0 +1,123 @@
+"""A duel's shooting, from bare numbers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+from gearwright.core.forecast import Forecast
+from gearwright.core.inputs import Inputs
+from gearwright.core.marks import Helps, about
+from gearwright.core.result import Part
+from gearwright.core.rule import Lever
+from gearwright.core.wording import counted, spoken
+from gearwright.dice.live import LiveTable
+from gearwright.dice.notation import parse
+from gearwright.engine import UNFINISHED, Ending, LongWork, Summary
+from gearwright.odds.branches import distribution
+from gearwright.odds.finish import Finish
+from gearwright.odds.race import Race
+from gearwright.systems.ironkingdoms import gunfire
+from gearwright.systems.ironkingdoms.game import IronRule
+from gearwright.systems.ironkingdoms.gunfire import SIDES, Exchange, Gunman
+from gearwright.systems.ironkingdoms.shots import Ac, Attack, AttackBonus, drops_on
+from gearwright.systems.ironkingdoms.tables import MOST_BONUS
+from gearwright.systems.ironkingdoms.weapons import Damage, Multiplier, Threat
+
+Judged = Annotated[bool, about("A judged duel: the shots land together, with no initiative.")]
+Rounds = Annotated[int | None, about("Stop after this many rounds.", 1, gunfire.MOST_ROUNDS)]
+_NAMES = tuple(map(spoken, SIDES))
+
+
+class Side(Inputs):
+    hp: Annotated[int, about("Hit points.", 1, gunfire.MOST_HP), Helps.MORE]
+    attack: AttackBonus
+    ac: Annotated[Ac, about("This side's own AC against the other's weapon."), Helps.MORE]
+    damage: Damage
+    flat_ac: Annotated[Ac | None, about("Its AC while flat-footed, if lower."), Helps.MORE] = None
+    threat: Threat = 20
+    multiplier: Multiplier = 2
+    initiative: Annotated[
+        int, about("The initiative bonus.", -MOST_BONUS, MOST_BONUS), Helps.MORE
+    ] = 0
+
+
+class Shootout(IronRule, LongWork):
+    """Fight a duel's rounds of fire from bare numbers. Success is a win for the first side.
+
+    Faces come in order: each side's initiative unless it is judged, then each shot's.
+    """
+
+    command: ClassVar[str] = "shootout"
+    unit: ClassVar[str] = "rounds"
+    outcomes: ClassVar[tuple[str, ...]] = (
+        UNFINISHED,
+        gunfire.SECOND_WINS,
+        gunfire.BOTH_FALL,
+        gunfire.NEITHER_FALLS,
+        gunfire.FIRST_WINS,
+    )
+    successes: ClassVar[frozenset[str]] = frozenset({gunfire.FIRST_WINS})
+    public_figures: ClassVar[frozenset[str]] = frozenset({"rounds", "hp"})
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {
+            "first": {"hp": 22, "attack": 6, "ac": 17, "flat_ac": 10, "damage": "2d4+1"},
+            "second": {"hp": 30, "attack": 8, "ac": 14, "damage": "2d6", "threat": 19},
+        },
+    )
+
+    first: Side
+    second: Side
+    judged: Judged = False
+    rounds: Rounds = None
+
+    def _gunman(self, name: str, side: Side, foe: Side) -> Gunman:
+        weapon = parse(side.damage), 0, side.threat, side.multiplier, drops_on(self.book)
+        usual = Attack((Part("Attack", side.attack),), foe.ac, *weapon)
+        opening = usual if foe.flat_ac is None else usual._replace(ac=foe.flat_ac)
+        always = self.book.rulings["flat_footed"] == "always"
+        return Gunman(name, side.hp, opening, opening if always else usual, side.initiative)
+
+    @property
+    def _sides(self) -> tuple[Gunman, Gunman]:
+        first, second = self.first, self.second
+        return self._gunman(_NAMES[0], first, second), self._gunman(_NAMES[1], second, first)
+
+    def played(self, table: LiveTable) -> Ending:
+        sides, rounds = self._sides, 0
+        hp, outcome = [side.hp for side in sides], None
+        leader = None if self.judged else gunfire.initiative(table, *sides)
+        while outcome is None and table.next_turn():
+            rounds += 1
+            with table.under(f"Round {rounds}"):
+                outcome = gunfire.fire_round(
+                    table, self.book, sides, hp, leader, opening=rounds == 1
+                )
+            if outcome is None and rounds == self.rounds:
+                outcome = gunfire.NEITHER_FALLS
+        words = spoken(gunfire.ending(outcome or UNFINISHED, _NAMES))
+        return Ending(
+            outcome or UNFINISHED,
+            f"{words} after {counted(rounds, 'round')}: {hp[0]} hit points against {hp[1]}.",
+            {"rounds": rounds, "hp": dict(zip(SIDES, hp, strict=True))},
+        )
+
+    def races(self) -> Sequence[Race]:
+        first, second = self._sides
+        pairs = ((first, second.hp), (second, first.hp))
+        return [gunfire.race(self.tables, *pair, self.rounds) for pair in pairs]
+
+    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+        exchange = Exchange(finishes)
+        if self.judged:
+            exchange.add(1.0, finishes, None)
+        else:
+            for leader, chance in distribution(gunfire.initiative, *self._sides).items():
+                exchange.add(chance, finishes, leader)
+        chances, timing = exchange.chances, exchange.timing
+        headline = gunfire.prospects(chances, timing, _NAMES, within)
+        return self.timed_forecast(chances, timing, within, Summary(headline=headline))
+
+    def levers(self) -> Iterable[Lever]:
+        first = self.first
+        yield Lever("Gain +1 to attack", {"first": {"attack": first.attack + 1}}, "a feat")
+        style = "an unjudged" if self.judged else "a judged"
+        yield Lever(f"Ask for {style} duel", {"judged": not self.judged}, "the foe's consent")

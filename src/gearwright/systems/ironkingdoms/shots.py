@@ -1,0 +1,204 @@
+"""One shot: the attack, its confirmations and its damage."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from gearwright.core.errors import Problem
+from gearwright.core.marks import Helps, Mark, about
+from gearwright.core.modifier import Modifiers
+from gearwright.core.result import Part, Section
+from gearwright.core.rule import Lever
+from gearwright.core.rulebook import Rulebook
+from gearwright.core.wording import number, percent, spoken
+from gearwright.dice.draws import Bands
+from gearwright.dice.notation import Expression, parse
+from gearwright.dice.table import Table, bind
+from gearwright.engine import SingleRoll, Summary
+from gearwright.systems.ironkingdoms.d20 import Parts, counting, itemised, summed, total
+from gearwright.systems.ironkingdoms.defense import Cover, shelter
+from gearwright.systems.ironkingdoms.game import Book, IronRule
+from gearwright.systems.ironkingdoms.tables import MOST_BONUS, MOST_FEET, Tables
+from gearwright.systems.ironkingdoms.weapons import (
+    Calibre,
+    Damage,
+    Increment,
+    Like,
+    Multiplier,
+    Threat,
+)
+
+MISS, HIT, THREAT, CRITICAL, DROPPED = "miss", "hit", "threat", "critical", "dropped"
+AttackBonus = Annotated[int, about("The attack bonus.", -MOST_BONUS, MOST_BONUS), Helps.MORE]
+Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
+Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), Helps.LESS]
+# The parts of a number that a sheet supplied.
+SheetParts = Annotated[Parts, Mark.INTERNAL]
+# Players may not know the numbers of a character whose sheet is hidden.
+Veiled = Annotated[bool, Mark.INTERNAL]
+
+
+class Attack(NamedTuple):
+    """`drops_on` holds the results of a second confirmation that fell a duellist."""
+
+    bonus: Parts
+    ac: int
+    damage: Expression
+    extra: int
+    threat: int
+    multiplier: int
+    drops_on: tuple[str, ...] = ()
+    secret: bool = False
+
+
+class Fired(NamedTuple):
+    outcome: str
+    damage: int
+
+
+def drops_on(book: Book) -> tuple[str, ...]:
+    return (HIT, THREAT) if book.rulings["second_confirm"] == HIT else (THREAT,)
+
+
+def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Parts:
+    increments = feet // increment if feet and increment else 0
+    return counting(Part("Range", tables.combat.range_penalty * increments))
+
+
+@lru_cache(maxsize=1024)
+def _attack_roll(bonus: int, ac: int, threat: int) -> Bands[str]:
+    hits = [face == 20 or (face > 1 and face + bonus >= ac) for face in range(1, 21)]
+    results = (MISS if not hit else THREAT if n >= threat else HIT for n, hit in enumerate(hits, 1))
+    return Bands(tuple(results), bonus)
+
+
+def _damage(table: Table, attack: Attack) -> int:
+    extra = (Part("Bonus", attack.extra),) if attack.extra else ()
+    return table.draw("Damage", attack.damage, extra, secret=attack.secret) + attack.extra
+
+
+def shoot(table: Table, attack: Attack) -> Fired:
+    roll, secret = _attack_roll(total(attack.bonus), attack.ac, attack.threat), attack.secret
+    result = table.draw("Attack", roll, attack.bonus, secret=secret)
+    if result == MISS:
+        return Fired(MISS, 0)
+    confirmation = table.draw("Confirmation", roll, secret=secret) if result == THREAT else MISS
+    if confirmation == MISS:
+        return Fired(HIT, max(1, _damage(table, attack)))
+    if not attack.drops_on:
+        return Fired(CRITICAL, max(1, table.total([bind(_damage, attack)] * attack.multiplier)))
+    damage = max(1, ((attack.damage.maximum or 0) + attack.extra) * attack.multiplier)
+    again = confirmation == THREAT and table.draw("Second confirmation", roll, secret=secret)
+    return Fired(DROPPED if again in attack.drops_on else CRITICAL, damage)
+
+
+def landed(fired: Fired) -> str:
+    """A shot as an onlooker would tell it."""
+    words = {HIT: "a hit", CRITICAL: "a critical hit", DROPPED: "a felling shot"}
+    return f"{words[fired.outcome]} for {fired.damage} damage" if fired.damage else "a miss"
+
+
+def mean_damage(spread: Mapping[Fired, float]) -> float:
+    return sum(fired.damage * chance for fired, chance in spread.items())
+
+
+class Shooting(IronRule):
+    """A shooter's numbers."""
+
+    attack: AttackBonus
+    damage: Damage
+    damage_bonus: Annotated[
+        int, about("Added to each roll of the damage.", -MOST_BONUS, MOST_BONUS), Helps.MORE
+    ] = 0
+    threat: Threat = 20
+    multiplier: Multiplier = 2
+    increment: Increment = None
+    like: Annotated[Like, about("The kind of firearm, which gives its penetration.")] = None
+    penetration: Calibre = None
+    modifiers: Annotated[Modifiers, about("A named modifier to the attack, like Smoke=-2.")] = ()
+    attack_parts: SheetParts = ()
+    veiled: Veiled = False
+
+    @classmethod
+    def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
+        return {
+            name: {"penetration": one.penetration} for name, one in book.tables.firearms.items()
+        }
+
+    def aimed(self, ac: int, feet: int | None) -> Attack:
+        bonus = (
+            *itemised("Attack", self.attack, self.attack_parts),
+            *range_penalty(self.tables, feet, self.increment),
+            *(modifier.part for modifier in self.modifiers),
+        )
+        weapon = parse(self.damage), self.damage_bonus, self.threat, self.multiplier
+        return Attack(bonus, ac, *weapon, secret=self.veiled)
+
+    def levers(self) -> Iterable[Lever]:
+        yield Lever("Gain +1 to attack", {"attack": self.attack + 1}, "a feat or a finer weapon")
+
+
+class Shot(Shooting, SingleRoll):
+    """Fire one shot.
+
+    Faces come in order: attack, confirmation, second confirmation, then damage.
+    """
+
+    command: ClassVar[str] = "shot"
+    outcomes: ClassVar[tuple[str, ...]] = (MISS, HIT, CRITICAL, DROPPED)
+    successes: ClassVar[frozenset[str]] = frozenset({HIT, CRITICAL, DROPPED})
+    public_figures: ClassVar[frozenset[str]] = frozenset({"damage"})
+    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+        {"attack": 8, "ac": 14, "damage": "2d6", "threat": 19, "multiplier": 3, "duel": True},
+        {"attack": 6, "ac": 15, "damage": "2d8", "range": 200, "increment": 160, "cover": "light"},
+    )
+
+    ac: Annotated[Ac, about("The target's AC against this weapon, before cover."), Helps.LESS]
+    range: Range = None
+    cover: Cover = None
+    prone: Annotated[bool, about("The target lies prone.")] = False
+    duel: Annotated[bool, about("Use a duel's criticals.")] = False
+    ac_parts: SheetParts = ()
+    veiled_target: Veiled = False
+
+    def faults(self) -> Iterable[Problem]:
+        if self.range is not None and self.increment is None and not self.attack_parts:
+            yield Problem("A range needs the weapon's range increment too.", "increment")
+
+    @cached_property
+    def _aim(self) -> tuple[Attack, str]:
+        sheltered = shelter(self.tables, self.penetration, self.cover, self.prone)
+        parts = itemised("AC", self.ac, self.ac_parts) + sheltered
+        attack = self.aimed(total(parts), self.range)
+        words = f"Against AC {attack.ac}" + (f": {summed(parts)}." if len(parts) > 1 else ".")
+        if self.cover and all(part.label != "Cover" for part in sheltered):
+            words += f" The shot goes through {self.cover} cover."
+        return attack._replace(drops_on=drops_on(self.book) if self.duel else ()), words
+
+    def play(self, table: Table) -> Fired:
+        attack, words = self._aim
+        table.say(words, secret=self.veiled_target)
+        return shoot(table, attack)
+
+    def verdict(self, played: Fired) -> str:
+        fall = f": the target drops to {self.tables.duel.dropped_to} hit points or lower"
+        return f"{spoken(landed(played))}{fall if played.outcome == DROPPED else ''}."
+
+    def summarise(self, spread: Mapping[Fired, float]) -> Summary:
+        attack, words = self._aim
+        mean = mean_damage(spread)
+        hits = percent(sum(chance for fired, chance in spread.items() if fired.damage))
+        return Summary(
+            {"damage": mean},
+            (Section.of("Attack", [(part.label, f"{part.amount:+}") for part in attack.bonus]),),
+            (words,),
+            f"Hits {hits} of the time, for {number(round(mean, 1))} damage a shot on average.",
+        )
+
+    def levers(self) -> Iterable[Lever]:
+        yield from super().levers()
+        if self.range and self.increment and self.range >= self.increment:
+            closer = self.range // self.increment * self.increment - 1
+            yield Lever(f"Close to {closer} ft", {"range": closer}, f"{self.range - closer} ft")
+        if self.cover:
+            yield Lever("Get round the cover", {"cover": None}, "a move")

@@ -1,0 +1,78 @@
+"""Saved matrix designs and weapons."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from gearwright.core.errors import GearwrightError
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import about
+from gearwright.core.names import Note
+from gearwright.core.record import Description, Record, Thing
+from gearwright.core.result import Result, Section
+from gearwright.core.scene import Scene
+from gearwright.systems.ironkingdoms.matrices import Matrix, MatrixCount, Plates
+from gearwright.systems.ironkingdoms.weapons import MOST_LOADED, Weapon
+
+Remark = Annotated[Note, about("What it is.")]
+
+
+def _remark(text: str) -> Section:
+    return Section.of("", [(text,)] if text else [])
+
+
+class Design(Record):
+    kind: ClassVar[str] = "design"
+    form: ClassVar[str] = "matrix"
+
+    count: MatrixCount
+    plates: Plates = ()
+    description: Remark = ""
+
+    def known(self) -> Raw:
+        return self.only("count", "plates", "description")
+
+    def priced(self, scene: Scene) -> Result:
+        return scene.rule(Matrix, count=self.count, plates=self.plates).result()
+
+    @classmethod
+    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
+        design = super().entered(entries, scene, old)
+        design.priced(scene)
+        return design
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        try:
+            priced = self.priced(scene)
+        except GearwrightError as refusal:
+            # It was saved under other house rules.
+            return Description(f"Not allowed now: {refusal.problems[0].text}", (), self.known())
+        sections = (_remark(self.description), *priced.sections)
+        return Description(priced.verdict.rstrip("."), sections, {**self.known(), **priced.figures})
+
+
+class SavedWeapon(Weapon, Record):
+    kind: ClassVar[str] = "weapon"
+    form: ClassVar[str] = "weapon"
+
+    capacity: Annotated[int, about("Shots that it fires without reloading.", 1, MOST_LOADED)] = 1
+    description: Remark = ""
+
+    def known(self) -> Raw:
+        return self.only(*Weapon.model_fields, "capacity", "description")
+
+    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+        tables = scene.book.tables
+        arm = self.arm(tables, thing.name)
+        critical = f"{self.threat}{'' if self.threat == 20 else '–20'}/×{self.multiplier}"
+        reach = f", {self.increment} ft" if self.increment else ""
+        rows = [
+            ("Capacity", self.capacity),
+            ("Proficiency", arm.proficiency or "not given, so anyone may use it"),
+            ("Ignores", arm.penetrates(tables)),
+            *([("Attack", f"{self.accuracy:+}")] if self.accuracy else []),
+        ]
+        return Description(
+            f"{self.damage}, {critical}{reach}",
+            (_remark(self.description), Section.of("", rows)),
+            self.known() | {"proficiency": arm.proficiency, "penetration": arm.penetration},
+        )
