@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from gearwright import atwc, ironkingdoms, nwod, quest, reign
     from gearwright.core.errors import BadInput, CampaignError, GearwrightError, NotAllowed
     from gearwright.engine.roll import Roll
+    from gearwright.lab.advising import advise
+    from gearwright.lab.comparing import compare
+    from gearwright.lab.solving import solve
     from gearwright.lab.sweeping import sweep
     from gearwright.workshop.campaign import Campaign
 
@@ -17,11 +20,14 @@ __all__ = [
     "GearwrightError",
     "NotAllowed",
     "Roll",
+    "advise",
     "atwc",
+    "compare",
     "ironkingdoms",
     "nwod",
     "quest",
     "reign",
+    "solve",
     "sweep",
 ]
 
@@ -33,6 +39,9 @@ _HOMES = {
     "GearwrightError": "core.errors",
     "NotAllowed": "core.errors",
     "Roll": "engine.roll",
+    "advise": "lab.advising",
+    "compare": "lab.comparing",
+    "solve": "lab.solving",
     "sweep": "lab.sweeping",
 }
 

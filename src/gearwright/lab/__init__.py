@@ -1,0 +1,1 @@
+"""The balance lab: house rules, sweeps, solving, comparing and advice."""

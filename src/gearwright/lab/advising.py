@@ -1,0 +1,131 @@
+"""What each thing that the player could really do would buy, best first."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from gearwright.core.action import Outlook
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.rule import Lever, Rule
+from gearwright.core.wording import listed
+from gearwright.engine import DiceRule
+from gearwright.lab.cells import Cell, Draft, tried
+from gearwright.lab.comparing import Variant
+from gearwright.lab.measures import difference
+
+# Work this likely to succeed is better helped by speed than by a last sliver of safety.
+_NEARLY_SURE = 0.95
+
+
+@dataclass(frozen=True, slots=True)
+class Tip(Variant):
+    """A lever and what it would buy. `helps` is false if the work would be no better for it."""
+
+    cost: str = ""
+    helps: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return Variant.to_json(self) | {"cost": self.cost, "helps": self.helps}
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`now` is the work as it stands, and `rows` holds a tip for each lever, best first."""
+
+    title: str
+    now: Cell
+    rows: tuple[Tip, ...]
+
+    @property
+    def answer(self) -> str:
+        if not (self.rows and self.rows[0].helps):
+            return "No single change that is open to the player helps."
+        best = self.rows[0]
+        cost = f", for {best.cost}" if best.cost else ""
+        return f"Best: {best.label}{cost} ({best.change})."
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [row.to_json() for row in self.rows]
+        return {"title": self.title, "answer": self.answer, "now": self.now.to_json(), "rows": rows}
+
+
+@dataclass(frozen=True)
+class ProjectAdvice:
+    """Advice for each row of a project's forecast. `notes` stand for the rows that have none."""
+
+    title: str
+    cases: tuple[Advice, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def answer(self) -> str:
+        if len({case.rows[0].label if case.rows else "" for case in self.cases}) > 1:
+            return "The best change depends on what is still hidden."
+        if len(self.cases) > 1 and all(case.rows and case.rows[0].helps for case in self.cases):
+            best = self.cases[0].rows[0]
+            return f"Best in every case: {listed(filter(None, [best.label, best.cost]), 'for')}."
+        return self.cases[-1].answer if self.cases else "There is no advice without a forecast."
+
+    def to_json(self) -> dict[str, Any]:
+        cases = [case.to_json() for case in self.cases]
+        return {"title": self.title, "answer": self.answer, "cases": cases, "notes": [*self.notes]}
+
+
+class Foreseeable(Protocol):
+    @property
+    def outlooks(self) -> Sequence[Outlook]: ...
+
+    @property
+    def deadline(self) -> float | None: ...
+
+
+def advise(rule: Rule, *, within: float | None = None, levers: Iterable[Lever] = ()) -> Advice:
+    """Try each of the rule's levers alone, after any `levers` that only a sheet knows of."""
+    if not isinstance(rule, DiceRule):
+        raise BadInput("Advice needs a rule with dice. Sweep this one instead.")
+    draft = Draft(type(rule), rule.given)
+    now = Cell({}, rule.odds(within=draft.deadline(within)))
+    every = [*levers, *rule.levers()]
+    found = tried(draft, [rule.respelled(lever.changes) for lever in every], within)
+    tips = []
+    for lever, one in zip(every, found, strict=True):
+        cell = Cell({}, one)
+        # A lever that is past an input's limit is not something that the player could do.
+        if not isinstance(one, BadInput):
+            helps = _merit(rule, now, cell) > _merit(rule, now, now)
+            change = difference(now, cell, figures=False)
+            tips.append(Tip({}, one, lever.label, change, lever.cost, helps and bool(change)))
+    tips.sort(key=lambda tip: _merit(rule, now, tip), reverse=True)
+    return Advice(rule.title, now, tuple(tips))
+
+
+def _merit(rule: DiceRule, now: Cell, cell: Cell) -> tuple[float, ...]:
+    """Higher is better. Equal levers keep their order, in which the cheapest comes first."""
+    if cell.refused:
+        return (-math.inf,)
+    chance, time = cell.chance or 0, cell.duration.mean if cell.duration else math.inf
+    # Outcomes are declared worst first, so this tells a masterwork from a bare success.
+    quality = sum(rank * cell.odds.get(name, 0) for rank, name in enumerate(rule.outcomes))
+    if now.duration and now.within is None and (now.chance or 0) >= _NEARLY_SURE:
+        # The time that one success takes, if failed work is begun again.
+        merit = (-time / chance if chance else -math.inf, chance, quality)
+    else:
+        merit = (chance, -time, quality)
+    return tuple(float(f"{figure:.9g}") for figure in merit)
+
+
+def advise_project(card: Foreseeable) -> ProjectAdvice:
+    """Advise on a project's card. A player's card holds only what the player knows."""
+    cases, notes = [], []
+    for outlook in card.outlooks:
+        label, note = outlook.label, outlook.note
+        if isinstance(outlook.rule, DiceRule):
+            try:
+                advice = advise(outlook.rule, within=card.deadline, levers=outlook.levers)
+                cases.append(replace(advice, title=label))
+            except GearwrightError as refusal:
+                note = " ".join(str(refusal).splitlines())
+        if note:
+            notes.append(f"{label}: {note}" if label else note)
+    return ProjectAdvice(getattr(card, "name", "Project"), tuple(cases), tuple(notes))

@@ -1,0 +1,188 @@
+"""One piece of work, tried with some of its inputs changed."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.forecast import Duration, Forecast
+from gearwright.core.house_rules import chosen_rulings, house_rules_from
+from gearwright.core.inputs import Raw, merged
+from gearwright.core.result import Result
+from gearwright.core.rule import Rule
+from gearwright.core.rulebook import Rulebook
+from gearwright.core.wording import spoken
+from gearwright.engine import Calculation, DiceRule, LongWork, forecast_all
+from gearwright.engine.dice_rule import checked_deadline
+
+
+class Draft:
+    """A rule's inputs, which may be incomplete until a sweep or a solution adds its own.
+
+    `supply` completes them from a campaign. It runs for every cell, because what a sheet gives
+    can depend on the input or the ruling that is varied.
+    """
+
+    def __init__(
+        self,
+        kind: type[Rule],
+        given: Mapping[str, Any],
+        supply: Callable[[Raw], Raw] | None = None,
+    ) -> None:
+        self.kind, self.given, self._supply = kind, kind.respelled(given), supply
+        self.given["rulings"] = chosen_rulings(self.given.get("rulings") or {})
+        self.given["house_rules"] = house_rules_from(self.given.get("house_rules"))
+
+    @property
+    def title(self) -> str:
+        return spoken(self.kind.command)
+
+    @property
+    def book(self) -> Rulebook[Any]:
+        if self.kind.game is None:
+            raise BadInput("A free roll has no rulings or house rules.")
+        inputs = self._supply(self.given) if self._supply else self.given
+        return self.kind.game.rulebook(chosen_rulings(inputs["rulings"]), inputs["house_rules"])
+
+    def rule(self, changes: Mapping[str, Any]) -> Rule:
+        inputs = overlaid(self.given, changes)
+        return self.kind(**(self._supply(inputs) if self._supply else inputs))
+
+    def deadline(self, within: float | None) -> float | None:
+        if within is not None and not issubclass(self.kind, LongWork):
+            raise BadInput(f"{self.title} takes no time, so leave out within.", "within")
+        return checked_deadline(within)
+
+
+Work: TypeAlias = Rule | Draft
+# Told how many cells are done, and how many there are.
+Watcher: TypeAlias = Callable[[int, int], None]
+
+
+def drafted(work: Work) -> Draft:
+    if isinstance(work, Draft):
+        return work
+    if not isinstance(work, Rule):
+        raise BadInput("Give a rule with its inputs, like quest.Check(pool=8, difficulty=2).")
+    return Draft(type(work), work.given)
+
+
+def overlaid(below: Raw, above: Mapping[str, Any]) -> Raw:
+    """`merged`, with a short cut for the usual cell, which changes no nested input."""
+    for value in above.values():
+        if isinstance(value, dict):
+            return merged(below, above)
+    return {**below, **above}
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """The answer for some `inputs`, or the reason that there is none.
+
+    The keys of the forecast, or of the result of a rule without dice, are its attributes.
+    """
+
+    inputs: Mapping[str, Any]
+    found: Forecast | Result | GearwrightError
+
+    @property
+    def refused(self) -> str | None:
+        refused = isinstance(self.found, GearwrightError)
+        return " ".join(str(self.found).splitlines()) if refused else None
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return self.found if isinstance(self.found, Forecast) else None
+
+    @property
+    def odds(self) -> Mapping[str, float]:
+        return self.found.odds if isinstance(self.found, Forecast) else {}
+
+    @property
+    def duration(self) -> Duration | None:
+        return self.found.duration if isinstance(self.found, Forecast) else None
+
+    @property
+    def within(self) -> float | None:
+        return self.found.within if isinstance(self.found, Forecast) else None
+
+    @property
+    def chance(self) -> float | None:
+        """The chance of success, by the deadline if there is one."""
+        forecast = self.forecast
+        return forecast.chance if forecast and forecast.successes else None
+
+    @property
+    def figures(self) -> Mapping[str, Any]:
+        return {} if isinstance(self.found, GearwrightError) else self.found.figures
+
+    @property
+    def answer(self) -> str:
+        if isinstance(self.found, Forecast):
+            return self.found.answer
+        return self.found.verdict if isinstance(self.found, Result) else self.refused or ""
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "found" and name in self.figures:
+            return self.figures[name]
+        raise AttributeError(f"This row has no {name!r}")
+
+    def to_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"inputs": dict(self.inputs), "refused": self.refused}
+        if isinstance(self.found, Result):
+            return data | {**self.figures, "answer": self.answer}
+        if isinstance(self.found, GearwrightError):
+            return data | {"answer": self.answer, "odds": {}}
+        left_out = ("title", "notes", "sections")
+        own = {name: value for name, value in self.found.to_json().items() if name not in left_out}
+        return data | own | {"chance": self.chance}
+
+
+def tried(
+    draft: Draft, changes: Sequence[Mapping[str, Any]], within: float | None
+) -> Iterator[Forecast | Result | GearwrightError]:
+    """The answer to each change, forecast as one batch. A refusal takes its answer's place."""
+    prepared = [_prepared(draft, change) for change in changes]
+    forecasts = iter(forecast_all([p for p in prepared if isinstance(p, DiceRule)], within))
+    return (next(forecasts) if isinstance(p, DiceRule) else p for p in prepared)
+
+
+def _prepared(draft: Draft, changes: Mapping[str, Any]) -> DiceRule | Result | GearwrightError:
+    try:
+        rule = draft.rule(changes)
+        if isinstance(rule, Calculation):
+            return rule.result()
+    except GearwrightError as refusal:
+        # A fresh one, so that thousands of cells do not each keep a stack of frames alive.
+        return type(refusal)(refusal.problems)
+    assert isinstance(rule, DiceRule)
+    return rule
+
+
+def require_sense(cells: Sequence[Cell]) -> None:
+    """If no cell is valid input, the fault lies in what they share: report it as an error."""
+    faults = [cell.found for cell in cells if isinstance(cell.found, BadInput)]
+    if len(faults) == len(cells):
+        raise min(faults, key=lambda fault: len(fault.problems))
+
+
+def described(draft: Draft, varied: Sequence[str] = ()) -> str:
+    """The inputs that stay the same, like "difficulty 2, tier 3"."""
+    skipped = {"rulings", "house_rules", *varied}
+    words = [text for name, value in draft.given.items() for text in _said(name, value, skipped)]
+    rulings = draft.given["rulings"].items()
+    words += [f"{name}={value}" for name, value in rulings if f"ruling.{name}" not in skipped]
+    return ", ".join(words + ["house rules"] * bool(draft.given["house_rules"]))
+
+
+def _said(name: str, value: Any, skipped: set[str]) -> Iterator[str]:
+    label = name.replace("_", " ").replace(".", " ")
+    if name in skipped or value is None or value is False:
+        return
+    if isinstance(value, Mapping):
+        for inner, one in value.items():
+            yield from _said(f"{name}.{inner}", one, skipped)
+    elif isinstance(value, list | tuple):
+        yield from [f"{label} {' / '.join(map(str, value))}"] if value else []
+    else:
+        yield label if value is True else f"{label} {value}"

@@ -1,0 +1,181 @@
+"""The figures by which a set of cells is best told apart, and how two cells differ."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from gearwright.core.errors import BadInput
+from gearwright.core.forecast import Forecast
+from gearwright.core.wording import number, percent, spoken, timed
+from gearwright.lab.cells import Cell
+
+NOT_ALLOWED, INVALID, NEVER = "×", "–", "never"
+# Rounding differs a little from batch to batch, and that is not a change.
+_SAME = 1e-9
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One number of a cell. More is better of a chance, less of a time, and neither of a figure."""
+
+    label: str
+    kind: Literal["chance", "time", "figure"]
+    read: Callable[[Cell], float | None]
+
+    def text(self, cell: Cell) -> str:
+        if cell.refused:
+            return INVALID if isinstance(cell.found, BadInput) else NOT_ALLOWED
+        value = self.read(cell)
+        if value is None:
+            return NEVER if self.kind == "time" else ""
+        return percent(value) if self.kind == "chance" else brief(value)
+
+    def shades(self, cells: Sequence[Cell]) -> list[float | None]:
+        """Each cell from 0 to 1. Times span orders of magnitude, and the quickest is 1."""
+        values = [self.read(cell) for cell in cells]
+        if self.kind == "chance":
+            return values
+        if self.kind == "time":
+            values = [None if value is None else -math.log(value or 0.5) for value in values]
+        known = [value for value in values if value is not None]
+        low, high = min(known, default=0), max(known, default=0)
+        return [
+            None if v is None else (v - low) / (high - low) if high > low else 1 for v in values
+        ]
+
+
+def brief(value: float) -> str:
+    """About three figures, which is all that a table has room for."""
+    if abs(value) >= 1e9:
+        return f"{value:.1e}"
+    return number(round(value, 0 if abs(value) >= 100 else 1) if abs(value) >= 1 else value)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _figure(name: str) -> Measure:
+    def read(cell: Cell) -> float | None:
+        value = cell.figures.get(name)
+        return value if is_number(value) else None
+
+    return Measure(spoken(name), "figure", read)
+
+
+def _time(label: str, name: str) -> Measure:
+    return Measure(label, "time", lambda cell: getattr(cell.duration, name, None))
+
+
+def _forecasts(cells: Sequence[Cell]) -> list[Forecast]:
+    return [cell.forecast for cell in cells if cell.forecast]
+
+
+def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
+    """What a grid shows, most telling first."""
+    forecasts = _forecasts(cells)
+    if not forecasts or not (forecasts[0].successes or forecasts[0].unit):
+        figures = figure_measures(cells)
+        varying = [m for m in figures if len({m.read(c) for c in cells if not c.refused}) > 1]
+        answer = Measure("Answer", "figure", lambda cell: None)
+        return (varying or figures or [answer])[: 1 if forecasts else 3]
+    unit, deadline = forecasts[0].unit, forecasts[0].deadline
+    if unit and deadline is not None:
+        return [Measure(f"Success within {timed(deadline, unit)}", "chance", lambda c: c.chance)]
+    chance = Measure("Chance of success", "chance", lambda cell: cell.chance)
+    if unit is None:
+        return [chance]
+    time = _time(f"Average {unit}", "mean")
+    may_fail = any(f.successes and 0 < f.chance < 1 - _SAME for f in forecasts)
+    return [chance, time] if may_fail else [time]
+
+
+def all_measures(cells: Sequence[Cell]) -> list[Measure]:
+    """What a list of cells shows, most telling first."""
+    measures, forecasts = headline_measures(cells), _forecasts(cells)
+    if not forecasts or measures[0].kind == "figure":
+        measures += figure_measures(cells)
+    elif unit := forecasts[0].unit:
+        measures += [_time(f"Average {unit}", "mean"), _time("Usually", "median")]
+        measures.append(_time("9 in 10 within", "p90"))
+    return list({measure.label: measure for measure in measures}.values())
+
+
+def figure_measures(cells: Sequence[Cell]) -> list[Measure]:
+    names = (name for cell in cells for name, value in cell.figures.items() if is_number(value))
+    return [_figure(name) for name in dict.fromkeys(names)]
+
+
+def outcome_measures(cells: Sequence[Cell]) -> list[Measure]:
+    """The chance of each named outcome. The totals of a free roll are too many."""
+    fullest = sorted((f.odds for f in _forecasts(cells) if f.successes), key=len, reverse=True)
+
+    def chance_of(name: str) -> Measure:
+        return Measure(
+            spoken(name), "chance", lambda c: c.odds.get(name, 0.0) if c.forecast else None
+        )
+
+    return [chance_of(name) for name in dict.fromkeys(name for odds in fullest for name in odds)]
+
+
+def same(first: Any, second: Any) -> bool:
+    if is_number(first) and is_number(second):
+        return math.isclose(first, second, rel_tol=_SAME, abs_tol=1e-15)
+    if isinstance(first, Mapping) and isinstance(second, Mapping):
+        return all(same(first.get(name, 0), second.get(name, 0)) for name in {*first, *second})
+    if isinstance(first, list | tuple) and isinstance(second, list | tuple):
+        return len(first) == len(second) and all(map(same, first, second))
+    return bool(first == second)
+
+
+def points(change: float) -> str:
+    size = abs(change) * 100
+    amount = f"{size:.1f}" if size >= 0.05 else "<0.1"
+    return f"{'+' if change > 0 else '−'}{amount} points"
+
+
+def difference(before: Cell, after: Cell, *, figures: bool = True) -> str:
+    """What changes from one cell to another, in a few words. Empty if nothing does."""
+    if after.refused or before.refused:
+        if after.refused == before.refused:
+            return ""
+        return f"refused: {after.refused}" if after.refused else "allowed"
+    changes = [*_in_success(before, after)] or [*_in_outcomes(before, after)]
+    return ", ".join(changes or (_in_figures(before, after) if figures else ()))
+
+
+def _in_success(before: Cell, after: Cell) -> Iterator[str]:
+    was, now = before.duration, after.duration
+    if bool(was) != bool(now):
+        yield f"ends, in {brief(now.mean)} {now.unit} on average" if now else "may never end"
+    if before.chance is not None and after.chance is not None:
+        # "Ends" already says that work which could never succeed now always does.
+        by_deadline = after.within is not None
+        said = (
+            bool(was) != bool(now) and not by_deadline and {before.chance, after.chance} == {0, 1}
+        )
+        if not (said or same(before.chance, after.chance)):
+            yield f"success {points(after.chance - before.chance)}"
+    if was and now and not same(was.mean, now.mean):
+        saved = was.mean - now.mean
+        amount = brief(abs(saved)) if abs(saved) >= 0.01 else "<0.01"
+        unit = now.unit.removesuffix("s") if amount == "1" else now.unit
+        yield f"{amount} {unit} {'sooner' if saved > 0 else 'later'}"
+
+
+def _in_outcomes(before: Cell, after: Cell) -> Iterator[str]:
+    if not same(before.odds, after.odds):
+        shifts = {n: after.odds.get(n, 0) - before.odds.get(n, 0) for n in before.odds}
+        shifts |= {n: chance for n, chance in after.odds.items() if n not in shifts}
+        gainer = max(shifts, key=shifts.__getitem__)
+        yield f"{spoken(gainer).lower()} {points(shifts[gainer])}"
+
+
+def _in_figures(before: Cell, after: Cell) -> Iterator[str]:
+    for name, now in after.figures.items():
+        was, words = before.figures.get(name), spoken(name).lower()
+        if is_number(was) and is_number(now) and not same(was, now):
+            yield f"{words} {number(was)} → {number(now)}"  # type: ignore[arg-type]
+        elif not same(was, now):
+            yield f"different {words}"

@@ -1,0 +1,169 @@
+"""The least helpful value of one input that still succeeds with a given chance."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.limits import TARGET
+from gearwright.core.marks import Helps
+from gearwright.core.names import unknown
+from gearwright.core.wording import listed, percent, quoted, timed
+from gearwright.lab.axes import blank_named, change_to
+from gearwright.lab.cells import Cell, Draft, Work, described, drafted, require_sense, tried
+
+# Every value up to here is tried. Further out, forecasts are dearer, so probes lead the way.
+EVERY_VALUE_TO = 100
+_PROBE_RATIO = 1.1
+_BATCH = 16
+_NEIGHBOURS = 2
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`solution` is None if no value will do. `rows` holds the values around it, or the best."""
+
+    title: str
+    given: str
+    name: str
+    wanted: float
+    solution: int | None
+    answer: str
+    rows: tuple[Cell, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "answer": self.answer,
+            "solve": self.name,
+            "chance": self.wanted,
+            "solution": self.solution,
+            "rows": [row.to_json() for row in self.rows],
+        }
+
+
+def solvable(draft: Draft) -> list[Blank]:
+    return [blank for blank in blanks(draft.kind) if blank.helps and blank.kind == "number"]
+
+
+def solve(rule: Work, name: str, *, chance: float, within: float | None = None) -> Solution:
+    """The fewest dice, the highest Difficulty or the like: `solve(rule, "pool", chance=0.8)`."""
+    draft = drafted(rule)
+    blank = _input(draft, name)
+    if not (isinstance(chance, int | float) and 0 < chance <= 1):
+        raise BadInput(
+            f"chance must be above 0 and at most 1, like 0.8 for 80%, not {quoted(chance)}.",
+            "chance",
+        )
+    search = _Search(draft, blank, chance, draft.deadline(within))
+    values = _probes(blank)
+    found = search.first(values)
+    cells = sorted(search.cells.values(), key=lambda cell: abs(search.value(cell) - 1))
+    require_sense(cells)
+    centre = found or max(cells, key=lambda cell: round(cell.chance or -bool(cell.refused), 12))
+    near = range(search.value(centre) - _NEIGHBOURS, search.value(centre) + _NEIGHBOURS + 1)
+    return Solution(
+        title=draft.title,
+        given=described(draft, [blank.name]),
+        name=blank.name,
+        wanted=chance,
+        solution=search.value(found) if found else None,
+        answer=_answer(blank, chance, centre, bool(found), search.value(centre) == values[0]),
+        rows=tuple(search.scan([n for n in near if min(values) <= n <= max(values)])),
+    )
+
+
+def _input(draft: Draft, name: str) -> Blank:
+    names = [blank.name for blank in solvable(draft)]
+    if not names or not getattr(draft.kind, "successes", None):
+        raise BadInput(f"{draft.title} has no chance of success to solve for. Sweep it instead.")
+    blank = blank_named(draft, name)
+    if blank is None:
+        raise NotFound(unknown(name, names, "input to solve for called"))
+    if blank.name not in names:
+        raise BadInput(
+            f"{blank.name} has no helpful direction. Sweep it, or solve for {listed(names, 'or')}."
+        )
+    return blank
+
+
+def _probes(blank: Blank) -> list[int]:
+    """The values to try, least helpful first."""
+    least = -TARGET if blank.least is None else blank.least
+    most = TARGET if blank.most is None else blank.most
+    sizes = list(range(EVERY_VALUE_TO + 1))
+    while sizes[-1] < max(-least, most):
+        sizes.append(math.ceil(sizes[-1] * _PROBE_RATIO))
+    values = {least, most, *(n for size in sizes for n in (size, -size) if least < n < most)}
+    return sorted(values, reverse=blank.helps is Helps.LESS)
+
+
+class _Search:
+    """Goes up from the least helpful value. Bisection would trip on refusals and on dips."""
+
+    def __init__(self, draft: Draft, blank: Blank, wanted: float, within: float | None) -> None:
+        self.draft, self.blank, self.within = draft, blank, within
+        # An exact half must meet 0.5 whichever way its sum was rounded.
+        self.enough = wanted if wanted == 1 else wanted * (1 - 1e-12)
+        self.cells: dict[int, Cell] = {}
+
+    def value(self, cell: Cell) -> int:
+        value: int = cell.inputs[self.blank.name]
+        return value
+
+    def scan(self, values: Sequence[int]) -> Iterator[Cell]:
+        for start in range(0, len(values), _BATCH):
+            batch = values[start : start + _BATCH]
+            new = [value for value in batch if value not in self.cells]
+            changes = [change_to(self.draft, self.blank, value) for value in new]
+            for value, found in zip(new, tried(self.draft, changes, self.within), strict=True):
+                self.cells[value] = Cell({self.blank.name: value}, found)
+            yield from (self.cells[value] for value in batch)
+
+    def meets(self, cell: Cell) -> bool:
+        return (cell.chance or 0) >= self.enough
+
+    def first(self, values: Sequence[int]) -> Cell | None:
+        for n, cell in enumerate(self.scan(values)):
+            for start, end in self._doubtful(values[max(0, n - 2) : n + 1]):
+                if abs(end - start) > 1 and (found := self.first(_between(start, end))):
+                    return found
+            if self.meets(cell):
+                return cell
+        return None
+
+    def _doubtful(self, latest: Sequence[int]) -> Iterable[tuple[int, int]]:
+        """The gaps between the latest probes in which a solution could lie."""
+        gaps = list(zip(latest, latest[1:], strict=False))
+        if not gaps:
+            return []
+        last, this = (self.cells[value] for value in gaps[-1])
+        if last.chance is None and this.chance is None:
+            return gaps[-1:] if abs(latest[-1]) <= TARGET else []
+        if last.chance is None or this.chance is None or self.meets(this):
+            return gaps[-1:]
+        # A fall means a peak, on one side of the last probe or the other.
+        return gaps if this.chance < last.chance - 1e-9 else []
+
+
+def _between(start: int, end: int) -> list[int]:
+    stride = max(1, abs(end - start) // EVERY_VALUE_TO)
+    return [*range(start, end, stride if end > start else -stride), end]
+
+
+def _answer(blank: Blank, wanted: float, cell: Cell, found: bool, at_end: bool) -> str:
+    name, forecast = blank.label.lower(), cell.forecast
+    if forecast is None:
+        return f"No {name} is allowed. {cell.refused}"
+    value, chance = f"{cell.inputs[blank.name]:,}", percent(forecast.chance)
+    goal = f"{wanted * 100:.10g}% of the time"
+    if forecast.unit and forecast.deadline is not None:
+        goal = f"within {timed(forecast.deadline, forecast.unit)} {goal}"
+    if not found:
+        best = f" The best is {value}, with {chance}." if forecast.chance else ""
+        return f"No {name} succeeds {goal}.{best}"
+    extreme = "lowest" if blank.helps is Helps.MORE else "highest"
+    remark = f", and no {name} is {extreme[:-3]}er" if at_end else ""
+    return f"The {extreme} {name} that succeeds {goal} is {value} ({chance}){remark}."

@@ -1,0 +1,100 @@
+"""A rule's odds over a grid of inputs."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import Any
+
+from gearwright.core.errors import BadInput
+from gearwright.core.forecast import Forecast
+from gearwright.core.inputs import Raw
+from gearwright.lab.axes import MOST_CELLS, RULES, Axis, axes_from, too_many
+from gearwright.lab.cells import (
+    Cell,
+    Watcher,
+    Work,
+    described,
+    drafted,
+    overlaid,
+    require_sense,
+    tried,
+)
+
+MOST_AXES = 6
+_BATCH = 360
+_WATCHED_BATCH = 36
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`rows` holds a cell for each mix of values. The last axis changes fastest."""
+
+    title: str
+    given: str
+    axes: tuple[Axis, ...]
+    rows: tuple[Cell, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "sweep": {axis.name: list(axis.values) for axis in self.axes},
+            "rows": [row.to_json() for row in self.rows],
+        }
+
+
+def sweep(
+    rule: Work,
+    over: Mapping[str, Any] | Iterable[tuple[str, Any]] = (),
+    /,
+    *,
+    within: float | None = None,
+    watcher: Watcher | None = None,
+    **values: Any,
+) -> Sweep:
+    """Forecast a rule for every mix of values: `sweep(rule, pool=range(1, 31), tier=[1, 2])`.
+
+    Nested inputs and rulings nest: `first={"hp": [20, 40]}`, `rulings={"half": ["up", "down"]}`.
+    `rules=["ours.toml"]` sets house rules beside the rules in force. A cell that the rules refuse
+    says why in `refused`.
+    """
+    draft = drafted(rule)
+    within = draft.deadline(within)
+    wanted = [*(over.items() if isinstance(over, Mapping) else over), *values.items()]
+    axes = tuple(islice(axes_from(draft, wanted), MOST_AXES + 1))
+    total, names = _size(axes), [axis.name for axis in axes]
+    inputs, changes = product(*(axis.values for axis in axes)), _changes(axes)
+    rows: list[Cell] = []
+    while batch := list(islice(changes, _WATCHED_BATCH if watcher else _BATCH)):
+        for found in tried(draft, batch, within):
+            if total > _BATCH and isinstance(found, Forecast):
+                # The turn-by-turn chances of thousands of cells would fill the memory.
+                found = replace(found, timing=None)
+            rows.append(Cell(dict(zip(names, next(inputs), strict=True)), found))
+        if watcher:
+            watcher(len(rows), total)
+    require_sense(rows)
+    return Sweep(draft.title, described(draft, names), axes, tuple(rows))
+
+
+def _size(axes: tuple[Axis, ...]) -> int:
+    names = [axis.name for axis in axes]
+    if not axes:
+        raise BadInput("Say what to sweep, like pool=1..30.")
+    if len(axes) > MOST_AXES:
+        raise BadInput(f"This sweep is past the limit of {MOST_AXES} inputs at once.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise BadInput(f"{twice[0]} is swept twice. Give its values together, like 1..5,10.")
+    if (total := math.prod(len(axis.values) for axis in axes)) > MOST_CELLS:
+        raise too_many(f"{total:,}")
+    return total
+
+
+def _changes(axes: tuple[Axis, ...]) -> Iterator[Raw]:
+    # A swept ruling beats the same ruling in a set of house rules, as a flag beats a file.
+    order = sorted(range(len(axes)), key=lambda n: axes[n].name != RULES)
+    for mix in product(*(axis.changes for axis in axes)):
+        changes: Raw = {}
+        for n in order:
+            changes = overlaid(changes, mix[n])
+        yield changes
