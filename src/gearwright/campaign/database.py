@@ -1,10 +1,11 @@
 """The SQLite file: opening it, transactions, and its failures in plain words."""
 
 import os
+import re
 import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -58,12 +59,13 @@ _REASONS = {
 class Database:
     """A rollback journal keeps the campaign in one file, so that a copy of it is a backup."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path | None, *, called: Path | None = None) -> None:
+        """Without a path it is a private temporary one. `called` is the name of a draft."""
+        self.path = called or path or Path("A temporary copy of the campaign")
         self._depth = 0
         with self._explained():
             self.connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=rw",
+                f"{path.resolve().as_uri()}?mode=rw" if path else "",
                 uri=True,
                 timeout=SECONDS_TO_WAIT,
                 isolation_level=None,
@@ -79,38 +81,74 @@ class Database:
             )
         database = cls(path)
         try:
-            if database.value("PRAGMA application_id") != APPLICATION_ID:
-                raise database.failure(_REASONS["SQLITE_NOTADB"])
-            if (version := database.value("PRAGMA user_version")) > FORMAT:
-                raise database.failure(
-                    f"is from a newer Gearwright (format {version}). Upgrade to open it"
-                )
+            # Deleting the journal is the commit, so that too must outlast a power cut.
+            database.rows("PRAGMA synchronous = EXTRA")
+            with database.transaction(write=False):
+                database._check()
         except BaseException:
             database.close()
             raise
         return database
 
+    def _check(self) -> None:
+        if self.value("PRAGMA application_id") != APPLICATION_ID:
+            raise self.failure(_REASONS["SQLITE_NOTADB"])
+        if (version := self.format) > FORMAT:
+            raise self.failure(f"is from a newer Gearwright (format {version}). Upgrade to open it")
+        # SQLite reads the missing end of a last page as zeros, and would write on.
+        whole = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
+        if self.path.stat().st_size < whole:
+            raise self.failure(_REASONS["SQLITE_CORRUPT"])
+
     @classmethod
     @contextmanager
     def creating(cls, path: Path) -> Iterator["Database"]:
         """A new campaign, which gets its name only when it is whole."""
-        with new_file(path) as draft:
-            database = cls(draft)
-            database.path = path
-            try:
-                with database._explained():
-                    database.connection.executescript(f"BEGIN; {SCHEMA} COMMIT;")
-                with database.transaction():
-                    yield database
-            finally:
-                database.close()
+        with (
+            new_file(path) as draft,
+            closing(cls(draft, called=path)) as database,
+            database.transaction(),
+        ):
+            database.make_tables()
+            yield database
+
+    @property
+    def format(self) -> int:
+        version: int = self.value("PRAGMA user_version")
+        return version
+
+    def make_tables(self) -> None:
+        """Empty tables of the present format, in place of any earlier ones."""
+        for table in re.findall(r"CREATE TABLE (\w+)", SCHEMA):
+            self.rows(f"DROP TABLE IF EXISTS {table}")
+        # executescript would commit the transaction that this is part of.
+        for statement in SCHEMA.split(";"):
+            self.rows(statement)
+
+    def copy_to(self, other: "Database") -> None:
+        with self.transaction(write=False):
+            # Reading takes the lock, for which `backup` would wait without end.
+            self.rows("PRAGMA schema_version")
+            with other._explained():
+                self.connection.backup(other.connection)
 
     def close(self) -> None:
         self.connection.close()
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
-        with self._explained():
+        try:
             return self.connection.execute(sql, values).fetchall()
+        except sqlite3.Error:
+            # Entered only on failure, since every action makes dozens of queries.
+            with self._explained():
+                raise
+
+    def stream(self, sql: str) -> Generator[Any, None, None]:
+        """Rows one by one. Writers wait until the last, so this is for copies."""
+        with self._explained():
+            cursor = self.connection.execute(sql)
+            while rows := cursor.fetchmany(100):
+                yield from rows
 
     def value(self, sql: str, *values: Any) -> Any:
         rows = self.rows(sql, *values)
@@ -120,6 +158,9 @@ class Database:
     def transaction(self, *, write: bool = True) -> Iterator[None]:
         """All or nothing. A writer takes the lock first, so it never acts on stale state."""
         outermost = not self._depth
+        if not outermost and not self.connection.in_transaction:
+            # SQLite rolls back by itself on a full disk. Going on would keep only the later half.
+            raise self.failure("could not be written, and nothing was changed. Try again")
         begin = "BEGIN IMMEDIATE" if write else "BEGIN"
         self.rows(begin if outermost else "SAVEPOINT inner")
         self._depth += 1
@@ -145,7 +186,9 @@ class Database:
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.Error as error:
-            family = "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
+            # Only text that is not UTF-8 has no code, and its message would quote any secret in it.
+            code = getattr(error, "sqlite_errorname", None) or "SQLITE_CORRUPT"
+            family = "_".join(code.split("_")[:2])
             raise self.failure(_REASONS.get(family, f"cannot be used: {error}")) from error
 
 
@@ -155,16 +198,39 @@ def new_file(path: Path) -> Iterator[Path]:
     taken = BadInput(f"{plain(str(path))} exists already. Choose another name.", "path")
     if os.path.lexists(path):
         raise taken
+    if os.path.lexists(f"{path}-journal"):
+        # SQLite would play it back into the new file.
+        raise BadInput(
+            f"{plain(str(path))}-journal belongs to an earlier file of that name. Choose another "
+            "name.",
+            "path",
+        )
     draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
         draft.touch(exist_ok=False)
         try:
             yield draft
-            path.touch(exist_ok=False)
-            draft.replace(path)
+            _name(draft, path)
         finally:
             draft.unlink(missing_ok=True)
+            Path(f"{draft}-journal").unlink(missing_ok=True)
     except FileExistsError:
         raise taken from None
     except OSError as error:
         raise CampaignError(f"Cannot write {plain(str(path))}: {error.strerror}.") from None
+
+
+def _name(draft: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(draft)
+    except OSError:
+        # Memory sticks have no links. There the name is claimed first, and is empty for a moment.
+        path.touch(exist_ok=False)
+        draft.replace(path)
+    # The name must outlast a power cut too. Windows cannot open a folder, and has no need to.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -79,11 +79,12 @@ class Store:
         except ValidationError:
             raise self.database.failure("has a damaged event. Use a backup of it") from None
 
-    def events(self) -> Iterator[Event]:
-        """The whole log, a page at a time."""
-        sql = "SELECT body FROM events WHERE number > ? ORDER BY number LIMIT ?"
-        for start in range(0, self.latest("master"), _PAGE):
-            for (body,) in self.rows(sql, start, _PAGE):
+    def events(self, last: int | None = None) -> Iterator[Event]:
+        """The log, a page at a time. Events never change, so writers can get in between pages."""
+        last = self.latest("master") if last is None else last
+        sql = "SELECT body FROM events WHERE number > ? AND number <= ? ORDER BY number"
+        for start in range(0, last, _PAGE):
+            for (body,) in self.rows(sql, start, min(start + _PAGE, last)):
                 yield self.parsed(body)
 
     def mentioning(self, thing: str, after: int = 0) -> list[int]:

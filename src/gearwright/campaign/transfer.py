@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from gearwright.campaign import migrations
 from gearwright.campaign.changes import ABSENT, applied, by_thing, value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
@@ -18,39 +19,57 @@ from gearwright.systems import load
 
 MOST_BYTES = 512 * 1024 * 1024
 _MARK = "campaign"
+_UNFITTING = (
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError),
+    sqlite3.ProgrammingError,
+)
+
+
+class Misfit(Exception):
+    """An event that cannot follow those before it."""
 
 
 def exported(ledger: Ledger) -> Iterator[str]:
     """The export, a line at a time: one event a line, so that two exports can be compared."""
-    with ledger.store.database.transaction(write=False):
-        head = {"gearwright": _MARK, "format": FORMAT, "system": ledger.system.name}
-        count = ledger.store.latest("master")
-        yield json.dumps(head | {"event_count": count})[:-1] + ', "events": [\n'
-        for event in ledger.store.events():
-            # ASCII survives every shell's idea of a text file.
-            line = json.dumps(event.model_dump(mode="json", exclude_defaults=True))
-            yield line + (",\n" if event.number < count else "\n")
-        yield "]}\n"
+    head = {"gearwright": _MARK, "format": FORMAT, "system": ledger.system.name}
+    count = ledger.store.latest("master")
+    yield json.dumps(head | {"event_count": count})[:-1] + ', "events": [\n'
+    for event in ledger.store.events(count):
+        # ASCII survives every shell's idea of a text file.
+        line = json.dumps(event.model_dump(mode="json", exclude_defaults=True))
+        yield line + (",\n" if event.number < count else "\n")
+    yield "]}\n"
 
 
 def import_into(path: Path, content: str | bytes) -> None:
     """Make a campaign file from an export: all of it, or nothing."""
     export = _checked(content)
     system = load(str(export.get("system")))
+    steps = migrations.steps_from(export["format"])
+    if steps is None:
+        raise BadInput(f"This export claims format {export['format']}, which does not exist.")
     with Database.creating(path) as database:
         ledger = Ledger(Store(database), system)
         for number, raw in enumerate(export["events"], 1):
             try:
-                _append(ledger, number, Event.model_validate(raw))
-            except CampaignError as error:
-                if error.__cause__ and not isinstance(error.__cause__, sqlite3.IntegrityError):
-                    raise
-                raise _damaged(number, "it does not fit the events before it") from None
+                event = Event.model_validate(migrations.rewritten(raw, steps))
+                append_checked(ledger, number, event)
             except ValidationError as error:
                 place = ".".join(map(str, error.errors()[0]["loc"]))
                 raise _damaged(number, f"{place or 'it'} is missing or wrong") from None
-            except (ValueError, LookupError, TypeError, OverflowError, sqlite3.ProgrammingError):
-                raise _damaged(number, "it does not fit the events before it") from None
+            except (Misfit, migrations.StepFailed) as error:
+                raise _damaged(number, str(error)) from None
+
+
+def append_checked(ledger: Ledger, number: int, event: Event) -> None:
+    """Fold in an event that was made elsewhere. Raises `Misfit` if it does not belong there."""
+    try:
+        _append(ledger, number, event)
+    except (CampaignError, *_UNFITTING) as error:
+        cause = error.__cause__
+        if isinstance(cause, sqlite3.Error) and not isinstance(cause, sqlite3.IntegrityError):
+            raise
+        raise Misfit("it does not fit the events before it") from None
 
 
 def _checked(content: str | bytes) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import click
 from gearwright.cli import options
 from gearwright.cli.options import ENVIRONMENT, command, opened
 from gearwright.cli.output import emit, output_options
-from gearwright.core.errors import BadInput
+from gearwright.core.errors import BadInput, CampaignError
 from gearwright.core.house_rules import HouseRules, house_rules_from
 from gearwright.core.wording import listed, plain
 from gearwright.systems import SYSTEMS
@@ -85,3 +85,33 @@ def import_command(export: IO[bytes], **given: Any) -> None:
     path = options.needed_path(given["campaign"])
     with Campaign.import_(path, export.read(MOST_BYTES + 1)) as campaign:
         emit(campaign.status(), given)
+
+
+@command(
+    "backup",
+    options.campaign_option(),
+    examples=["backup", "backup before-the-siege.gearwright", "backup ~/Backups"],
+)
+@click.argument("to", required=False, type=click.Path(readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def backup_command(to: str | None, **given: Any) -> None:
+    """Copy the campaign, even while it is being played or served.
+
+    TO is a new file, or a folder. Without it, the copy goes beside the campaign, with today's
+    date in its name. Nothing is overwritten.
+    """
+    with opened(given["campaign"]) as campaign:
+        path = str(campaign.backup(to))
+    click.echo(json.dumps({"path": path}) if given["as_json"] else f"Backed up to {plain(path)}.")
+
+
+@command("verify", options.campaign_option(), *output_options(), examples=["verify"])
+def verify_command(**given: Any) -> int:
+    """Check the campaign's file, and replay every roll from its dice.
+
+    Nothing is changed. The exit status is 1 if anything differs.
+    """
+    with opened(given["campaign"]) as campaign:
+        report = campaign.verify()
+    emit(report, given)
+    return 0 if report.sound else CampaignError.exit_status

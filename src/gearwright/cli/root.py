@@ -33,7 +33,7 @@ SECTIONS = {
         "restore": "keeping",
     },
     "House rules": {"rules": "house_rules", "house-rules": "house_rules"},
-    "Files": {"export": "files", "import": "files"},
+    "Files": {"export": "files", "import": "files", "backup": "files", "verify": "files"},
     "Your shell": {"completion": "completion"},
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}

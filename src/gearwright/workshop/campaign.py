@@ -6,7 +6,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from gearwright.campaign import transfer
+from gearwright.campaign import migrations, transfer
+from gearwright.campaign.backups import back_up
 from gearwright.campaign.changes import value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import SETTINGS
@@ -17,6 +18,7 @@ from gearwright.core.house_rules import HouseRulesSource, house_rules_from
 from gearwright.systems import SYSTEMS, load
 
 if TYPE_CHECKING:
+    from gearwright.campaign.verifying import Verification
     from gearwright.workshop.spreadsheets import Imported
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -54,7 +56,10 @@ class Campaign(Keeper):
     def open(cls, path: FilePath) -> Self:
         store = Store(Database.open(Path(path)))
         try:
+            migrations.upgrade(store.database)
             system = value_at(store.document("master", SETTINGS), ["values", "system"])
+            if not isinstance(system, str):
+                raise store.database.failure("is damaged. Use a backup of it")
             if system not in SYSTEMS:
                 raise store.database.failure("uses a system that this Gearwright lacks. Upgrade")
             return cls(Ledger(store, load(system)))
@@ -75,6 +80,17 @@ class Campaign(Keeper):
     def export(self) -> str:
         """The whole campaign as JSON text, secrets included."""
         return "".join(transfer.exported(self._ledger))
+
+    def backup(self, to: FilePath | None = None) -> Path:
+        """Copy it to a new file, or under today's date into a folder, by default its own."""
+        return back_up(self._store.database, None if to is None else Path(to))
+
+    def verify(self) -> "Verification":
+        """Check the file, fold its log afresh, and replay every roll. Nothing is changed."""
+        import gearwright.publish.verification  # noqa: F401 (it registers the report's layout)
+        from gearwright.campaign.verifying import verify
+
+        return verify(self._store.database, self.system)
 
     def import_table(
         self,
