@@ -13,9 +13,12 @@ from pydantic import BeforeValidator, Field, JsonValue
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Frozen, Inputs, merged
+from gearwright.core.names import key
+from gearwright.core.text import decoded
 from gearwright.core.wording import quoted
 
 FORMAT = 1
+DEEPEST = 8
 
 
 def chosen_rulings(given: Any) -> Any:
@@ -58,12 +61,13 @@ class HouseRules(Inputs):
     def parse(cls, content: bytes) -> "HouseRules":
         if len(content) > limits.HOUSE_RULES_BYTES:
             raise BadInput(f"House rules are past the limit of {limits.HOUSE_RULES_BYTES:,} bytes.")
+        text = decoded(content, "The house-rule file")
         try:
-            return cls(**tomllib.loads(content.decode("utf-8-sig")))
-        except UnicodeDecodeError:
-            raise BadInput("The house rules are not UTF-8 text. Save them as UTF-8.") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raw = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             raise BadInput(f"The house rules are not valid TOML: {error}.") from None
+        _refuse_repeats(raw, ())
+        return cls(**raw)
 
     def over(self, below: "HouseRules") -> "HouseRules":
         """These rules, with `below` deciding whatever they leave open."""
@@ -79,6 +83,19 @@ class HouseRules(Inputs):
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
+
+
+def _refuse_repeats(table: Any, place: tuple[str, ...]) -> None:
+    """Keys match in any letter case, so two that differ only in that would be ambiguous."""
+    if len(place) > DEEPEST:
+        raise BadInput(f"{quoted('.'.join(place))} is past the limit of {DEEPEST} levels.")
+    seen = set()
+    for name, value in table.items() if isinstance(table, dict) else enumerate(table):
+        if key(str(name)) in seen:
+            raise BadInput(f"{quoted('.'.join((*place, str(name))))} is set twice. Keep one of them.")
+        seen.add(key(str(name)))
+        if isinstance(value, dict | list):
+            _refuse_repeats(value, (*place, str(name)))
 
 
 HouseRulesSource: TypeAlias = HouseRules | Mapping[str, Any] | str | os.PathLike[str]

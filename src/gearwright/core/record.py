@@ -82,9 +82,9 @@ class Record(Inputs):
             for name in blank.name.split("."):
                 value = getattr(value, name, None)
             if isinstance(value, Mapping):
-                entries |= {f"{blank.name}.{name}": _typed(one) for name, one in value.items()}
+                entries |= {f"{blank.name}.{name}": as_typed(one) for name, one in value.items()}
             else:
-                entries[blank.name] = _typed(value)
+                entries[blank.name] = as_typed(value)
         return entries
 
     @classmethod
@@ -158,9 +158,9 @@ def _spelled(blank: Blank, value: Any, scene: Scene) -> Any:
     return found or value
 
 
-def _typed(value: object) -> str:
+def as_typed(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Iterable) and not isinstance(value, str | Inputs):
-        return ", ".join(map(_typed, value))
+        return ", ".join(map(as_typed, value))
     return "" if value is None else str(value)

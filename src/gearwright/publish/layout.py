@@ -8,6 +8,7 @@ from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.core.forecast import Forecast
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.wording import counted, number, percent, spoken, timed
+from gearwright.lab.handout import Handout
 from gearwright.publish.blocks import Bar, Bars, Block, Heading, Line, Throw, Tone
 
 MOST_STEPS = 120
@@ -191,6 +192,13 @@ def _row(card: Card) -> tuple[str, ...]:
 
 def turn_title(turn: int, name: str) -> str:
     return name if not turn or name == f"Turn {turn}" else f"Turn {turn}: {name}"
+
+
+@blocks.register
+def _handout(rules: Handout) -> Iterator[Block]:
+    yield Heading(rules.title, 1, ("rules in force",))
+    yield Line("A * marks a house change." if rules.changes else "As published.", "quiet")
+    yield from rules.sections
 
 
 @blocks.register

@@ -10,6 +10,7 @@ from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.core.forecast import Forecast
 from gearwright.core.result import Result
 from gearwright.core.wording import plain
+from gearwright.lab.handout import Handout
 from gearwright.publish.blocks import Throw
 
 Row = Sequence[object]
@@ -86,6 +87,13 @@ def _log(log: Log) -> Iterator[Row]:
             *(" ".join(entry.effects), "; ".join(parts), " ".join(map(str, entry.dice))),
             *(getattr(entry, name) for name in after),
         )
+
+
+@rows.register
+def _handout(rules: Handout) -> Iterator[Row]:
+    for section in rules.sections:
+        yield (section.title, *section.columns)
+        yield from (("", *row) for row in section.rows)
 
 
 @rows.register

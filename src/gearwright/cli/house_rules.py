@@ -1,0 +1,108 @@
+"""Commands for house-rule files, and the handout of the rules in force."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gearwright.cli import options
+from gearwright.cli.base import Group
+from gearwright.cli.options import command, opened
+from gearwright.cli.output import emit, output_options
+from gearwright.core.errors import BadInput
+from gearwright.core.house_rules import HouseRules, house_rules_from
+from gearwright.core.result import Result
+from gearwright.core.rulebook import Game, Rulebook
+from gearwright.core.wording import counted, plain
+from gearwright.lab.handout import handout
+from gearwright.lab.starter import starter
+from gearwright.systems import load
+
+_file = click.Path(readable=False)
+_system = click.option("--system", metavar="NAME", help="The system, if not the campaign's.")
+house_rules_command = Group("house-rules", help="Write, check and adopt a file of house rules.")
+
+
+def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], Rulebook[Any]]:
+    """A flag beats a file, which beats the campaign's own rules."""
+    house = HouseRules(rulings=given.get("rulings") or {})
+    house = house.over(house_rules_from(given.get("house_rules")) or HouseRules())
+    game = load(name).game if (name := system or house.system) else None
+    if options.campaign_path(given.get("campaign")):
+        with opened(given.get("campaign")) as campaign:
+            game = game or campaign.system.game
+            if game is campaign.system.game:
+                house = house.over(campaign.rulebook.house_rules or HouseRules())
+    if game is None:
+        raise BadInput("Name the system, such as quest, or a campaign with --campaign.")
+    return game, game.rulebook(house_rules=house)
+
+
+@command(
+    "rules",
+    *options.rulebook_options(),
+    options.campaign_option(),
+    *output_options(),
+    examples=["rules quest", "rules quest --house-rules ours.toml --format bbcode"],
+)
+@click.argument("system", required=False)
+def rules_command(system: str | None, **given: Any) -> None:
+    """Print the rules in force as a handout, with the changes marked."""
+    emit(handout(*_in_force(system, given)), given)
+
+
+@command("new", options.campaign_option(), examples=["house-rules new ours.toml --system quest"])
+@click.argument("file", type=_file)
+@_system
+def _new(file: str, system: str | None, **given: Any) -> None:
+    """Write a commented starter file. In a campaign, it holds the campaign's changes."""
+    from gearwright.campaign.database import new_file
+
+    text = starter(*_in_force(system, given))
+    with new_file(Path(file)) as draft:
+        draft.write_text(text, "utf-8")
+    click.echo(f"Wrote {plain(file)}. Edit it, then try it with --house-rules on any rule.")
+
+
+@command("check", *output_options(), examples=["house-rules check ours.toml"])
+@click.argument("file", type=_file)
+@click.option("--system", metavar="NAME", help="The system, if the file does not name it.")
+def _check(file: str, system: str | None, **given: Any) -> None:
+    """Find what is wrong with a file, or list what it changes."""
+    house = HouseRules.read(file)
+    game = load(name).game if (name := system or house.system) else _in_force(None, {})[0]
+    rules = handout(game, game.rulebook(house_rules=house))
+    verdict = f"These house rules are sound: {counted(len(rules.changes), 'change')}."
+    figures = {"changes": rules.to_json()["changes"]}
+    sections = rules.sections[:1] if rules.changes else ()
+    emit(Result(rules.title, verdict, figures=figures, sections=sections), given)
+
+
+@command(
+    "use",
+    options.rulebook_options()[0],
+    options.note_option(),
+    options.campaign_option(),
+    *output_options(),
+    examples=["house-rules use ours.toml", "house-rules use --ruling leftover=carried"],
+)
+@click.argument("file", type=_file, required=False)
+@click.option("--published", is_flag=True, help="Go back to the rules as published.")
+def _use(file: str | None, published: bool, **given: Any) -> None:
+    """Play a campaign under these rules from now on.
+
+    The campaign keeps its own copy, and earlier results stand. A file replaces the campaign's house
+    rules; a ruling alone is added to them.
+    """
+    if bool(file) == published and not (given["rulings"] and not published):
+        raise BadInput("Give a house-rule file, a --ruling, or --published.")
+    with opened(given["campaign"]) as campaign:
+        house = None if published else house_rules_from(file) or campaign.rulebook.house_rules
+        if given["rulings"]:
+            house = HouseRules(rulings=given["rulings"]).over(house or HouseRules())
+        emit(campaign.use_house_rules(house, note=given["note"]), given)
+
+
+for _command in (_new, _check, _use):
+    house_rules_command.add_command(_command)
