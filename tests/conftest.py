@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shlex
 from dataclasses import dataclass
 
@@ -68,3 +69,9 @@ def new_campaign(tmp_path, monkeypatch):
     yield make
     for campaign in made:
         campaign.close()
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -8,8 +8,10 @@ from typing import Any
 from gearwright.campaign import corrections, revealing
 from gearwright.campaign.events import SETTINGS, Event, EventKind
 from gearwright.campaign.ledger import Ledger
-from gearwright.campaign.playing import Playing
+from gearwright.campaign.playing import Playing, played, unlogged
+from gearwright.campaign.preparing import prepare, with_more
 from gearwright.campaign.reports import Entry
+from gearwright.campaign.saved import ACTION, SavedAction
 from gearwright.campaign.seat import Seat
 from gearwright.campaign.view import PlayerView
 from gearwright.campaign.world import Settings, document
@@ -59,13 +61,60 @@ class Keeper(Playing):
             record = self.system.addable[kind].entered(stats or {}, scene)
             thing = scene.create(name, record, holder)
             record.overridden(thing, scene)
+            thing = scene.changed[thing.id]
             known = self._known(thing)
             summaries = (
-                record.describe(thing, scene).summary,
+                thing.record.describe(thing, scene).summary,
                 known.record.describe(known, _as_player(scene)).summary,
             )
             result, told = (Result(f"New {kind}", f"{text}." if text else "") for text in summaries)
             return self._log(scene, "add", result, told, thing.name, note)
+
+    def save_action(
+        self,
+        rule: str,
+        name: str,
+        /,
+        *,
+        by: str | None = None,
+        note: str = "",
+        secret: bool = False,
+        **inputs: Any,
+    ) -> Entry:
+        """Keep a rule with its character and inputs under a name, for plans and `roll_action`."""
+        with self._acting(by, secret=secret) as scene:
+            record = SavedAction.of(scene, self.system, rule, inputs)
+            thing = scene.create(name, record, scene.by)
+            result, told = (
+                Result("Saved action", f"{one.record.describe(one, scene).summary}.")
+                for one in (thing, self._known(thing))
+            )
+            return self._log(scene, "add", result, told, thing.name, note)
+
+    def roll_action(
+        self,
+        name: str,
+        /,
+        *,
+        by: str | None = None,
+        dice: Dice | None = None,
+        seed: int | None = None,
+        choices: Sequence[int] = (),
+        ask: bool = False,
+        note: str = "",
+        **inputs: Any,
+    ) -> Entry:
+        """Roll a saved action. `by` and `inputs` change it this once."""
+        source = self._source(dice, seed)
+        with self._acting(by) as scene:
+            action = scene.find(SavedAction, name, ACTION)
+            scene.by = scene.by or scene.get(self.system.sheet, action.owner)
+            if scene.by and scene.by.retired:
+                raise NotAllowed(f"{scene.by.name} is retired. Hand {action.name} to someone else.")
+            typed = with_more(action.record.typed(scene), inputs)
+            prepared = prepare(scene, self.system, action.record.rule, typed)
+            done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
+            return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
 
     def set(
         self, name: str, values: Mapping[str, Any], *, kind: str | None = None, note: str = ""

@@ -25,7 +25,12 @@ def _words(given: Any) -> Any:
 
 
 Words = Annotated[tuple[Name, ...], BeforeValidator(_words), Field(max_length=limits.MODIFIERS)]
-TraitNames = Annotated[tuple[Name, ...], Field(max_length=limits.MODIFIERS)]
+# A trait's name may hold a comma, so these are not split.
+TraitNames = Annotated[
+    tuple[Name, ...],
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+    Field(max_length=limits.MODIFIERS),
+]
 
 
 class FromSheet(Inputs):

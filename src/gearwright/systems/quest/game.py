@@ -12,7 +12,7 @@ from gearwright.core.rulebook import Game, Rulebook, Ruling
 
 HIGHEST_TIER = 10
 HIGHEST_DIFFICULTY = 100
-Multiple = Annotated[int, about("A multiple of the Difficulty.", 1, 100)]
+Multiple = Annotated[int, about("", 1, 100)]
 Tier = Annotated[int, about("A Technology Tier.", 1, HIGHEST_TIER)]
 
 

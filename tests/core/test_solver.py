@@ -1,0 +1,127 @@
+"""The race solver against a plain walk over every state, on made-up races."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gearwright import BadInput
+from gearwright.dice.draws import Face, Successes
+from gearwright.dice.table import bind
+from gearwright.odds.branches import distribution
+from gearwright.odds.race import Race, Turn, each_turn
+from gearwright.odds.solver import solve
+
+
+def turn(table, carry, rows):
+    row = rows[carry]
+    return row[table.draw("", Face(len(row))) - 1]
+
+
+def verdict(surplus, carry):
+    return (min(surplus, 2) if surplus >= 0 else "short", carry)
+
+
+@dataclass
+class Walked:
+    chances: Counter
+    by_turn: list
+    tally: float
+    left: float
+
+
+def walk(race, turns=400):
+    mass, walked = {(0, race.carry): 1.0}, Walked(Counter(), [], 0, 0)
+    for n in range(race.limit or turns):
+        (rows,) = (race.opening[n] if n < len(race.opening) else race.turn).arguments
+        after, ended = Counter(), 0
+        for (progress, carry), chance in mass.items():
+            for one in rows[carry]:
+                share, total = chance / len(rows[carry]), progress + one.gain
+                walked.tally += share * one.tally[0]
+                if one.stop or total >= race.target or n + 1 == race.limit:
+                    walked.chances[verdict(total - race.target, one.carry)] += share
+                    ended += share
+                else:
+                    after[total, one.carry] += share
+        walked.by_turn.append(ended)
+        mass = after
+    walked.left = sum(mass.values())
+    return walked
+
+
+@st.composite
+def races(draw):
+    states = draw(st.integers(1, 3))
+    stops = st.sampled_from([False] * 7 + [True])
+    tally = st.tuples(st.integers(0, 2))
+    one = st.builds(
+        Turn, st.sampled_from([0, 0, 1, 2, 5]), st.integers(0, states - 1), stops, tally
+    )
+    rows = st.tuples(*[st.lists(one, min_size=1, max_size=3).map(tuple)] * states)
+    calls = rows.map(lambda made: each_turn(turn, made))
+    opening = tuple(draw(st.lists(calls, max_size=2)))
+    limit = draw(st.none() | st.integers(1, 12))
+    race = Race(1, draw(calls), verdict, opening, limit, 0, draw(st.booleans()))
+    return [
+        race._replace(target=t) for t in draw(st.lists(st.integers(1, 9), min_size=1, max_size=3))
+    ]
+
+
+@settings(max_examples=150)
+@given(races())
+def test_the_solver_agrees_with_a_plain_walk(batch):
+    for race, finish in zip(batch, solve(batch), strict=True):
+        walked = walk(race, 1200 if len(race.turn.arguments[0]) > 1 else 300)
+        assert finish.never == pytest.approx(walked.left, abs=1e-8)
+        assert finish.chances == pytest.approx(dict(walked.chances), abs=1e-8)
+        for turns in (1, 2, 5, 30):
+            within = sum(walked.by_turn[:turns])
+            assert finish.ended_by(turns, finish.verdicts) == pytest.approx(within, abs=1e-9)
+        if not finish.never:
+            assert finish.tallies == pytest.approx([walked.tally], abs=1e-5)
+            mean = sum(n * chance for n, chance in enumerate(walked.by_turn, 1))
+            assert finish.mean == pytest.approx(mean, abs=1e-5)
+            for share, found in ((0.5, finish.median), (0.9, finish.p90)):
+                assert sum(walked.by_turn[: int(found)]) >= share - 1e-9
+                assert sum(walked.by_turn[: int(found) - 1]) < share - 1e-13
+
+
+def rarely(table, carry, dice):
+    return Turn(int(table.draw("", Successes(dice, 6, 5)) == dice))
+
+
+def test_a_vast_horizon_is_a_negative_binomial():
+    (finish,) = solve([Race(60, each_turn(rarely, 20), verdict)])
+    assert finish.mean == pytest.approx(60 * 3**20)
+    assert finish.ended_by(finish.median, finish.verdicts) == pytest.approx(0.5)
+
+
+def test_a_tiny_chance_is_not_lost_to_rounding():
+    (finish,) = solve([Race(10, each_turn(rarely, 6), verdict)])
+    assert finish.ended_by(9, finish.verdicts) == 0
+    assert finish.ended_by(10, finish.verdicts) == pytest.approx(3.0**-60, rel=1e-9, abs=0)
+    assert finish.ended_by(1e12, finish.verdicts) < 1
+
+
+def test_totalled_sub_rules_equal_a_flat_loop():
+    def die(table, sides):
+        return table.draw("", Face(sides)) - 2
+
+    def flat(table):
+        return sum(die(table, sides) for sides in (4, 6, 6))
+
+    def totalled(table):
+        return table.total([bind(die, sides) for sides in (4, 6, 6)])
+
+    assert distribution(totalled) == pytest.approx(distribution(flat))
+
+
+def test_too_many_states_are_refused():
+    def counting(table, carry):
+        return Turn(1, carry + 1)
+
+    with pytest.raises(BadInput, match="limit of 128 carried states"):
+        solve([Race(5, each_turn(counting), verdict, carry=0)])
