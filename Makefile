@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+BROWSER := $(shell command -v chromium chromium-browser google-chrome 2>/dev/null | head -n 1)
+
+.PHONY: run test lint bench reference
+
+# Serve the five example campaigns.
+run: $(READY)
+	$(BIN)/gearwright demo
+
+test: $(READY)
+ifeq ($(BROWSER),)
+	$(BIN)/pytest -n auto -m "not browser"
+	@echo "The browser tests (marked 'browser', in tests/web) were left out: Chromium is not on PATH."
+	@echo "To run them, install it (on Debian: apt-get install chromium) and run 'make test' again."
+else
+	$(BIN)/pytest -n auto
+endif
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks
+
+# Rewrite docs/reference.md from the commands themselves.
+reference: $(READY)
+	$(BIN)/python tests/reference.py
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	touch $@
