@@ -37,6 +37,13 @@ class Keeper(Playing):
         """The campaign for the player of one character, who may act for that character alone."""
         return Seat(self._ledger, self.players._thing(character, CHARACTER).id, own_dice=own_dice)
 
+    def seat_of(self, character_id: str, *, own_dice: bool = False) -> Seat | None:
+        """The seat with that `character_id`, whatever its name is now. None if out of play."""
+        character = self._ledger.players.get(character_id)
+        if character is None or character.retired or character.record.kind != CHARACTER:
+            return None
+        return Seat(self._ledger, character_id, own_dice=own_dice)
+
     def add_character(
         self, name: str, stats: Mapping[str, Any] | None = None, *, secret: bool = False
     ) -> Entry:

@@ -27,6 +27,10 @@ class Seat(Playing, PlayerView):
     def character(self) -> str:
         return self._character(self._world.scene()).name
 
+    def may_work(self, project: str) -> bool:
+        thing = self._thing(project, "project")
+        return bool(thing.record.open_to(thing, self.character_id))
+
     def command(self, command: str, /, **options: Any) -> Entry:
         kind = self.system.command(command)
         if kind.writes and not kind.for_players:

@@ -1,0 +1,1 @@
+"""The workshop in a browser. It holds no rules."""

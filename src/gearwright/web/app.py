@@ -1,0 +1,77 @@
+"""The application: its routers, and how a refusal is answered."""
+
+from importlib import import_module
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
+from gearwright.web.access import AS_PLAYER, CAMPAIGNS
+from gearwright.web.guard import Guard
+from gearwright.web.refusals import status_of
+from gearwright.web.rendering import API, page, refusal_json
+from gearwright.web.site import Site
+
+# Modules of `pages`. A module's `router` is served from the root, and its `campaign_router`
+# under each campaign's address.
+PAGES = [
+    "home",
+    "board",
+]
+_MOST_PROBLEMS = 20
+
+
+def create_app(site: Site) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from another host.
+    app = FastAPI(
+        title="Gearwright",
+        version=version("gearwright"),
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.site = site
+    for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
+        if router := getattr(module, "router", None):
+            app.include_router(router, include_in_schema=False)
+        if router := getattr(module, "campaign_router", None):
+            for base in (CAMPAIGNS, AS_PLAYER):
+                app.include_router(router, prefix=base + "/{campaign}", include_in_schema=False)
+    app.mount("/static", StaticFiles(packages=[("gearwright.web", "static")]))
+    for kind in (GearwrightError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refused)
+    app.add_middleware(Guard, site=site)
+    return app
+
+
+def _refused(request: Request, error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    own_status = isinstance(error, HTTPException) and refusal is not error.__cause__
+    status = getattr(error, "status_code", 400) if own_status else status_of(refusal)
+    headers = getattr(error, "headers", None) or {}
+    if status == 401:
+        headers = {"www-authenticate": "Bearer"}
+    if request.url.path.startswith(API):
+        return JSONResponse(refusal_json(refusal), status, headers)
+    response = page(request, "refusal.html", status, refusal=refusal, code=status)
+    response.headers.update(headers)
+    return response
+
+
+def _as_refusal(error: Exception) -> GearwrightError:
+    for cause in (error, error.__cause__):
+        if isinstance(cause, GearwrightError):
+            return cause
+    if isinstance(error, RequestValidationError):
+        found = [
+            (".".join(map(str, fault["loc"][1:])) or str(fault["loc"][0]), fault["msg"])
+            for fault in error.errors()[:_MOST_PROBLEMS]
+        ]
+        return BadInput([Problem(f"{name}: {text}.", name) for name, text in found])
+    if getattr(error, "status_code", None) == 404:
+        return NotFound("There is no such page.")
+    return BadInput(f"{str(getattr(error, 'detail', error)).rstrip('.')}.")

@@ -1,0 +1,101 @@
+"""What every request passes first: its host, origin, size and rate. Every answer gets a policy."""
+
+import time
+from collections import OrderedDict
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.web.refusals import Busy, Forbidden, TooLarge, status_of
+from gearwright.web.rendering import API, refusal_json
+from gearwright.web.site import Site
+
+BODY_BYTES = 2**20
+MASTER_BODY_BYTES = 64 * 2**20
+# Each address has an allowance that refills. A read takes one from it, and a write more.
+BURST = 1_000
+A_SECOND = 100
+WRITE_COST = 5
+_MOST_ADDRESSES = 4_096
+
+HEADERS = {
+    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+        self._allowances: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request, received = Request(scope), 0
+
+        async def sending(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                static = scope["path"].startswith("/static/")
+                headers["cache-control"] = "no-cache" if static else "no-store"
+            await send(message)
+
+        async def receiving() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            self._check_size(request, received)
+            return message
+
+        try:
+            self._check(request)
+        except GearwrightError as refusal:
+            return await _refused(scope, refusal)(scope, receive, sending)
+        return await self._app(scope, receiving, sending)
+
+    def _check(self, request: Request) -> None:
+        host = request.headers.get("host", "").lower()
+        name, _, port = host.partition(":")
+        if name not in self._site.hosts or (port and not (port.isdecimal() and len(port) < 6)):
+            raise BadInput("This workshop does not answer to that name. Use the link it printed.")
+        writes = request.method not in ("GET", "HEAD")
+        self._spend(request.client.host if request.client else "", WRITE_COST if writes else 1)
+        # Browsers name the origin of every write. Programs name none, and hold no cookie.
+        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+            raise Forbidden("That request came from another site, so it was refused.")
+        if (length := request.headers.get("content-length", "")).isdecimal():
+            self._check_size(request, int(length[:20]))
+
+    def _check_size(self, request: Request, size: int) -> None:
+        if size > BODY_BYTES:
+            most = MASTER_BODY_BYTES if self._site.is_master(request) else BODY_BYTES
+            if size > most:
+                raise TooLarge(f"That is past the limit of {most // 2**20} MB for one request.")
+
+    def _spend(self, address: str, cost: int) -> None:
+        now = time.monotonic()
+        left, then = self._allowances.pop(address, (BURST, now))
+        left = min(BURST, left + (now - then) * A_SECOND)
+        self._allowances[address] = (left - cost if left >= cost else left, now)
+        if len(self._allowances) > _MOST_ADDRESSES:
+            self._allowances.popitem(last=False)
+        if left < cost:
+            raise Busy("Too many requests. Wait a moment, and try again.")
+
+
+def _refused(scope: Scope, refusal: GearwrightError) -> Response:
+    status = status_of(refusal)
+    headers = {"retry-after": "1"} if isinstance(refusal, Busy) else None
+    if scope["path"].startswith(API):
+        return JSONResponse(refusal_json(refusal), status, headers)
+    return PlainTextResponse(str(refusal), status, headers)

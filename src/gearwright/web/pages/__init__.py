@@ -1,0 +1,1 @@
+"""The screens, one module to a job."""

@@ -1,0 +1,150 @@
+"""The way in: following a link, and the list of campaigns with new, import and export."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from starlette.datastructures import UploadFile
+from starlette.responses import RedirectResponse, Response
+
+from gearwright.campaign.view import PlayerView
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.publish.layout import turn_title
+from gearwright.systems import SYSTEMS, load
+from gearwright.web.access import AS_PLAYER, CAMPAIGNS, Mastering, Visiting, visited
+from gearwright.web.forms import Form, Posted
+from gearwright.web.refusals import NoLink
+from gearwright.web.rendering import page
+from gearwright.web.site import Site, site_of
+from gearwright.workshop.campaign import Campaign
+
+router = APIRouter()
+campaign_router = APIRouter()
+
+_A_YEAR = 365 * 24 * 3600
+_NEW = (
+    Blank("name", "What the table calls this game."),
+    Blank("system", kind="choice", choices=tuple(SYSTEMS), required=True),
+)
+
+
+def remembered(response: Response, name: str, token: str) -> Response:
+    response.set_cookie(name, token, max_age=_A_YEAR, httponly=True, samesite="lax")
+    return response
+
+
+@router.get("/join/{token}")
+def join(request: Request, token: str) -> Response:
+    """Exchange a link's token for a cookie, so that it leaves the address bar."""
+    site = site_of(request)
+    if site.links.is_master(token):
+        named = site.shelf.named and site.shelf.slug_of(site.shelf.named)
+        start = RedirectResponse(f"{CAMPAIGNS}/{named}" if named else "/", 303)
+        return remembered(start, site.links.cookie, token)
+    link = site.links.find(token)
+    if link is None or (slug := site.shelf.slug_of(link.file)) is None:
+        raise NoLink
+    if site.is_master(request):
+        return RedirectResponse(f"{AS_PLAYER}/{slug}", 303)
+    held = [site.links.find(other) for other in site.tokens(request)]
+    response = RedirectResponse(f"{CAMPAIGNS}/{slug}", 303)
+    seated = any(o and o.character and (o.file, o.began) == (link.file, link.began) for o in held)
+    if seated and link.character is None:
+        # Following the table's link must not cost a player their character.
+        return response
+    campaign = hashlib.sha256(bytes(link.file)).hexdigest()[:8]
+    return remembered(response, f"{site.links.cookie}-{campaign}", token)
+
+
+@dataclass(frozen=True)
+class Listed:
+    slug: str
+    name: str
+    system: str = ""
+    title: str = ""
+    turn: str = ""
+    characters: tuple[str, ...] = ()
+    fault: str = ""
+
+
+def listed(request: Request) -> Iterator[Listed]:
+    """The campaigns that this visitor may open."""
+    for slug, path in site_of(request).shelf.files().items():
+        try:
+            with visited(request, slug, as_player=False) as visit:
+                view, system = visit.view, visit.view.system
+                turn = turn_title(*max(view.turns().items()))
+                characters = tuple(view.names("character"))
+                yield Listed(slug, view.name, system.name, system.game.title, turn, characters)
+        except NoLink:
+            continue
+        except GearwrightError as fault:
+            yield Listed(slug, path.stem, fault=str(fault))
+
+
+def _home(request: Request, new: Form | None = None, imported: Form | None = None) -> Response:
+    new = new or Form(_NEW, {"system": next(iter(SYSTEMS))}, "new")
+    imported = imported or Form((), name="import")
+    status = max(new.status, imported.status)
+    campaigns = list(listed(request))
+    context = {"campaigns": campaigns, "new": new, "imported": imported, "systems": SYSTEMS}
+    return page(request, "home.html", status, **context)
+
+
+@router.get("/")
+def home(request: Request) -> Response:
+    return _home(request)
+
+
+def create(site: Site, system: str, name: str | None, *, example: bool = False) -> Path:
+    if example:
+        made = Campaign.example(site.shelf.new_path(load(system).example.name), system=system)
+    elif name:
+        made = Campaign.create(site.shelf.new_path(name), system=system, name=name)
+    else:
+        raise BadInput("name is missing.", "name")
+    with made:
+        return made.path
+
+
+def import_(site: Site, export: bytes, name: str) -> Path:
+    with Campaign.import_(site.shelf.new_path(name), export) as made:
+        return made.path
+
+
+@router.post("/new")
+def new(request: Request, site: Mastering, posted: Posted) -> Response:
+    form = Form.sent(_NEW, posted, name="new")
+    try:
+        path = create(site, form.text("system"), form.text("name"), example="example" in posted)
+    except GearwrightError as error:
+        form.error = error
+        return _home(request, new=form)
+    return RedirectResponse(f"{CAMPAIGNS}/{site.shelf.slug_of(path)}", 303)
+
+
+@router.post("/import")
+def upload(request: Request, site: Mastering, posted: Posted) -> Response:
+    export = posted.get("export")
+    try:
+        if not isinstance(export, UploadFile) or not export.filename:
+            raise BadInput("Choose the exported file first.")
+        path = import_(site, export.file.read(), Path(export.filename).stem)
+    except GearwrightError as error:
+        return _home(request, imported=Form((), name="import", error=error))
+    return RedirectResponse(f"{CAMPAIGNS}/{site.shelf.slug_of(path)}", 303)
+
+
+def exported(visit: Visiting) -> Response:
+    """The whole campaign for the game master, and the players' view of it for anyone else."""
+    view = visit.view
+    text = json.dumps(view.export()) if isinstance(view, PlayerView) else visit.keeper.export()
+    saved = {"content-disposition": f'attachment; filename="{visit.slug}.json"'}
+    return Response(text, headers=saved, media_type="application/json")
+
+
+campaign_router.get("/export")(exported)

@@ -1,0 +1,54 @@
+"""Templates, and what they may call. Everything that they print is escaped."""
+
+import secrets
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from gearwright.core import wording
+from gearwright.core.errors import GearwrightError
+from gearwright.publish import layout
+from gearwright.web import drawing
+from gearwright.web.site import site_of
+
+API = "/api/v1"
+# Stands for a form's request id until the page is sent, so that a drawn page can be shared.
+_REQUEST_ID = secrets.token_hex(16)
+
+TEMPLATES = Environment(
+    loader=PackageLoader("gearwright.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.globals.update(drawing=drawing, layout=layout, request_id=_REQUEST_ID, api=API)
+TEMPLATES.filters.update(
+    percent=wording.percent,
+    number=wording.number,
+    spoken=wording.spoken,
+    timed=wording.timed,
+    counted=wording.counted,
+    shape=lambda block: type(block).__name__,
+)
+
+
+def drawn(request: Request, template: str, /, **context: Any) -> str:
+    shared = {"request": request, "visit": None, "master": site_of(request).is_master(request)}
+    return TEMPLATES.get_template(template).render(shared | context)
+
+
+def sent(html: str, status: int = 200) -> HTMLResponse:
+    return HTMLResponse(html.replace(_REQUEST_ID, secrets.token_hex(12)), status)
+
+
+def page(request: Request, template: str, /, status: int = 200, **context: Any) -> HTMLResponse:
+    """A page outside any campaign. Inside one, use `Visit.page`."""
+    return sent(drawn(request, template, **context), status)
+
+
+def refusal_json(refusal: GearwrightError) -> dict[str, Any]:
+    return {"problems": [problem._asdict() for problem in refusal.problems]}

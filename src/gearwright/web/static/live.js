@@ -1,0 +1,65 @@
+// Draws the page again when the campaign changes, or when a forecast was not ready.
+import { fetched, morph } from "./morph.js";
+
+const { body } = document;
+const notice = document.getElementById("notice");
+let stream, drawing, again, later;
+
+async function draw() {
+  if (drawing || document.querySelector("form[aria-busy]")) {
+    again = true;
+    if (!drawing) soon();
+    return;
+  }
+  [drawing, again] = [true, false];
+  try {
+    const [response, fresh] = await fetched(location.href);
+    if (response.ok) {
+      morph(document.getElementById("main"), fresh.getElementById("main"));
+      body.dataset.version = fresh.body.dataset.version;
+      notice.textContent = "";
+    } else if (response.status === 429 || response.status >= 500) {
+      soon();
+    } else {
+      notice.textContent = "This page is out of date: what it shows was renamed or removed.";
+    }
+  } catch {
+    soon();
+  }
+  drawing = false;
+  if (again) draw();
+  else if (document.querySelector("[data-pending]")) soon();
+}
+
+function soon() {
+  clearTimeout(later);
+  later = setTimeout(draw, 700);
+}
+
+function listen() {
+  stream?.close();
+  // Browsers allow few connections to one server, so a hidden tab gives its own up.
+  if (document.hidden) return;
+  stream = new EventSource(body.dataset.events);
+  stream.onopen = () => (notice.textContent = "");
+  stream.onmessage = ({ data }) => {
+    if (data === body.dataset.version) return;
+    document.dispatchEvent(new Event("campaign-changed"));
+    if ("live" in body.dataset) draw();
+  };
+  stream.onerror = ({ target }) => {
+    const refused = target.readyState === EventSource.CLOSED;
+    setTimeout(() => {
+      if (target !== stream || target.readyState === EventSource.OPEN || document.hidden) return;
+      notice.textContent = refused
+        ? "This page no longer updates. Reload it, or ask the game master for a new link."
+        : "Out of touch with the workshop. Trying again…";
+    }, 1000);
+  };
+}
+
+document.addEventListener("visibilitychange", listen);
+addEventListener("pagehide", () => stream?.close());
+addEventListener("pageshow", ({ persisted }) => persisted && listen());
+listen();
+if (document.querySelector("[data-pending]")) soon();
