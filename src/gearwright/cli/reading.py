@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gearwright.cli import options
+from gearwright.cli import lab, options
 from gearwright.cli.options import command
-from gearwright.cli.output import emit, output_options
+from gearwright.cli.output import Report, emit, output_options
+from gearwright.core.errors import BadInput
 
 if TYPE_CHECKING:
     from gearwright.campaign.view import View
@@ -38,14 +39,33 @@ def status_command(everything: bool, **given: Any) -> None:
     "show",
     options.kind_option(),
     options.within_option(),
+    lab.advise_option(),
+    lab.plot_option(),
     *_shared(),
-    examples=["show Greta", "show Flintlock --within 5", "show Flintlock --kind design"],
+    examples=[
+        "show Greta",
+        "show Flintlock --within 5",
+        "show Flintlock --advise",
+        "show Flintlock --kind design",
+    ],
 )
 @click.argument("name", shell_complete=options.completing())
 def show_command(name: str, **given: Any) -> None:
     """Show a character or a thing, or a project with its forecast from here on."""
     with viewing(given) as view:
-        emit(view.show(name, kind=given["kind"], within=given["within"]), given)
+        card = view.show(name, kind=given["kind"], within=given["within"])
+    report: Report = card
+    if given["advise"]:
+        from gearwright.lab.advising import advise_project
+
+        if not card.outlooks:
+            raise BadInput(
+                f"{card.name} is not a project in progress. For advice on a roll, add --advise "
+                "and --by to the rule's own command."
+            )
+        report = advise_project(card)
+    lab.save_chart(report, given)
+    emit(report, given)
 
 
 @command("log", options.kind_option(), *_shared(), examples=["log", "log --about Flintlock --all"])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gearwright.cli import options
+from gearwright.cli import lab, options
 from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Command, Group
 from gearwright.cli.options import IN_A_CAMPAIGN, Option, input_options, typed_inputs
@@ -23,6 +23,7 @@ from gearwright.engine import Calculation, DiceRule, LongWork, play
 from gearwright.systems import load
 
 if TYPE_CHECKING:
+    from gearwright.campaign.view import View
     from gearwright.workshop.campaign import Campaign
 
 ROLLING = "Rolling and forecasting"
@@ -77,6 +78,7 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
         parameters += options.dice_options(ROLLING)
         examples[1:1] = [f"{example} --odds" for example in examples[:1]]
     parameters += [
+        *lab.lab_options(rule),
         options.campaign_option(IN_A_CAMPAIGN),
         options.by_option(
             "Take the numbers from this character's sheet, and log the result.", IN_A_CAMPAIGN
@@ -106,7 +108,7 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
 
 def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     typed = typed_inputs(given)
-    _check_flags(given)
+    looking = _check_flags(given)
     recorded = (
         any(given.get(name) for name in ("by", "secret", "note")) or given.get("start") is not None
     )
@@ -121,12 +123,12 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
             if needed:
                 raise _other_system(campaign, system)
             campaign = None
-        if campaign and needed and not (given.get("odds") or given["as_player"]):
+        if campaign and needed and not (looking or given["as_player"]):
             report = _record(campaign, rule, typed, given)
         else:
             view = campaign.players if campaign and given["as_player"] else campaign
-            inputs = view.inputs(rule.command, by=given["by"], **typed) if view else typed
-            report = _answer(rule, inputs, given)
+            report = _answer(rule, typed, view, given)
+    lab.save_chart(report, given)
     emit(report, given)
 
 
@@ -134,26 +136,40 @@ def _other_system(campaign: "Campaign", system: System) -> BadInput:
     return BadInput(f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}.")
 
 
-def _check_flags(given: Mapping[str, Any]) -> None:
+def _check_flags(given: Mapping[str, Any]) -> bool:
+    """Refuse flags that clash, and say whether the rest only ask for a forecast."""
+    lab.check_flags(given)
+    asking = [*lab.questions(given), *(f"--{name}" for name in ("odds", "plot") if given.get(name))]
+    if asking == ["--plot"] and "odds" not in given:
+        raise BadInput("A rule without dice has no forecast to draw. Add --sweep or --compare.")
     rolled = [f"--{name}" for name in ("dice", "seed") if given.get(name) is not None]
     starting = ["--start"] if given.get("start") is not None else []
-    if given.get("odds") and (clash := rolled + starting):
-        raise BadInput(f"--odds only forecasts, so leave out {clash[0]}.")
+    if asking and (clash := rolled + starting):
+        raise BadInput(f"{asking[0]} only forecasts, so leave out {clash[0]}.")
     if starting and rolled:
         raise BadInput(f"--start rolls nothing. Give {rolled[0]} to 'gearwright work' afterwards.")
-    if given.get("within") is not None and not given.get("odds"):
+    if given.get("within") is not None and not asking:
         raise BadInput("--within asks about a forecast, so add --odds.")
-    if given["as_player"] and "odds" in given and not given["odds"]:
+    if given["as_player"] and "odds" in given and not asking:
         raise BadInput("--as-player only looks, so add --odds, or leave it out to roll.")
+    return bool(asking)
 
 
-def _answer(rule: type[Rule], inputs: Raw, given: Mapping[str, Any]) -> Report:
+def _answer(rule: type[Rule], typed: Raw, view: "View | None", given: Mapping[str, Any]) -> Report:
     """Play or forecast a rule without logging it."""
-    work = rule(**inputs)
+
+    def completed(inputs: Raw) -> Raw:
+        return view.inputs(rule.command, by=given["by"], **inputs) if view else inputs
+
+    if lab.questions(given):
+        from gearwright.lab.cells import Draft
+
+        return lab.answer(Draft(rule, typed, completed, given["by"]), given)
+    work = rule(**completed(typed))
     if isinstance(work, Calculation):
         return work.result()
     assert isinstance(work, DiceRule)
-    if given["odds"]:
+    if given["odds"] or given["plot"]:
         return work.odds(within=given.get("within"))
     return with_answers(given, lambda dice, choices, ask: play(work, dice, choices, ask=ask))
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from gearwright.core.action import Outlook
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.rule import Lever, Rule
-from gearwright.core.wording import listed
+from gearwright.core.wording import spoken
 from gearwright.engine import DiceRule
 from gearwright.lab.cells import Cell, Draft, tried
 from gearwright.lab.comparing import Variant
@@ -25,6 +25,10 @@ class Tip(Variant):
     cost: str = ""
     helps: bool = False
 
+    @property
+    def priced(self) -> str:
+        return f"{self.label} (cost: {self.cost})" if self.cost else self.label
+
     def to_json(self) -> dict[str, Any]:
         return Variant.to_json(self) | {"cost": self.cost, "helps": self.helps}
 
@@ -38,12 +42,14 @@ class Advice:
     rows: tuple[Tip, ...]
 
     @property
+    def with_now(self) -> tuple[Tip, ...]:
+        return (Tip({}, self.now.found, "As it stands"), *self.rows)
+
+    @property
     def answer(self) -> str:
         if not (self.rows and self.rows[0].helps):
             return "No single change that is open to the player helps."
-        best = self.rows[0]
-        cost = f", for {best.cost}" if best.cost else ""
-        return f"Best: {best.label}{cost} ({best.change})."
+        return f"Best: {self.rows[0].priced}. {spoken(self.rows[0].change)}."
 
     def to_json(self) -> dict[str, Any]:
         rows = [row.to_json() for row in self.rows]
@@ -64,7 +70,7 @@ class ProjectAdvice:
             return "The best change depends on what is still hidden."
         if len(self.cases) > 1 and all(case.rows and case.rows[0].helps for case in self.cases):
             best = self.cases[0].rows[0]
-            return f"Best in every case: {listed(filter(None, [best.label, best.cost]), 'for')}."
+            return f"Best in every case: {best.priced}."
         return self.cases[-1].answer if self.cases else "There is no advice without a forecast."
 
     def to_json(self) -> dict[str, Any]:

@@ -39,7 +39,7 @@ class Axis:
 
     @property
     def label(self) -> str:
-        return spoken(self.name.replace(".", " "))
+        return spoken(self.name.removeprefix("ruling.").replace(".", " "))
 
 
 def shown(value: Any) -> str:

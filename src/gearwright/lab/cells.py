@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from gearwright.core.blanks import blanks
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.forecast import Duration, Forecast
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
@@ -19,8 +20,8 @@ from gearwright.engine.dice_rule import checked_deadline
 class Draft:
     """A rule's inputs, which may be incomplete until a sweep or a solution adds its own.
 
-    `supply` completes them from a campaign. It runs for every cell, because what a sheet gives
-    can depend on the input or the ruling that is varied.
+    `supply` completes them from a campaign, for the character `by`. It runs for every cell,
+    because what a sheet gives can depend on the input or the ruling that is varied.
     """
 
     def __init__(
@@ -28,7 +29,9 @@ class Draft:
         kind: type[Rule],
         given: Mapping[str, Any],
         supply: Callable[[Raw], Raw] | None = None,
+        by: str | None = None,
     ) -> None:
+        self.by = by
         self.kind, self.given, self._supply = kind, kind.respelled(given), supply
         self.given["rulings"] = chosen_rulings(self.given.get("rulings") or {})
         self.given["house_rules"] = house_rules_from(self.given.get("house_rules"))
@@ -168,10 +171,16 @@ def require_sense(cells: Sequence[Cell]) -> None:
 
 def described(draft: Draft, varied: Sequence[str] = ()) -> str:
     """The inputs that stay the same, like "difficulty 2, tier 3"."""
-    skipped = {"rulings", "house_rules", *varied}
+    offered = {blank.name.partition(".")[0] for blank in blanks(draft.kind)}
+    skipped = {*varied, *(draft.kind.model_fields.keys() - offered)}
     words = [text for name, value in draft.given.items() for text in _said(name, value, skipped)]
-    rulings = draft.given["rulings"].items()
-    words += [f"{name}={value}" for name, value in rulings if f"ruling.{name}" not in skipped]
+    usual = {r.name: r.default for r in draft.kind.game.rulings} if draft.kind.game else {}
+    words += [
+        f"{name}={reading}"
+        for name, reading in draft.given["rulings"].items()
+        if f"ruling.{name}" not in skipped and reading != usual.get(name)
+    ]
+    words[:0] = [f"the sheet of {draft.by}"] if draft.by else []
     return ", ".join(words + ["house rules"] * bool(draft.given["house_rules"]))
 
 

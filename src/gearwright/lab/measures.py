@@ -31,6 +31,19 @@ class Measure:
             return NEVER if self.kind == "time" else ""
         return percent(value) if self.kind == "chance" else brief(value)
 
+    def shift(self, before: Cell, after: Cell) -> str:
+        """Such as "(+2.5)", in points if it is a chance. Empty if there is no change to give."""
+        was, now = self.read(before), self.read(after)
+        if was is None or now is None or same(was, now):
+            return ""
+        size = abs(now - was) * (100 if self.kind == "chance" else 1)
+        amount = "<0.1" if size < 0.05 else brief(round(size, 1))
+        return f"({'+' if now > was else '−'}{amount})"
+
+    def varies(self, cells: Sequence[Cell]) -> bool:
+        values = [self.read(cell) for cell in cells if not cell.refused]
+        return not all(same(value, values[0]) for value in values)
+
     def shades(self, cells: Sequence[Cell]) -> list[float | None]:
         """Each cell from 0 to 1. Times span orders of magnitude, and the quickest is 1."""
         values = [self.read(cell) for cell in cells]
@@ -77,7 +90,7 @@ def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
     forecasts = _forecasts(cells)
     if not forecasts or not (forecasts[0].successes or forecasts[0].unit):
         figures = figure_measures(cells)
-        varying = [m for m in figures if len({m.read(c) for c in cells if not c.refused}) > 1]
+        varying = [m for m in figures if m.varies(cells)]
         answer = Measure("Answer", "figure", lambda cell: None)
         return (varying or figures or [answer])[: 1 if forecasts else 3]
     unit, deadline = forecasts[0].unit, forecasts[0].deadline

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from gearwright.core.blanks import Blank, blanks
@@ -32,6 +33,10 @@ class Solution:
     solution: int | None
     answer: str
     rows: tuple[Cell, ...]
+
+    @property
+    def label(self) -> str:
+        return Blank(self.name).label
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -136,7 +141,7 @@ class _Search:
 
     def _doubtful(self, latest: Sequence[int]) -> Iterable[tuple[int, int]]:
         """The gaps between the latest probes in which a solution could lie."""
-        gaps = list(zip(latest, latest[1:], strict=False))
+        gaps = list(pairwise(latest))
         if not gaps:
             return []
         last, this = (self.cells[value] for value in gaps[-1])

@@ -9,7 +9,7 @@ from typing import Any
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
-from gearwright.lab.axes import MOST_CELLS, RULES, Axis, axes_from, too_many
+from gearwright.lab.axes import MOST_CELLS, RULES, Axis, axes_from, shown, too_many
 from gearwright.lab.cells import (
     Cell,
     Watcher,
@@ -34,6 +34,15 @@ class Sweep:
     given: str
     axes: tuple[Axis, ...]
     rows: tuple[Cell, ...]
+
+    def panels(self) -> Iterator[tuple[str, list[list[int]]]]:
+        """A grid over the first two axes for each mix of the others: its name, and row numbers."""
+        down, rest = len(self.axes[0].values), self.axes[2:]
+        mixes = list(product(*([f"{a.label.lower()} {shown(v)}" for v in a.values] for a in rest)))
+        line = len(self.rows) // down
+        for n, mix in enumerate(mixes):
+            starts = range(n, len(self.rows), line)
+            yield ", ".join(mix), [list(range(at, at - n + line, len(mixes))) for at in starts]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -60,4 +60,14 @@ class Bars:
     bars: tuple[Bar, ...]
 
 
+@dataclass(frozen=True)
+class Heat(Section):
+    """A table of figures. `shades` run from 0 to 1, for the cells after each row's label.
+
+    They only repeat what the figures say, so a renderer may treat this as any other section.
+    """
+
+    shades: tuple[tuple[float | None, ...], ...] = ()
+
+
 Block: TypeAlias = Heading | Line | Throw | Section | Bars

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import IO
 
 from rich.console import Console, RenderableType
@@ -11,7 +12,7 @@ from rich.text import Text
 
 from gearwright.core.result import Die, Section
 from gearwright.core.wording import plain
-from gearwright.publish.blocks import Bars, Block, Heading, Line, Throw
+from gearwright.publish.blocks import Bars, Block, Heading, Heat, Line, Throw
 
 _TONES = {
     "": "",
@@ -28,6 +29,11 @@ _FACES = {
     "miss": ("{}", "dim"),
     "dropped": ("({})", "dim"),
 }
+# Pale yellow to deep blue, which reads in order without telling red from green.
+_SHADES = (
+    *(f"color(16) on color({n})" for n in (230, 193, 151, 115, 74)),
+    *(f"color(231) on color({n})" for n in (31, 25)),
+)
 _BAR_WIDTH = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PIPED_WIDTH = 100
@@ -94,7 +100,24 @@ def _face(die: Die) -> Text:
     return Text(("+" if die.added else "") + form.format(die.face), style)
 
 
+def _heat(heat: Heat) -> Table:
+    table = Table(box=None, padding=0, header_style="dim")
+    table.add_column(_text(heat.columns[0]), overflow="fold")
+    widths = [max(map(len, column)) + 2 for column in zip(heat.columns, *heat.rows, strict=True)]
+    for header in heat.columns[1:]:
+        table.add_column(_text(f"  {header}"), justify="right", overflow="fold")
+    for (label, *cells), shades in zip_longest(heat.rows, heat.shades, fillvalue=()):
+        texts = [_text(cell.rjust(width)) for cell, width in zip(cells, widths[1:], strict=True)]
+        for text, shade in zip(texts, shades, strict=False):
+            if shade is not None:
+                text.stylize(_SHADES[round(float(shade) * (len(_SHADES) - 1))])
+        table.add_row(_text(label), *texts)
+    return table
+
+
 def _section(section: Section) -> Table:
+    if isinstance(section, Heat):
+        return _heat(section)
     table = Table(box=None, show_header=bool(section.columns), padding=(0, 2, 0, 0), pad_edge=False)
     width = max(len(section.columns), *map(len, section.rows), 0)
     for n in range(width):
