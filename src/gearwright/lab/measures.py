@@ -37,7 +37,7 @@ class Measure:
         if was is None or now is None or same(was, now):
             return ""
         size = abs(now - was) * (100 if self.kind == "chance" else 1)
-        amount = "<0.1" if size < 0.05 else brief(round(size, 1))
+        amount = "<0.1" if size < 0.05 else f"{size:.1f}" if size < 100 else brief(size)
         return f"({'+' if now > was else '−'}{amount})"
 
     def varies(self, cells: Sequence[Cell]) -> bool:
@@ -45,17 +45,14 @@ class Measure:
         return not all(same(value, values[0]) for value in values)
 
     def shades(self, cells: Sequence[Cell]) -> list[float | None]:
-        """Each cell from 0 to 1. Times span orders of magnitude, and the quickest is 1."""
+        """Each cell from 0 to 1. All but chances go by rank, or one huge time would flatten all."""
         values = [self.read(cell) for cell in cells]
         if self.kind == "chance":
             return values
-        if self.kind == "time":
-            values = [None if value is None else -math.log(value or 0.5) for value in values]
-        known = [value for value in values if value is not None]
-        low, high = min(known, default=0), max(known, default=0)
-        return [
-            None if v is None else (v - low) / (high - low) if high > low else 1 for v in values
-        ]
+        rounded = [None if value is None else float(f"{value:.9g}") for value in values]
+        order = sorted({v for v in rounded if v is not None}, reverse=self.kind == "time")
+        ranks = {value: n / max(1, len(order) - 1) for n, value in enumerate(order)}
+        return [None if value is None else ranks[value] for value in rounded]
 
 
 def brief(value: float) -> str:

@@ -86,8 +86,8 @@ def _page(
 def _caption(given: str, cells: Sequence[Cell] = (), answer: str = "") -> str:
     refusals = {isinstance(cell.found, BadInput) for cell in cells if cell.refused}
     remarks = [answer, f"With {given}." if given else ""]
-    remarks += [f"{NOT_ALLOWED} is against the rules."] * (False in refusals)
-    remarks += [f"{INVALID} is impossible."] * (True in refusals)
+    remarks += [f"Cells marked {NOT_ALLOWED} are against the rules."] * (False in refusals)
+    remarks += [f"Cells marked {INVALID} are impossible."] * (True in refusals)
     return " ".join(filter(None, remarks))
 
 
@@ -118,12 +118,16 @@ def _curves(plot: Axes, forecasts: Mapping[str, Forecast]) -> None:
     """The chance of success by each time."""
     curves = {label: forecast.curve(120) for label, forecast in forecasts.items()}
     end = max(curve[-1][0] for curve in curves.values() if curve) * 1.05
-    for (label, forecast), colour in zip(forecasts.items(), cycle(_COLOURS)):
+    # Dashes let a curve show through another that lies on it.
+    pens = zip(cycle(_COLOURS), cycle(["-", "--", ":", "-."]))
+    for (label, forecast), (colour, dashes) in zip(forecasts.items(), pens, strict=False):
         times = sorted({0, *(time for time, _ in curves[label]), *np.linspace(0, end, 40)})
         timing = forecast.timing
         chances = [timing.succeeded_by(time) if timing else 0 for time in times]
         label += "" if forecast.duration else " (may never end)"
-        plot.step(times, chances, where="post", color=colour, lw=2, label=f" {_short(label)}")
+        plot.step(
+            times, chances, where="post", c=colour, ls=dashes, lw=2, label=f" {_short(label)}"
+        )
         if len(forecasts) == 1:
             plot.fill_between(times, chances, step="post", color=colour, alpha=0.15, lw=0)
     first = next(iter(forecasts.values()))
@@ -209,9 +213,16 @@ def _lines(plot: Axes, sweep: Sweep, measure: Measure) -> None:
         )
         for place, cell in zip(places, cells, strict=True):
             if few and measure.read(cell) is None:
-                up = (place, 0.04 + 0.07 * n)
+                up = (place, 0.03 + 0.13 * n)
                 along_foot = plot.get_xaxis_transform()
-                plot.text(*up, measure.text(cell), color=colour, ha="center", transform=along_foot)
+                plot.text(
+                    *up,
+                    measure.text(cell),
+                    color=colour,
+                    ha="center",
+                    rotation=90,
+                    transform=along_foot,
+                )
     known = [value for cell in sweep.rows if (value := measure.read(cell)) is not None]
     if measure.kind == "chance":
         _chance_scale(plot)
@@ -242,6 +253,9 @@ def _heat_maps(sweep: Sweep, measures: Sequence[Measure], caption: str) -> Figur
     abreast = max(1, min(len(panels), 3, int(15.5 // width)))
     height = 1.1 + (0.27 * tall if written else 4)
     page_width = max(_WIDTH, abreast * width)
+    if not written:
+        gaps = any(measure.read(cell) is None for measure in measures for cell in sweep.rows)
+        caption = _caption(sweep.given) + " Grey cells are refused or never end." * gaps
     figure, plots = _page(sweep.title, caption, len(panels), height, abreast, page_width)
     shades = {m.label: np.array(m.shades(sweep.rows), dtype=float) for m in measures}
     colours = colormaps["YlGnBu"].with_extremes(bad="#eceef1")
@@ -251,7 +265,7 @@ def _heat_maps(sweep: Sweep, measures: Sequence[Measure], caption: str) -> Figur
         if written:
             mesh.set(edgecolor="white", linewidth=1)
             for (row, column), n in np.ndenumerate(grid):
-                ink = "white" if shade[row, column] > 0.65 else _INK
+                ink = "white" if shade[row, column] > 0.7 else _INK
                 text = measure.text(sweep.rows[n])
                 style: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
                 plot.text(column + 0.5, row + 0.5, text, color=ink, size=9, **style)
