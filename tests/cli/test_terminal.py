@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from reference import PAGE, commands, page
 
 from gearwright import quest
 from gearwright.cli import main
-from gearwright.cli.root import root
 from gearwright.publish import layout, terminal
 
 HOSTILE = "[bold red]x[/] \x1b[2J\x1b]0;owned\x07 :smile:"
@@ -111,16 +111,7 @@ def test_a_terminal_is_asked_for_missing_faces(monkeypatch, capsys):
     assert "[5] [6] [5]" in printed.out
 
 
-def every_command(group=root, path=()):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        if hasattr(command, "list_commands"):
-            yield from every_command(command, (*path, name))
-        else:
-            yield " ".join((*path, name))
-
-
-@pytest.mark.parametrize("command", list(every_command()))
+@pytest.mark.parametrize("command", list(dict(commands())))
 def test_every_command_has_help_with_examples(run, command):
     assert f"Examples:\n  gearwright {command}" in run(command, "--help").out
 
@@ -146,3 +137,7 @@ def test_a_closed_pipe_is_no_error():
     ) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_the_reference_is_current():
+    assert PAGE.read_text("utf-8") == page(), "Run 'make reference'."

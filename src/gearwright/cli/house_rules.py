@@ -71,6 +71,8 @@ def _new(file: str, system: str | None, **given: Any) -> None:
 def _check(file: str, system: str | None, **given: Any) -> None:
     """Find what is wrong with a file, or list what it changes."""
     house = HouseRules.read(file)
+    if not (system or house.system or options.campaign_path(None)):
+        raise BadInput('The file names no system. Add a line like system = "quest", or --system.')
     game = load(name).game if (name := system or house.system) else _in_force(None, {})[0]
     rules = handout(game, game.rulebook(house_rules=house))
     verdict = f"These house rules are sound: {counted(len(rules.changes), 'change')}."

@@ -43,7 +43,7 @@ class SystemCommand(Command):
         return [*self._added, *super().get_params(ctx)]
 
 
-def _shift_options(system: System) -> list[click.Parameter]:
+def shift_options(system: System) -> list[click.Parameter]:
     return input_options(blanks(system.shift), f"For {system.name}") if system.shift else []
 
 
@@ -78,7 +78,7 @@ work_command = SystemCommand(
     "work",
     callback=_work,
     help=_work.__doc__,
-    more=_shift_options,
+    more=shift_options,
     params=[
         click.Argument(["project"], shell_complete=options.completing("project")),
         options.by_option("Who does the work this once, if not the project's owner."),
