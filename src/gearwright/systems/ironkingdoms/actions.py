@@ -25,9 +25,9 @@ from gearwright.systems.ironkingdoms.from_sheet import (
     other,
 )
 from gearwright.systems.ironkingdoms.matrices import Matrix
-from gearwright.systems.ironkingdoms.overwatch import MOST_TARGETS, Overwatch, Target, Volley
+from gearwright.systems.ironkingdoms.overwatch import Overwatch, Targets, Volley
 from gearwright.systems.ironkingdoms.sheet import Sheet
-from gearwright.systems.ironkingdoms.shots import HIT, Fired, Range, Shot
+from gearwright.systems.ironkingdoms.shots import HIT, Fired, Shot
 from gearwright.systems.ironkingdoms.tactics import ONCE_A_COMBAT, SKILL, Tactics
 from gearwright.systems.ironkingdoms.things import Design
 from gearwright.systems.ironkingdoms.wardrobe import Armor
@@ -90,23 +90,15 @@ class ProficiencyAction(DefenseAction):
         return super().from_campaign(scene, typed) | {"carried": arms}
 
 
-class _Sighting(Inputs):
-    """The typed inputs that decide what the sheets supply."""
-
-    range: Range = None
+class _Fired(Inputs):
     like: Like = None
     penetration: Calibre = None
 
-    @classmethod
-    def of(cls, typed: Raw) -> "_Sighting":
-        return cls(**{name: typed[name] for name in cls.model_fields if name in typed})
 
-
-def _guard(scene: Scene, who: Thing[Sheet], supplied: Raw, typed: Raw, stance: Stance) -> Parts:
-    """A character's AC against the weapon that is fired."""
-    tables, seen = scene.book.tables, _Sighting.of(typed)
-    calibre = seen.penetration or supplied.get("penetration")
-    calibre = Arm.of(tables, None, seen.like, None, calibre).penetration
+def _guard(scene: Scene, who: Thing[Sheet], inputs: Raw, stance: Stance) -> Parts:
+    """A character's AC against the weapon in `inputs`. The rule refuses an unknown one."""
+    tables, gun = scene.book.tables, _Fired(**{n: inputs.get(n) for n in _Fired.model_fields})
+    calibre = Arm.of(tables, None, gun.like, None, gun.penetration).penetration
     against = match(calibre, tables.penetration) if calibre else None
     return counting(*who.record.armor_class(who.record.build(scene.book), against, stance))
 
@@ -122,11 +114,11 @@ class ShotAction(Action[Shot]):
 
     def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
         weapon = in_hand(scene, scene.by, self.weapon)
-        inputs = from_sheet.shooter(scene, weapon, typed, _Sighting.of(typed).range)
+        inputs = from_sheet.shooter(scene, weapon, typed)
         if self.target:
             who = other(scene, self.target, "target")
             stance = Stance(self.flat_footed, self.flanked, self.dodging, bool(typed.get("duel")))
-            parts = _guard(scene, who, inputs, typed, stance)
+            parts = _guard(scene, who, inputs | typed, stance)
             inputs |= {"ac": total(parts), "ac_parts": parts, "veiled_target": who.record.hidden}
         return inputs
 
@@ -151,38 +143,29 @@ class OverwatchAction(DefenseAction):
 
 
 class _Entering(Inputs):
-    targets: tuple[Target, ...]
+    targets: Targets
 
 
 class VolleyAction(OverwatchAction):
     rule: ClassVar[type[Rule]] = Volley
 
-    def _shooter(self, scene: Scene, typed: Raw, feet: int | None) -> Raw:
-        return from_sheet.shooter(scene, in_hand(scene, scene.by, self.weapon), typed, feet)
-
     def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        return super().from_campaign(scene, typed) | self._shooter(scene, typed, None)
+        weapon = in_hand(scene, scene.by, self.weapon)
+        return super().from_campaign(scene, typed) | from_sheet.shooter(scene, weapon, typed)
 
     def inputs(self, scene: Scene, typed: Raw) -> Raw:
-        inputs = super().inputs(scene, typed)
-        if (
-            "targets" in typed
-            and len(one := _Entering(targets=typed["targets"]).targets) <= MOST_TARGETS
-        ):
-            inputs["targets"] = [self._target(scene, typed, target) for target in one]
-        return inputs
-
-    def _target(self, scene: Scene, typed: Raw, target: Target) -> Raw:
         """A target that bears a character's name has that sheet's AC."""
-        values = target.model_dump()
-        far, near = (self._shooter(scene, typed, feet) for feet in (None, target.range))
-        values["point_blank"] = [near.get(n, 0) - far.get(n, 0) for n in ("attack", "damage_bonus")]
-        if scene.lookup(Sheet, target.name):
-            who = other(scene, target.name, "target")
-            values |= {"name": who.name, "veiled": who.record.hidden}
-            if target.ac is None:
-                values["ac"] = total(_guard(scene, who, far, typed, Stance()))
-        return values
+        inputs = super().inputs(scene, typed)
+        if "targets" not in typed:
+            return inputs
+        targets = [target.model_dump() for target in _Entering(targets=typed["targets"]).targets]
+        for target in targets:
+            if scene.lookup(Sheet, target["name"]):
+                who = other(scene, target["name"], "target")
+                target |= {"name": who.name, "veiled": who.record.hidden}
+                if target["ac"] is None:
+                    target["ac"] = total(_guard(scene, who, inputs, Stance()))
+        return inputs | {"targets": targets}
 
     def settle(self, scene: Scene, rule: Volley, result: Result) -> None:
         for name, damage in result.damage.items():

@@ -17,7 +17,7 @@ from gearwright.dice.table import Table
 from gearwright.engine import SingleRoll, Summary
 from gearwright.systems.ironkingdoms.d20 import Parts, check, itemised
 from gearwright.systems.ironkingdoms.game import Book, IronRule
-from gearwright.systems.ironkingdoms.shots import SheetParts, Veiled
+from gearwright.systems.ironkingdoms.shots import Bonus, SheetParts, Veiled
 from gearwright.systems.ironkingdoms.tables import HIGHEST_SCORE, MOST_BONUS
 
 FACTS = ("bab", "dex", "familiarity")
@@ -26,7 +26,6 @@ _FACT = OneOf(*FACTS, aliases={"dexterity": "dex"})
 # A figure below these is impossible, so it would give the lie away.
 _LEAST = {"bab": 0, "dex": 1, "familiarity": 0}
 _WORDS = {"bab": "BAB {:+}", "dex": "Dex {}", "familiarity": "weapon feats {}"}
-Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
 
 
 class Tells(Inputs):

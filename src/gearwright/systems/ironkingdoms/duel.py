@@ -85,7 +85,7 @@ class Duel(IronRule, LongWork):
     def unmet(self) -> Iterator[str]:
         for fighter in self.fighters:
             if fighter.typed.hp <= 0 and not self.so_far.decided:
-                yield f"{fighter.name} is out: a duellist needs more than 0 hit points."
+                yield f"{fighter.name} is out, and cannot duel until healed above 0 hit points."
             charisma = fighter.build.bonus("charisma").amount
             yield from (f"{fighter.name}: {text}" for text in fighter.typed.overreach(charisma))
         if self.yields and self.so_far.stage != bout.EVIL_EYE:

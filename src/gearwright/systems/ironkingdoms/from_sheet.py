@@ -50,7 +50,7 @@ def in_hand(
     return scene.use(carried[0]) if carried else None
 
 
-def shooter(scene: Scene, weapon: Thing[SavedWeapon] | None, typed: Raw, feet: int | None) -> Raw:
+def shooter(scene: Scene, weapon: Thing[SavedWeapon] | None, typed: Raw) -> Raw:
     """A shot's inputs from the weapon, and from the sheet of whoever acts."""
     tables = scene.book.tables
     kept = weapon.record.only(*Weapon.model_fields) if weapon else {"damage": "1"}
@@ -62,7 +62,8 @@ def shooter(scene: Scene, weapon: Thing[SavedWeapon] | None, typed: Raw, feet: i
         inputs["penetration"] = gun.arm(tables, name).penetration
     if scene.by:
         sheet = actor(scene).record
-        aim = gun.aim(sheet.build(scene.book), name, feet)
+        aim, close = (gun.aim(sheet.build(scene.book), name, feet) for feet in (None, 0))
+        inputs["point_blank"] = total(close.attack) - total(aim.attack), close.damage - aim.damage
         inputs |= {"attack": total(aim.attack), "attack_parts": aim.attack, "veiled": sheet.hidden}
         inputs |= {"damage_bonus": aim.damage, "increment": aim.increment}
     return inputs

@@ -12,7 +12,7 @@ from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.names import Name, key
-from gearwright.core.result import Part, Result, Section, Step
+from gearwright.core.result import Result, Section, Step
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, listed, number, percent, quoted
 from gearwright.dice.live import LiveTable
@@ -20,7 +20,7 @@ from gearwright.dice.table import Table, bind
 from gearwright.engine import Calculation, Ending, SingleRoll, Summary
 from gearwright.odds.branches import merged
 from gearwright.systems.ironkingdoms.character import Dex, Trained
-from gearwright.systems.ironkingdoms.d20 import ability_bonus, counting, total
+from gearwright.systems.ironkingdoms.d20 import ability_bonus, total
 from gearwright.systems.ironkingdoms.defense import Cover, shelter
 from gearwright.systems.ironkingdoms.feats import OVERWATCH, needs, ranged_choices
 from gearwright.systems.ironkingdoms.game import IronRule
@@ -98,8 +98,6 @@ class Target(Inputs):
     cover: Cover = None
     prone: bool = False
     unseen: bool = False
-    # What the shooter's feats add at this target's range.
-    point_blank: Annotated[tuple[int, int], Mark.INTERNAL] = (0, 0)
     veiled: Veiled = False
 
     @model_validator(mode="before")
@@ -118,6 +116,13 @@ class Target(Inputs):
             said = str(found.lastgroup)
             target[said] = True if said in ("prone", "unseen") else found[said]
         return target
+
+
+Targets = Annotated[
+    tuple[Target, ...],
+    Field(min_length=1, max_length=MOST_TARGETS),
+    about("One who enters, like 'Bandit, AC 14, 60 ft, light cover, prone'."),
+]
 
 
 class Volleyed(NamedTuple):
@@ -150,11 +155,7 @@ class Volley(Watching, Shooting, SingleRoll):
         },
     )
 
-    targets: Annotated[
-        tuple[Target, ...],
-        Field(min_length=1, max_length=MOST_TARGETS),
-        about("One who enters, like 'Bandit, AC 14, 60 ft, light cover, prone'."),
-    ]
+    targets: Targets
 
     def faults(self) -> Iterator[Problem]:
         yield from super().faults()
@@ -177,10 +178,7 @@ class Volley(Watching, Shooting, SingleRoll):
                 continue
             fired.add(key(target.name))
             sheltered = shelter(self.tables, self.penetration, target.cover, target.prone)
-            attack = self.aimed((target.ac or 0) + total(sheltered), target.range)
-            bonus = attack.bonus + counting(Part("Point Blank Shot", target.point_blank[0]))
-            extra = attack.extra + target.point_blank[1]
-            plan.append((target, attack._replace(bonus=bonus, extra=extra)))
+            plan.append((target, self.aimed((target.ac or 0) + total(sheltered), target.range)))
         return plan
 
     def _spared(self, target: Target, fired: set[str]) -> str | None:

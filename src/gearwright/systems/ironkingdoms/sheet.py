@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
+from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, Mark, Names, about
@@ -47,6 +48,7 @@ _SHORT = {name[:3]: name for name in ABILITIES} | {
     "classes": "levels",
     "skill": "skills",
 }
+_FIRST = ("levels", "hp", *ABILITIES, "feats", "skills", "weapons")
 _NOT_SHARED = ("hidden", "tactics")
 
 
@@ -101,6 +103,11 @@ class Sheet(Protected, Record):
     def carried(self, scene: Scene) -> list[Thing[SavedWeapon]]:
         things = map(scene.peek, self.weapons)
         return [thing for thing in things if thing and not thing.retired]
+
+    @classmethod
+    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+        named = {blank.name: blank for blank in super().blanks(scene)}
+        return tuple(named[name] for name in dict.fromkeys([*_FIRST, *named]))
 
     def entries(self, scene: Scene) -> dict[str, str]:
         if self.hidden and not scene.sees_secrets:

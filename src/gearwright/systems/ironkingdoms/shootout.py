@@ -71,7 +71,7 @@ class Shootout(IronRule, LongWork):
 
     def _gunman(self, name: str, side: Side, foe: Side) -> Gunman:
         weapon = parse(side.damage), 0, side.threat, side.multiplier, drops_on(self.book)
-        usual = Attack((Part("Attack", side.attack),), foe.ac, *weapon)
+        usual = Attack((Part("Bonus", side.attack),), foe.ac, *weapon)
         opening = usual if foe.flat_ac is None else usual._replace(ac=foe.flat_ac)
         always = self.book.rulings["flat_footed"] == "always"
         return Gunman(name, side.hp, opening, opening if always else usual, side.initiative)

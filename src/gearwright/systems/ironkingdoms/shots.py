@@ -29,7 +29,8 @@ from gearwright.systems.ironkingdoms.weapons import (
 )
 
 MISS, HIT, THREAT, CRITICAL, DROPPED = "miss", "hit", "threat", "critical", "dropped"
-AttackBonus = Annotated[int, about("The attack bonus.", -MOST_BONUS, MOST_BONUS), Helps.MORE]
+Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
+AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
 Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
 Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), Helps.LESS]
 # The parts of a number that a sheet supplied.
@@ -73,8 +74,8 @@ def _attack_roll(bonus: int, ac: int, threat: int) -> Bands[str]:
 
 
 def _damage(table: Table, attack: Attack) -> int:
-    extra = (Part("Bonus", attack.extra),) if attack.extra else ()
-    return table.draw("Damage", attack.damage, extra, secret=attack.secret) + attack.extra
+    label = f"Damage ({attack.extra:+})" if attack.extra else "Damage"
+    return table.draw(label, attack.damage, secret=attack.secret) + attack.extra
 
 
 def shoot(table: Table, attack: Attack) -> Fired:
@@ -117,6 +118,8 @@ class Shooting(IronRule):
     penetration: Calibre = None
     modifiers: Annotated[Modifiers, about("A named modifier to the attack, like Smoke=-2.")] = ()
     attack_parts: SheetParts = ()
+    # What a sheet's feats add to attack and to damage at point-blank range.
+    point_blank: Annotated[tuple[int, int], Mark.INTERNAL] = (0, 0)
     veiled: Veiled = False
 
     @classmethod
@@ -126,12 +129,15 @@ class Shooting(IronRule):
         }
 
     def aimed(self, ac: int, feet: int | None) -> Attack:
+        close = feet is not None and feet <= self.tables.combat.point_blank_range
+        to_attack, to_damage = self.point_blank if close else (0, 0)
         bonus = (
-            *itemised("Attack", self.attack, self.attack_parts),
+            *itemised("Bonus", self.attack, self.attack_parts),
+            *counting(Part("Point Blank Shot", to_attack)),
             *range_penalty(self.tables, feet, self.increment),
             *(modifier.part for modifier in self.modifiers),
         )
-        weapon = parse(self.damage), self.damage_bonus, self.threat, self.multiplier
+        weapon = parse(self.damage), self.damage_bonus + to_damage, self.threat, self.multiplier
         return Attack(bonus, ac, *weapon, secret=self.veiled)
 
     def levers(self) -> Iterable[Lever]:
@@ -200,5 +206,8 @@ class Shot(Shooting, SingleRoll):
         if self.range and self.increment and self.range >= self.increment:
             closer = self.range // self.increment * self.increment - 1
             yield Lever(f"Close to {closer} ft", {"range": closer}, f"{self.range - closer} ft")
+        close = self.tables.combat.point_blank_range
+        if any(self.point_blank) and self.range and self.range > close:
+            yield Lever("Close to point-blank range", {"range": close}, f"{self.range - close} ft")
         if self.cover:
             yield Lever("Get round the cover", {"cover": None}, "a move")

@@ -14,13 +14,11 @@ from gearwright.dice.table import Table
 from gearwright.engine import Ending, SingleRoll, Summary
 from gearwright.systems.ironkingdoms.d20 import Parts, check, counting, itemised, summed, total
 from gearwright.systems.ironkingdoms.game import IronRule
-from gearwright.systems.ironkingdoms.shots import SheetParts, Veiled
-from gearwright.systems.ironkingdoms.tables import MOST_BONUS
+from gearwright.systems.ironkingdoms.shots import Bonus, SheetParts, Veiled
 
 SKILL = "Knowledge (tactics)"
 ONCE_A_COMBAT = ("surprise", "positioning", "ambush")
 _GAINS = {"surprise": "allies", "positioning": "moves", "cover": "cover"}
-Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
 
 
 class Planned(NamedTuple):
