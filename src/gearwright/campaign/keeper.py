@@ -93,7 +93,7 @@ class Keeper(Playing):
             record = SavedAction.of(scene, self.system, rule, inputs)
             thing = scene.create(name, record, scene.by)
             result, told = (
-                Result("Saved action", f"{one.record.describe(one, scene).summary}.")
+                Result("Saved action", f"It rolls {one.record.describe(one, scene).summary}.")
                 for one in (thing, self._known(thing))
             )
             return self._log(scene, "add", result, told, thing.name, note)

@@ -100,7 +100,7 @@ class Playing(View):
         with self._acting(by, inputs, secret=secret) as scene:
             prepared = prepare(scene, self.system, rule, inputs)
             done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
-            return self._logged(done) if isinstance(done, Event) else _unlogged(done, scene)
+            return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
 
     def start(
         self,
@@ -152,7 +152,7 @@ class Playing(View):
             thing = self._own(scene.find(Project, project, PROJECT), scene)
             prepared = prepare_work(scene, self.system, thing, options)
             done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
-            return self._logged(done) if isinstance(done, Event) else _unlogged(done, scene)
+            return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
 
     def command(
         self,
@@ -167,7 +167,7 @@ class Playing(View):
         """Run one of the system's own commands, such as awarding experience."""
         kind = self.system.command(command)
         if not kind.writes:
-            return _unlogged(self.ask(command, by=by, **options), self._world.scene())
+            return unlogged(self.ask(command, by=by, **options), self._world.scene())
         with self._acting(by, options, secret=secret) as scene:
             result = kind(**options).perform(scene)
             steps = known_steps(result.steps)
@@ -221,5 +221,5 @@ class Playing(View):
         return self._entry(event, event.turn)
 
 
-def _unlogged(result: Result, scene: Scene) -> Entry:
+def unlogged(result: Result, scene: Scene) -> Entry:
     return Entry.of(account(result, scene, (), None, ""), turn=scene.turn)

@@ -8,6 +8,7 @@ from typing import Any
 from gearwright.campaign.events import Event
 from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
 from gearwright.campaign.reports import Card, Entry, Log, Status
+from gearwright.campaign.saved import ACTION
 from gearwright.campaign.world import OPENING, StoredWorld
 from gearwright.core.action import Outlook, Project
 from gearwright.core.blanks import Blank
@@ -36,6 +37,11 @@ class View:
         return self._world.settings.name
 
     @property
+    def kinds(self) -> tuple[str, ...]:
+        """The system's kinds of thing, and saved actions, which every system has."""
+        return (*self.system.kinds, ACTION)
+
+    @property
     def version(self) -> int:
         """The number of the latest event. A secret one does not move the players' number."""
         return self._store.latest(self._world.side)
@@ -48,7 +54,7 @@ class View:
         """Characters and open projects, and the latest of all else unless `everything` is asked."""
         with self._reading() as scene:
             things, more = {}, {}
-            for kind in self.system.kinds:
+            for kind in self.kinds:
                 shown, more[kind] = self._listed(kind, everything=everything)
                 things[kind] = tuple(self._card(thing, scene) for thing in shown)
             settings = self._world.settings
@@ -179,7 +185,7 @@ class View:
 
     def _thing(self, name: str, kind: str | None = None) -> Thing[Any]:
         """The thing of that name. Where kinds share it, the system's order of kinds decides."""
-        kinds = [pick(kind, self.system.kinds, "kind", "kind")] if kind else self.system.kinds
+        kinds = [pick(kind, self.kinds, "kind", "kind")] if kind else self.kinds
         for each in kinds:
             if thing := self._world.named(each, name):
                 return thing
@@ -189,26 +195,8 @@ class View:
         )
 
     def _card(self, thing: Thing[Any], scene: Scene) -> Card:
-        record, owner = thing.record, scene.peek(thing.owner)
-        scene = replace(scene, by=owner, used={})
-        described = record.describe(thing, scene)
-        standing = record.standing() if isinstance(record, Project) else None
         sql = "SELECT version FROM things WHERE side = ? AND id = ?"
-        return Card(
-            name=thing.name,
-            kind=record.kind,
-            summary=described.summary,
-            owner=owner.name if owner else None,
-            secret=thing.secret,
-            retired=thing.retired,
-            version=self._store.value(sql, self._world.side, thing.id),
-            figures=described.figures,
-            sections=tuple(section for section in described.sections if section.rows),
-            entries=record.entries(scene),
-            wordings=record.wordings(),
-            standing=standing,
-            outlooks=_outlooks(thing, scene) if standing and not standing.outcome else (),
-        )
+        return card_of(thing, scene, self._store.value(sql, self._world.side, thing.id))
 
     def _entry(self, event: Event, turn: int) -> Entry:
         store, side = self._store, self._world.side
@@ -227,6 +215,29 @@ class View:
             raise store.database.failure("has a damaged event. Use a backup of it")
         corrects = store.told_as(event.target) if event.target else None
         return Entry.of(event.known, event=store.told_as(event.number), corrects=corrects, **shared)
+
+
+def card_of(thing: Thing[Any], scene: Scene, version: int, *, forecast: bool = True) -> Card:
+    record, owner = thing.record, scene.peek(thing.owner)
+    scene = replace(scene, by=owner, used={})
+    described = record.describe(thing, scene)
+    standing = record.standing() if isinstance(record, Project) else None
+    under_way = standing and not standing.outcome
+    return Card(
+        name=thing.name,
+        kind=record.kind,
+        summary=described.summary,
+        owner=owner.name if owner else None,
+        secret=thing.secret,
+        retired=thing.retired,
+        version=version,
+        figures=described.figures,
+        sections=tuple(section for section in described.sections if section.rows),
+        entries=record.entries(scene),
+        wordings=record.wordings(),
+        standing=standing,
+        outlooks=_outlooks(thing, scene) if forecast and under_way else (),
+    )
 
 
 def _outlooks(project: Thing[Any], scene: Scene) -> tuple[Outlook, ...]:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from gearwright.campaign.changes import ABSENT, Document
 from gearwright.campaign.events import SETTINGS
+from gearwright.campaign.saved import SavedAction
 from gearwright.campaign.store import Side, Store
 from gearwright.core.action import Project
 from gearwright.core.errors import BadInput
@@ -58,7 +59,7 @@ def document(thing: Thing[Any] | None, side: Side) -> Any:
 class StoredWorld(World):
     def __init__(self, store: Store, system: System, side: Side) -> None:
         self.store, self.system, self.side = store, system, side
-        self._forms = {record.form: record for record in system.records} | {Settings.form: Settings}
+        self._forms = {record.form: record for record in (*system.records, Settings, SavedAction)}
 
     def thing(self, thing_id: str, stored: Document) -> Thing[Any]:
         """Raises `BadInput` if the values are not valid for their record."""

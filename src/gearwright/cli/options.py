@@ -100,7 +100,8 @@ def pairs(texts: Iterable[str]) -> dict[str, str]:
 
 def typed_inputs(given: Mapping[str, Any]) -> Raw:
     """The raw mapping of the inputs that were typed, with any rulings and house rules."""
-    positional = {p.name for p in click.get_current_context().command.params if p.nargs == -1}
+    context = click.get_current_context()
+    positional = {p.name for p in context.command.get_params(context) if p.nargs == -1}
     typed: Raw = {}
     for name, value in given.items():
         if value is None or value == ():
@@ -129,7 +130,7 @@ def completing(*kinds: str) -> Callable[..., list[str]]:
     def complete(context: click.Context, option: click.Parameter, start: str) -> list[str]:
         with suppress(GearwrightError), opened(context.params.get("campaign"), context) as campaign:
             view = campaign.players if context.params.get("as_player") else campaign
-            names = [name for kind in kinds or view.system.kinds for name in view.names(kind)]
+            names = [name for kind in kinds or view.kinds for name in view.names(kind)]
             return _offering(names)(context, option, start)
         return []
 

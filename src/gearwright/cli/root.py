@@ -22,6 +22,12 @@ SECTIONS = {
         "show": "reading",
         "log": "reading",
     },
+    "From the vote to the post": {
+        "action": "posting",
+        "resolve": "posting",
+        "post": "posting",
+        "publish": "posting",
+    },
     "The game master's corrections": {
         "undo": "playing",
         "amend": "playing",

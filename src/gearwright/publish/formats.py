@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gearwright.campaign.reports import Entry
 from gearwright.core.names import pick
 from gearwright.publish import bbcode, discord, layout, markdown
 from gearwright.publish.blocks import Block
@@ -23,6 +22,4 @@ def messages(report: object, format: str) -> list[str]:
 
 def _blocks(report: object) -> Iterator[Block]:
     # A roll is pasted for players to read, so it must not carry the game master's figures.
-    if isinstance(report, Entry) and report.for_players:
-        report = report.for_players
-    return layout.blocks(report)
+    return layout.blocks(getattr(report, "for_players", None) or report)

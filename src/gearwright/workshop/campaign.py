@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias, overload
 
 from gearwright.campaign import migrations, transfer
 from gearwright.campaign.backups import back_up
@@ -15,10 +15,14 @@ from gearwright.campaign.keeper import Keeper, begin
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.store import Store
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
+from gearwright.dice.sources import Dice
 from gearwright.systems import SYSTEMS, load
 
 if TYPE_CHECKING:
     from gearwright.campaign.verifying import Verification
+    from gearwright.publish.post import Post
+    from gearwright.workshop.plans import Corrections, Plan
+    from gearwright.workshop.resolving import Resolution
     from gearwright.workshop.spreadsheets import Imported
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -114,6 +118,47 @@ class Campaign(Keeper):
         from gearwright.workshop.spreadsheets import exported
 
         return exported(self._ledger.players if as_player else self._world, kind)
+
+    def plan(self, text: str, corrections: "Corrections | None" = None) -> "Plan":
+        """Match the lines of a pasted plan to projects and saved actions. Nothing is rolled."""
+        from gearwright.workshop.plans import preview
+
+        with self._reading() as scene:
+            return preview(scene, text, corrections or {})
+
+    def resolve(
+        self,
+        plan: "Plan",
+        *,
+        dice: Dice | None = None,
+        seed: int | None = None,
+        choices: Sequence[int] = (),
+        ask: bool = False,
+    ) -> "Resolution":
+        """Roll all that a plan matched, or nothing. A plan with an unsure line is refused."""
+        from gearwright.workshop.resolving import resolve
+
+        return resolve(self, plan, self._source(dice, seed), choices, ask=ask)
+
+    @overload
+    def post(self, *, turn: int | str | None = None, format: None = None) -> "Post": ...
+
+    @overload
+    def post(self, *, turn: int | str | None = None, format: str) -> str: ...
+
+    def post(self, *, turn: int | str | None = None, format: str | None = None) -> "Post | str":
+        """A turn as players know it: as text in "bbcode", "markdown" or "discord", or as data."""
+        from gearwright.publish.formats import render
+        from gearwright.workshop.posts import turn_post
+
+        post = turn_post(self.players, turn)
+        return post if format is None else render(post, format)
+
+    def publish(self, folder: FilePath) -> Path:
+        """Write the players' view as static pages, and give the path of the first."""
+        from gearwright.workshop.posts import publish
+
+        return publish(self.players, Path(folder))
 
     def close(self) -> None:
         self._store.database.close()

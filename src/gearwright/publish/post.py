@@ -1,0 +1,69 @@
+"""A turn's post: what happened, and where it left the projects and the sheets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gearwright.campaign.reports import Card, Entry, Log
+from gearwright.core.record import CHARACTER, PROJECT
+from gearwright.publish import layout, tabular
+from gearwright.publish.blocks import Block, Heading, Line
+
+
+@dataclass(frozen=True)
+class Post:
+    """One turn as players know it. `cards` stand as they did at its end."""
+
+    campaign: str
+    turn: int
+    turn_name: str
+    events: tuple[Entry, ...]
+    cards: tuple[Card, ...]
+
+    @property
+    def title(self) -> str:
+        return layout.turn_title(self.turn, self.turn_name)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.campaign,
+            "turn": self.turn,
+            "turn_name": self.turn_name,
+            "events": [entry.to_json() for entry in self.events],
+            "characters": [card.to_json() for card in self.cards if card.kind == CHARACTER],
+            "projects": [card.to_json() for card in self.cards if card.kind == PROJECT],
+            "things": [c.to_json() for c in self.cards if c.kind not in (CHARACTER, PROJECT)],
+        }
+
+
+@layout.blocks.register
+def _post(post: Post) -> Iterator[Block]:
+    yield Heading(f"{post.campaign} · {post.title}", 1)
+    yield from results(post)
+    yield from (b for card in post.cards if card.kind == PROJECT for b in layout.blocks(card))
+    if sheets := [card for card in post.cards if card.kind != PROJECT]:
+        yield Heading("Sheets", 1)
+        yield from (block for card in sheets for block in layout.blocks(card))
+
+
+def results(post: Post) -> Iterator[Block]:
+    """The turn's events. One that was undone in the same turn is named by its undo alone."""
+    undone = {entry.corrects for entry in post.events if entry.kind == "undo"}
+    shown = False
+    for entry in post.events:
+        if entry.event in undone:
+            continue
+        if entry.kind == "turn":
+            yield from (Line(line, "quiet") for line in entry.note.splitlines() if line)
+            continue
+        shown = True
+        # Generated dice are the usual thing: only a seed or typed faces need saying.
+        origin = None if entry.dice_origin == "generated" else entry.dice_origin
+        yield from layout.blocks(replace(entry, dice_origin=origin))
+    if not shown:
+        yield Line("Nothing has happened in this turn.", "quiet")
+
+
+@tabular.rows.register
+def _rows(post: Post) -> Iterator[tabular.Row]:
+    return tabular.rows(Log(post.events))

@@ -1,0 +1,119 @@
+"""Rolling a plan: all of it in one transaction, or none of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gearwright.campaign.keeper import Keeper
+from gearwright.campaign.reports import Entry, Log
+from gearwright.core.errors import BadInput, CampaignError, GearwrightError, Problem
+from gearwright.core.record import PROJECT
+from gearwright.core.wording import counted, quoted
+from gearwright.dice.live import ChoiceWanted
+from gearwright.dice.sources import DiceSource, DiceWanted, Request
+from gearwright.publish import layout, tabular
+from gearwright.publish.blocks import Block, Line
+from gearwright.workshop.matching import PLAN_ROLLS, Pick
+from gearwright.workshop.plans import Plan, PlanLine
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """What a plan logged. `spare` tells of rolls left unmade because their project had ended."""
+
+    events: tuple[Entry, ...]
+    spare: tuple[str, ...] = ()
+
+    @property
+    def for_players(self) -> Log:
+        return Log(tuple(entry.for_players for entry in self.events if entry.for_players))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"events": [entry.to_json() for entry in self.events], "spare": list(self.spare)}
+
+
+class _Share(DiceSource):
+    """One roll's share of the plan's dice: it goes on from where the roll before it stopped."""
+
+    def __init__(self, whole: DiceSource) -> None:
+        self._whole, self.origin = whole, whole.origin
+        self._handfuls: list[list[int]] = []
+        self._used = 0
+
+    def faces(self, request: Request) -> list[int]:
+        if self._used == len(self._handfuls):
+            self._handfuls.append(self._whole.faces(request))
+        self._used += 1
+        return self._handfuls[self._used - 1]
+
+    def rewind(self) -> None:
+        self._used = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self._used == len(self._handfuls) and self._whole.exhausted
+
+
+def resolve(
+    campaign: Keeper, plan: Plan, source: DiceSource, choices: Sequence[int], *, ask: bool
+) -> Resolution:
+    _check(plan)
+    events: list[Entry] = []
+    spare: list[str] = []
+    ended: set[str] = set()
+    source.rewind()
+    with campaign.transaction():
+        for line in plan.lines:
+            if (pick := line.pick) is None:
+                continue
+            for made in range(pick.times):
+                if pick.kind == PROJECT and pick.name in ended:
+                    left = counted(pick.times - made, "roll")
+                    spare.append(f"Line {line.number}: {left} not made, as {pick.name} has ended.")
+                    break
+                entry = _rolled(campaign, line, pick, dice=_Share(source), choices=choices, ask=ask)
+                events.append(entry)
+                choices = choices[len(entry.choices) :]
+                if pick.kind == PROJECT and campaign.show(pick.name, kind=PROJECT).outcome:
+                    ended.add(pick.name)
+        source.finish()
+    return Resolution(tuple(events), tuple(spare))
+
+
+def _check(plan: Plan) -> None:
+    if plan.unsure:
+        raise BadInput(
+            Problem(f"Line {n.number}, {quoted(n.text)}: {n.verdict}", f"line.{n.number}")
+            for n in plan.unsure
+        )
+    if not plan.rolls:
+        raise BadInput("No line names a project or a saved action, so there is nothing to roll.")
+    if plan.rolls > PLAN_ROLLS:
+        raise BadInput(f"{plan.rolls:,} rolls are past the limit of {PLAN_ROLLS} in one plan.")
+
+
+def _rolled(campaign: Keeper, line: PlanLine, pick: Pick, **how: Any) -> Entry:
+    try:
+        if pick.kind == PROJECT:
+            return campaign.work(pick.name, by=pick.by, **how)
+        return campaign.roll_action(pick.name, by=pick.by, **how)
+    except DiceWanted as wanted:
+        label = f"line {line.number} ({pick.name}), {wanted.request.label}"
+        raise DiceWanted(wanted.request._replace(label=label), wanted.count) from None
+    except (ChoiceWanted, CampaignError):
+        raise
+    except GearwrightError as refusal:
+        place, field = f"Line {line.number}, {pick.name}", f"line.{line.number}"
+        problems = [Problem(f"{place}: {problem.text}", field) for problem in refusal.problems]
+        raise type(refusal)([*problems, "Nothing was rolled."]) from None
+
+
+@layout.blocks.register
+def _resolution(resolution: Resolution) -> Iterator[Block]:
+    yield from layout.blocks(Log(resolution.events))
+    yield from (Line(text, "strong") for text in resolution.spare)
+
+
+@tabular.rows.register
+def _rows(resolution: Resolution) -> Iterator[tabular.Row]:
+    return tabular.rows(Log(resolution.events))
