@@ -194,3 +194,16 @@ def test_a_player_yields_only_for_their_own_character(table):
         seat.work("Dawn", yields="Sherron")
     entry = seat.work("Dawn", yields="renald")
     assert (entry.outcome, entry.hp) == ("second_yields", {"second": 12})
+
+
+def test_point_blank_follows_the_range_when_it_changes(table):
+    campaign = table()
+    campaign.set("Renald", {"feats": "Point Blank Shot"})
+    far = campaign.rule("shot", by="Renald", ac=15, range=35)
+    assert far.changed(range=30).odds().chance == pytest.approx(far.odds().chance + 0.05)
+
+
+def test_a_faulty_volley_lists_everything_once(table):
+    with pytest.raises(BadInput) as refused:
+        table().roll("volley", by="Renald", damage="2d", targets=["Thug, 14"])
+    assert [problem.field for problem in refused.value.problems] == ["damage", "targets"]

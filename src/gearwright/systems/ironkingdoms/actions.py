@@ -3,7 +3,7 @@
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action
-from gearwright.core.errors import NotAllowed
+from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name, key, match
@@ -156,9 +156,11 @@ class VolleyAction(OverwatchAction):
     def inputs(self, scene: Scene, typed: Raw) -> Raw:
         """A target that bears a character's name has that sheet's AC."""
         inputs = super().inputs(scene, typed)
-        if "targets" not in typed:
+        try:
+            targets = [one.model_dump() for one in _Entering(targets=typed.get("targets")).targets]
+        except BadInput:
+            # The rule refuses the same, together with whatever else is wrong.
             return inputs
-        targets = [target.model_dump() for target in _Entering(targets=typed["targets"]).targets]
         for target in targets:
             if scene.lookup(Sheet, target["name"]):
                 who = other(scene, target["name"], "target")

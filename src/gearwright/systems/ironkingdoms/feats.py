@@ -120,7 +120,11 @@ class Feats(Skilled, IronRule, Calculation):
                 "qualifies": {n: not lacks for n, lacks in missing.items()},
                 "missing": missing,
             },
-            steps=tuple(Step(f"{n}: {does}") for n in goals if (does := tables.feats[n].does)),
+            steps=tuple(
+                Step(f"{name}{f' (AC {feat.ac:+})' if feat.ac else ''}: {feat.does}")
+                for name, feat in tables.feats.items()
+                if name in goals and feat.does
+            ),
             sections=tuple(sections),
         )
 

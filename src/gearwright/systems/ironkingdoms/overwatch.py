@@ -120,7 +120,7 @@ class Target(Inputs):
 
 Targets = Annotated[
     tuple[Target, ...],
-    Field(min_length=1, max_length=MOST_TARGETS),
+    Field(max_length=MOST_TARGETS),
     about("One who enters, like 'Bandit, AC 14, 60 ft, light cover, prone'."),
 ]
 
@@ -159,6 +159,8 @@ class Volley(Watching, Shooting, SingleRoll):
 
     def faults(self) -> Iterator[Problem]:
         yield from super().faults()
+        if not self.targets:
+            yield Problem("Give a target, like 'Bandit, AC 14, 60 ft'.", "targets")
         for target in self.targets:
             yield from not_in(self.tables.cover, target.cover, "cover", "targets")
             if target.ac is None and not target.unseen:

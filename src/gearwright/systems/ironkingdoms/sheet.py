@@ -177,6 +177,7 @@ class Sheet(Protected, Record):
         for weapon in self.carried(scene):
             aim = weapon.record.aim(build, weapon.name, None)
             damage = weapon.record.describe(weapon, scene).summary
+            damage += f"; {aim.damage:+} damage from feats" if aim.damage else ""
             shots.append((weapon.name, f"{total(aim.attack):+}", summed(aim.attack), damage))
         gear = [("Armour", self.armor), ("Sword", self.sword), ("Feats", ", ".join(self.feats))]
         sections = (

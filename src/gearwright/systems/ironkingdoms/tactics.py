@@ -112,7 +112,7 @@ class Tactics(IronRule, SingleRoll):
             for gain in sorted(won)
         ]
         mean = sum(gain * chance for gain, chance in won.items())
-        section = Section.of("On a success", rows, (f"{name.title()}, at least", "Chance"))
+        section = Section.of("What it gains", rows, (f"{name.title()}, at least", "Chance"))
         return Summary({name: mean}, (section,), (note,))
 
     def levers(self) -> Iterable[Lever]:

@@ -183,7 +183,8 @@ class Proficiency(Trained, IronRule, Calculation):
     def calculate(self) -> Result:
         build, tables = self.build(self.book), self.tables
         kinds = [Arm.of(tables, None, n) for n in ([self.like] if self.like else tables.firearms)]
-        arms = {arm.names[0]: arm for arm in [*(() if self.like else self.carried), *kinds]}
+        arms = {arm.names[0]: arm for arm in (() if self.like else self.carried)}
+        arms |= {arm.names[0]: arm for arm in kinds if not match(arm.names[0], arms)}
         teachers = {name: arm.taught_by(build) for name, arm in arms.items()}
         proficient = {
             name: bool(teachers[name]) if teachers[name] or arm.proficiency else None
