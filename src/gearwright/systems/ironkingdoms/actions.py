@@ -157,7 +157,9 @@ class VolleyAction(OverwatchAction):
         """A target that bears a character's name has that sheet's AC."""
         inputs = super().inputs(scene, typed)
         try:
-            targets = [one.model_dump() for one in _Entering(targets=typed.get("targets")).targets]
+            targets = [
+                one.model_dump() for one in _Entering(targets=typed.get("targets", ())).targets
+            ]
         except BadInput:
             # The rule refuses the same, together with whatever else is wrong.
             return inputs
