@@ -15,6 +15,7 @@ from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.store import Side, Store
 from gearwright.core.errors import BadInput, CampaignError
+from gearwright.core.wording import quoted
 from gearwright.systems import load
 
 MOST_BYTES = 512 * 1024 * 1024
@@ -84,8 +85,13 @@ def _checked(content: str | bytes) -> dict[str, Any]:
     mark = export.get("gearwright") if isinstance(export, dict) else None
     if mark == "players' view":
         raise BadInput("This export is the players' view, without the secrets. Export it whole.")
-    if mark != _MARK or not isinstance(export.get("format"), int):
+    if mark != _MARK:
         raise BadInput("This is not a Gearwright export. Make one with 'gearwright export'.")
+    if type(version := export.get("format")) is not int:
+        raise BadInput(
+            f"This export's format is {quoted(version)}, which is not a plain whole number. "
+            "Another program has rewritten it: use the file as it was exported."
+        )
     if export["format"] > FORMAT:
         raise BadInput(
             f"This export is from a newer Gearwright (format {export['format']}). Upgrade."

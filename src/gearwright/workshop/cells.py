@@ -10,10 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from charset_normalizer import from_bytes
-
 from gearwright.core.errors import BadInput
 from gearwright.core.names import key, match, pick
+from gearwright.core.text import decoded
 from gearwright.core.wording import listed, plain, quoted
 from gearwright.publish.layout import plural
 from gearwright.publish.tabular import unguarded
@@ -23,6 +22,7 @@ Source: TypeAlias = str | os.PathLike[str] | bytes
 MOST_BYTES = 5 * 2**20
 MOST_ROWS = 1_000
 MOST_COLUMNS = 1_000
+MOST_VALUES = 50_000
 MOST_TITLE_ROWS = 50
 _SEPARATORS = ",;\t|"
 
@@ -67,10 +67,9 @@ def _content(source: Source) -> bytes:
 
 
 def _from_csv(content: bytes, kind: str) -> Grid:
-    # Tables of figures look like noise to the library, so no reading is ruled out for that.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if best is None or "\0" in (text := str(best)):
-        raise BadInput("This is neither an xlsx file nor text. Save it as xlsx or CSV UTF-8.")
+    text = decoded(content, "The file")
+    if "\0" in text:
+        raise BadInput("The file has NUL bytes, so it is not plain text. Save it as xlsx or CSV.")
 
     def header_width(separator: str) -> int:
         with suppress(BadInput):
@@ -82,7 +81,7 @@ def _from_csv(content: bytes, kind: str) -> Grid:
 
 
 def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    lines = io.StringIO(text.lstrip("\ufeff"), newline="")
+    lines = io.StringIO(text, newline="")
     done = 0
     try:
         for record in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
@@ -143,6 +142,8 @@ def _grid(records: Iterable[Sequence[str]], kind: str) -> Grid:
     below = [row for row in rows if row.number > header.number]
     if len(below) > MOST_ROWS:
         raise BadInput(f"The table is past the limit of {MOST_ROWS:,} rows. Split it.")
+    if sum(bool(cell) for row in below for cell in row.cells) > MOST_VALUES:
+        raise BadInput(f"The table is past the limit of {MOST_VALUES:,} filled cells. Split it.")
     # Long tables repeat their headings.
     below = [row for row in below if row.cells != header.cells or len(row.cells) == 1]
     return Grid(header, name_column, below)

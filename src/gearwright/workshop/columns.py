@@ -32,8 +32,10 @@ class Columns:
     def __init__(self, grid: Grid, blanks: Iterable[Blank], skip: Sequence[str]) -> None:
         self._grid = grid
         headings = [" ".join(cell.split()) for cell in grid.header.cells]
+        headings += [""] * (max((len(row.cells) for row in grid.rows), default=0) - len(headings))
         offered = [*filter(None, headings), *map(letters, range(len(headings)))]
         skipped = {pick(name, offered, "column", "skip") for name in skip}
+        by_letter = skipped - set(headings)
         self._headed = {place for place, heading in enumerate(headings) if heading}
         self.by_entry: dict[str, Column] = {}
         known = [OWNER, SECRET, *(blank.name for blank in blanks)]
@@ -42,7 +44,7 @@ class Columns:
         for column in map(Column, range(len(headings)), headings):
             if column.place == grid.name_column:
                 entry = NAME
-            elif column.heading in skipped or letters(column.place) in skipped - set(headings):
+            elif column.heading in skipped or letters(column.place) in by_letter:
                 self._headed.add(column.place)
                 continue
             elif not (entry := match(column.heading, known) or column.heading):
@@ -81,7 +83,7 @@ class Columns:
             yield Problem("The name is missing.", NAME)
         elif key(name).rstrip(":") in _TOTALS and above:
             yield Problem(f"{quoted(name)} looks like a row of totals. Remove it.", NAME)
-        elif alone and (apart or name.startswith("# ")):
+        elif alone and (apart or name.startswith(("# ", "```"))):
             yield Problem(
                 f"{quoted(name)} looks like a remark. Remove it, or give the row a value.", NAME
             )
@@ -132,4 +134,4 @@ class Faults:
         if len(self._rows) > MOST_FAULTS:
             texts.append("There is more to mend after these.")
         if texts:
-            raise BadInput([*texts, "Nothing was imported. Mend the cells, or skip a column."])
+            raise BadInput([*texts, "Nothing was imported. Mend the cells, or --skip a column."])

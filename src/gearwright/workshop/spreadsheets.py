@@ -1,6 +1,7 @@
 """Characters and catalogues, from a spreadsheet and back."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, fields, replace
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from gearwright.campaign.keeper import Keeper
 from gearwright.campaign.world import StoredWorld
 from gearwright.core.errors import BadInput, NotAllowed, Problem
-from gearwright.core.inputs import Inputs
+from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import key, pick
 from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.result import Section
@@ -21,9 +22,9 @@ from gearwright.workshop import cells as files
 from gearwright.workshop.columns import NAME, OWNER, SECRET, Columns, Faults
 
 Fate = Literal["added", "updated", "unchanged"]
-_WHOLE = re.compile(r"([+-]?[0-9]+)[.,]00?")
+_NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]{1,2}|([.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.000")
-_NOTHING = ("-", "–", "—")
+_NOTHING = ("-", "—")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class _Previewed(Exception):
 
 
 class _Flags(Inputs):
-    secret: bool
+    secret: bool | None
 
 
 @dataclass
@@ -124,7 +125,8 @@ class Importer:
         name, owner, flag = cells.pop(NAME), cells.pop(OWNER, ""), cells.pop(SECRET, "")
         if (first := self._seen.setdefault(key(name), number)) != number:
             raise BadInput(f"{quoted(name)} is in row {first} too. Rename one.", NAME)
-        secret = self.secret or (_Flags(**{SECRET: flag}).secret if flag else None)
+        flags: Raw = {SECRET: flag or None}
+        secret = self.secret or _Flags(**flags).secret
         fate: Fate = "added"
         if old := self.world.named(self.kind, name):
             name, fate = old.name, self._merge(old, cells, owner, secret)
@@ -198,10 +200,11 @@ def _filled(cells: Mapping[str, str]) -> dict[str, str]:
 
 
 def _respelled(cell: str) -> str:
-    whole = _WHOLE.fullmatch(cell.replace("−", "-"))
-    if whole:
-        return whole[1]
-    return "" if cell in _NOTHING else re.sub(r"^[−–](?=[0-9]+$)", "-", cell)
+    """A whole number as a spreadsheet shows it (3.0, 3,00, 3E+00, −1) in its plain form."""
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
+        return str(int(value))
+    return "" if text in _NOTHING else cell
 
 
 def exported(world: StoredWorld, kind: str) -> bytes:

@@ -21,9 +21,11 @@ from gearwright.core.errors import BadInput
 
 MOST_UNPACKED = 20 * 2**20
 MOST_CELLS = 2_000_000
+MOST_ELEMENTS = 500_000
 MOST_PARTS = 1_000
 NO_RESULT = "#UNCALCULATED!"
 _PLACE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
+_MOMENTS = ("start", "end")
 _BOOK = "xl/workbook.xml"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError, CalamineError),
@@ -36,7 +38,8 @@ class Workbook:
         with _explained():
             self._archive = zipfile.ZipFile(io.BytesIO(content))
             parts = self._archive.infolist()
-            _within(len(parts), MOST_PARTS, f"{MOST_PARTS:,} parts")
+            if len(parts) > MOST_PARTS:
+                raise _past(f"{MOST_PARTS:,} parts")
             _within_size(sum(part.file_size for part in parts))
             if _BOOK not in self._archive.namelist():
                 raise BadInput("This is not an xlsx file. Save it as xlsx or CSV.")
@@ -83,14 +86,18 @@ class Workbook:
         return errors
 
     def _cells(self, name: str) -> Iterator[tuple[int, int, ElementTree.Element]]:
-        row = -1
-        for element in self._elements(self._part(name), "row"):
-            row, column = int(element.get("r", row + 2)) - 1, -1
-            for cell in element:
-                place = _place(cell.attrib["r"]) if "r" in cell.attrib else (row, column + 1)
+        row, column = 0, -1
+        for moment, tag, element in self._walk(self._part(name)):
+            if (moment, tag) == ("start", "row"):
+                row = int(element.get("r", row + 1)) - 1
+            elif (moment, tag) == ("end", "row"):
+                row, column = row + 1, -1
+                element.clear()
+            elif (moment, tag) == ("end", "c"):
+                place = _place(element.attrib["r"]) if "r" in element.attrib else (row, column + 1)
                 column = place[1]
-                if len(cell):
-                    yield *place, cell
+                if len(element):
+                    yield *place, element
 
     def _part(self, name: str) -> str:
         sheet = {one.get("name"): dict(one.attrib) for one in self._elements(_BOOK, "sheet")}[name]
@@ -105,11 +112,14 @@ class Workbook:
                 yield from self._elements(part, "si")
 
     def _elements(self, part: str, tag: str) -> Iterator[ElementTree.Element]:
+        return (one for moment, own, one in self._walk(part) if (moment, own) == ("end", tag))
+
+    def _walk(self, part: str) -> Iterator[tuple[str, str, ElementTree.Element]]:
         with self._archive.open(part) as file:
-            for _, element in ElementTree.iterparse(file):
-                if element.tag.rpartition("}")[2] == tag:
-                    yield element
-                    element.clear()
+            for count, (moment, element) in enumerate(ElementTree.iterparse(file, _MOMENTS)):
+                if count > len(_MOMENTS) * MOST_ELEMENTS:
+                    raise _past(f"{MOST_ELEMENTS:,} cells, values and formulas in a sheet")
+                yield moment, element.tag.rpartition("}")[2], element
 
 
 def _place(reference: str) -> tuple[int, int]:
@@ -127,17 +137,18 @@ def _text(value: str | float | date | time | timedelta) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _within(amount: int, limit: int, worded: str) -> None:
-    if amount > limit:
-        raise BadInput(f"The workbook is past the limit of {worded}. Copy the table to a new one.")
+def _past(limit: str) -> BadInput:
+    return BadInput(f"The workbook is past the limit of {limit}. Copy the table to a new one.")
 
 
 def _within_size(size: int) -> None:
-    _within(size, MOST_UNPACKED, f"{MOST_UNPACKED // 2**20} MB when unpacked")
+    if size > MOST_UNPACKED:
+        raise _past(f"{MOST_UNPACKED // 2**20} MB when unpacked")
 
 
 def _within_area(cells: int) -> None:
-    _within(cells, MOST_CELLS, f"{MOST_CELLS:,} cells from A1 to a sheet's last value")
+    if cells > MOST_CELLS:
+        raise _past(f"{MOST_CELLS:,} cells from A1 to a sheet's last value")
 
 
 @contextmanager

@@ -1,0 +1,95 @@
+"""Real processes on one file. GEARWRIGHT_LONG_TESTS=1 runs the long versions."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+from gearwright import Campaign
+
+LONG = bool(os.environ.get("GEARWRIGHT_LONG_TESTS"))
+KILLS, ACTIONS = (200, 50) if LONG else (4, 5)
+WRITER = Path(__file__).with_name("writer.py")
+
+
+@pytest.fixture
+def path(new_campaign):
+    campaign = new_campaign()
+    campaign.add_character("Greta", {"mind": 6})
+    campaign.add_character("Tally", {"mind": 0})
+    campaign.add("design", "Nail", {"difficulty": 1})
+    campaign.close()
+    return campaign.path
+
+
+@contextmanager
+def python(*arguments):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, *map(str, arguments)], text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def set_off(*writers):
+    for writer in writers:
+        assert writer.stdout.readline() == "ready\n", writer.stderr.read()
+    for writer in writers:
+        print(file=writer.stdin, flush=True)
+
+
+def whole_actions(path, *, verify=True):
+    """The notes of the writers' actions, after checking that each is there once and whole."""
+    with Campaign.open(path) as campaign:
+        events = campaign.log().events
+        notes = Counter(entry.note for entry in events if entry.note.startswith("writer"))
+        assert set(notes.values()) <= {2}
+        assert campaign.show("Tally").stats["mind"] == len(notes) % 1000
+        assert not verify or campaign.verify().faults == ()
+    return set(notes)
+
+
+def test_a_killed_writer_loses_nothing_that_it_acknowledged(path):
+    generator, kept, mid_write = random.Random(8), set(), 0
+    journal = Path(f"{path}-journal")
+    for kill in range(KILLS):
+        with python(WRITER, path, f"writer{kill}", 10**6) as writer:
+            set_off(writer)
+            first = writer.stdout.readline()
+            time.sleep(generator.uniform(0, 0.02))
+            writer.kill()
+            acknowledged = (first + writer.stdout.read()).split()
+            assert writer.stderr.read() == ""
+        mid_write += journal.exists()
+        now = whole_actions(path, verify=kill % 20 == 0)
+        in_flight = f"writer{kill}-{len(acknowledged)}"
+        assert now - {in_flight} == kept | set(acknowledged)
+        kept = now
+    assert len(whole_actions(path)) >= KILLS
+    print(f"{KILLS} kills, {mid_write} of them in the middle of a write; {len(kept)} actions kept")
+
+
+def test_eight_writers_at_once_while_backups_are_made(path):
+    with ExitStack() as stack:
+        writers = [
+            stack.enter_context(python(WRITER, path, f"writer{n}", ACTIONS)) for n in range(8)
+        ]
+        set_off(*writers)
+        backups = []
+        for writer in writers[:3]:
+            assert writer.stdout.readline()
+            with Campaign.open(path) as campaign:
+                backups.append(campaign.backup())
+        for writer in writers:
+            assert (writer.stderr.read(), writer.wait()) == ("", 0)
+    done = whole_actions(path)
+    assert done == {f"writer{n}-{action}" for n in range(8) for action in range(ACTIONS)}
+    assert set() < whole_actions(backups[0]) <= whole_actions(backups[-1]) <= done
+    assert set(path.parent.iterdir()) == {path, *backups}
