@@ -184,3 +184,8 @@ def test_a_faulty_export_is_refused_and_leaves_no_file(game, tmp_path, spoil, me
     with pytest.raises(GearwrightError, match=message):
         Campaign.import_("copy.gearwright", spoil(game.export()))
     assert list(tmp_path.iterdir()) == [game.path]
+
+
+def test_the_itemised_sheet_cannot_be_forged(game):
+    with pytest.raises(BadInput, match="stats comes from the campaign"):
+        game.roll("check", by="Greta", pool=9, stats=["Mind=9"], difficulty=1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gearwright.core.action import Action, Project, Shift
+from gearwright.core.blanks import blanks
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
@@ -62,7 +63,15 @@ def split(system: System, rule: type[Rule], typed: Mapping[str, Any]) -> tuple[A
     action = system.action(rule)
     options = {name: value for name, value in typed.items() if action.field_named(name)}
     own = {n: value for n, value in typed.items() if n not in options or rule.field_named(n)}
-    return action(**options), rule.respelled(own)
+    own = rule.respelled(own)
+    # A forged itemisation would pass in the log for what the sheet says.
+    if forged := [name for name in own if name in rule.model_fields and name not in _open(rule)]:
+        raise BadInput([f"{name} comes from the campaign, so leave it out." for name in forged])
+    return action(**options), own
+
+
+def _open(rule: type[Rule]) -> set[str]:
+    return {"rulings", "house_rules", *(blank.name.partition(".")[0] for blank in blanks(rule))}
 
 
 def prepare(scene: Scene, system: System, name: str, typed: Mapping[str, Any]) -> Prepared:
