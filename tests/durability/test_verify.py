@@ -92,6 +92,14 @@ def test_each_kind_of_difference_is_reported(run, played, sql, fault):
     assert fault in " ".join(ran.out.split())
 
 
+def test_export_and_import_mend_a_damaged_fold(played):
+    tamper(played, "UPDATE things SET body = '{' WHERE id = 1")
+    assert not played.verify().sound
+    with Campaign.import_("mended", played.export()) as mended:
+        assert mended.verify().sound
+        assert mended.show("Greta").stats == {"mind": 3, "body": 2}
+
+
 def test_a_damaged_page_is_found_and_is_not_backed_up(run, played):
     with closing(sqlite3.connect(played.path)) as connection:
         sql = "SELECT rootpage FROM sqlite_master WHERE name = 'events_by_turn'"

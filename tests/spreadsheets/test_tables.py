@@ -166,4 +166,7 @@ def test_secrets_survive_the_trip_and_stay_out_of_the_players_tables(new_campaig
         assert copy.export_table(kind) == hiding.export_table(kind)
         seen = {one.export_table(kind, as_player=True) for one in (plain, hiding, copy)}
         assert len(seen) == 1
+    copy.import_table("character", b"name,mind,crafted.Bomb\nGreta,4,5", update=True)
+    assert copy.players.show("Greta").entries == {"mind": "4"}
+    assert copy.show("Greta").crafted == {"Bomb": 5}
     assert "Spy is secret" in refusal(copy, "name,secret\nSpy,no", update=True)

@@ -18,7 +18,7 @@ from gearwright.core.errors import BadInput, CampaignError
 from gearwright.core.wording import quoted
 from gearwright.systems import load
 
-MOST_BYTES = 512 * 1024 * 1024
+MOST_BYTES = 256 * 1024 * 1024
 _MARK = "campaign"
 _UNFITTING = (
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError),

@@ -138,17 +138,27 @@ class Importer:
         return ImportedRow(number, name, fate, summary, scene.name_of(thing.owner), thing.secret)
 
     def _add(self, name: str, cells: dict[str, str], owner: str, secret: bool) -> str:
-        scene = self.world.scene()
-        cells, _ = self._understood(cells, scene)
-        # Experience with a secret design must not turn a public character into a secret one.
-        hidden = {key(thing.name) for thing in scene.used.values() if thing.secret}
-        later = {e: cell for e, cell in cells.items() if key(e.partition(".")[2]) in hidden}
-        first = {entry: cell for entry, cell in cells.items() if entry not in later}
-        added = self.keeper.add(self.kind, name, first, owner=owner or None, secret=secret)
+        known, hidden = self._parted(self._understood(cells, self.world.scene())[0])
+        added = self.keeper.add(self.kind, name, known, owner=owner or None, secret=secret)
         name = added.subject or name
-        if later:
-            self.keeper.set(name, later, kind=self.kind)
+        self._set(name, hidden)
         return name
+
+    def _parted(self, cells: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+        """The other cells, and those that name a secret, which would make a whole event secret."""
+        scene, hidden = self.world.scene(), {}
+        for entry, cell in cells.items():
+            scene.used.clear()
+            self._record.enter({}, entry, cell, scene)
+            if scene.is_secret:
+                hidden[entry] = cell
+        return {entry: cell for entry, cell in cells.items() if entry not in hidden}, hidden
+
+    def _set(self, name: str, cells: dict[str, str]) -> None:
+        scene = self.world.scene()
+        old = scene.find(self._record, name).record
+        if cells and old.entered(cells, scene, old) != old:
+            self.keeper.set(name, cells, kind=self.kind)
 
     def _merge(
         self, old: Thing[Any], cells: dict[str, str], owner: str, secret: bool | None
@@ -169,8 +179,8 @@ class Importer:
                 f"{old.name} exists already, with other values. Ask for an update, or rename it.",
                 NAME,
             )
-        if changed:
-            self.keeper.set(old.name, cells, kind=self.kind)
+        for part in self._parted(cells) if changed else ():
+            self._set(old.name, part)
         if moved:
             self.keeper.hand(old.name, owner, kind=self.kind)
         return "updated" if changed or moved else "unchanged"
