@@ -157,15 +157,11 @@ def _check_flags(given: Mapping[str, Any]) -> bool:
 
 def _answer(rule: type[Rule], typed: Raw, view: "View | None", given: Mapping[str, Any]) -> Report:
     """Play or forecast a rule without logging it."""
-
-    def completed(inputs: Raw) -> Raw:
-        return view.inputs(rule.command, by=given["by"], **inputs) if view else inputs
-
     if lab.questions(given):
         from gearwright.lab.cells import Draft
 
-        return lab.answer(Draft(rule, typed, completed, given["by"]), given)
-    work = rule(**completed(typed))
+        return lab.answer(Draft(rule, typed, view, given["by"]), given)
+    work = rule(**(view.inputs(rule.command, by=given["by"], **typed) if view else typed))
     if isinstance(work, Calculation):
         return work.result()
     assert isinstance(work, DiceRule)

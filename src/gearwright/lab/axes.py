@@ -181,6 +181,8 @@ def _side(side: Side) -> tuple[str, HouseRules]:
     if isinstance(side, str) and "=" in side and not side.lower().endswith(".toml"):
         side = chosen_rulings([part.strip() for part in side.split(",")])
     if isinstance(side, Mapping) and not any(HouseRules.field_named(name) for name in side):
-        return listed(f"{name}={value}" for name, value in side.items()), HouseRules(rulings=side)
+        return listed(f"{name}={value}" for name, value in side.items()), HouseRules(
+            rulings=dict(side)
+        )
     label = Path(side).name if isinstance(side, str | os.PathLike) else ""
     return label, house_rules_from(side) or HouseRules()

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from gearwright.core.blanks import blanks
-from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
 from gearwright.core.forecast import Duration, Forecast
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Raw, merged
@@ -17,22 +17,30 @@ from gearwright.engine import Calculation, DiceRule, LongWork, forecast_all
 from gearwright.engine.dice_rule import checked_deadline
 
 
+class Supplier(Protocol):
+    """A view of a campaign, which completes a rule's inputs from its sheets and catalogue."""
+
+    @property
+    def rulebook(self) -> Rulebook[Any]: ...
+
+    def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw: ...
+
+
 class Draft:
     """A rule's inputs, which may be incomplete until a sweep or a solution adds its own.
 
-    `supply` completes them from a campaign, for the character `by`. It runs for every cell,
-    because what a sheet gives can depend on the input or the ruling that is varied.
+    The `view` is asked for every cell, because what the sheet of `by` gives can depend on the
+    input or the ruling that is varied.
     """
 
     def __init__(
         self,
         kind: type[Rule],
         given: Mapping[str, Any],
-        supply: Callable[[Raw], Raw] | None = None,
+        view: Supplier | None = None,
         by: str | None = None,
     ) -> None:
-        self.by = by
-        self.kind, self.given, self._supply = kind, kind.respelled(given), supply
+        self.kind, self.given, self._view, self.by = kind, kind.respelled(given), view, by
         self.given["rulings"] = chosen_rulings(self.given.get("rulings") or {})
         self.given["house_rules"] = house_rules_from(self.given.get("house_rules"))
 
@@ -44,12 +52,15 @@ class Draft:
     def book(self) -> Rulebook[Any]:
         if self.kind.game is None:
             raise BadInput("A free roll has no rulings or house rules.")
-        inputs = self._supply(self.given) if self._supply else self.given
-        return self.kind.game.rulebook(chosen_rulings(inputs["rulings"]), inputs["house_rules"])
+        own, below = self.given["house_rules"], self._view and self._view.rulebook.house_rules
+        house = own.over(below) if own and below else own or below
+        return self.kind.game.rulebook(self.given["rulings"], house)
 
     def rule(self, changes: Mapping[str, Any]) -> Rule:
         inputs = overlaid(self.given, changes)
-        return self.kind(**(self._supply(inputs) if self._supply else inputs))
+        if self._view:
+            inputs = self._view.inputs(self.kind.command, by=self.by, **inputs)
+        return self.kind(**inputs)
 
     def deadline(self, within: float | None) -> float | None:
         if within is not None and not issubclass(self.kind, LongWork):
@@ -155,7 +166,7 @@ def _prepared(draft: Draft, changes: Mapping[str, Any]) -> DiceRule | Result | G
         rule = draft.rule(changes)
         if isinstance(rule, Calculation):
             return rule.result()
-    except GearwrightError as refusal:
+    except (BadInput, NotAllowed) as refusal:
         # A fresh one, so that thousands of cells do not each keep a stack of frames alive.
         return type(refusal)(refusal.problems)
     assert isinstance(rule, DiceRule)

@@ -59,7 +59,9 @@ def brief(value: float) -> str:
     """About three figures, which is all that a table has room for."""
     if abs(value) >= 1e9:
         return f"{value:.1e}"
-    return number(round(value, 0 if abs(value) >= 100 else 1) if abs(value) >= 1 else value)
+    if abs(value) < 1:
+        return f"{value:.2g}"
+    return number(round(value, 0 if abs(value) >= 100 else 1))
 
 
 def is_number(value: object) -> bool:

@@ -58,8 +58,9 @@ def solve(rule: Work, name: str, *, chance: float, within: float | None = None) 
     draft = drafted(rule)
     blank = _input(draft, name)
     if not (isinstance(chance, int | float) and 0 < chance <= 1):
+        wrong = f"{chance:g}" if isinstance(chance, float) else quoted(chance)
         raise BadInput(
-            f"chance must be above 0 and at most 1, like 0.8 for 80%, not {quoted(chance)}.",
+            f"chance must be above 0 and at most 1, like 0.8 for 80%, not {wrong}.",
             "chance",
         )
     search = _Search(draft, blank, chance, draft.deadline(within))
@@ -161,14 +162,17 @@ def _between(start: int, end: int) -> list[int]:
 def _answer(blank: Blank, wanted: float, cell: Cell, found: bool, at_end: bool) -> str:
     name, forecast = blank.label.lower(), cell.forecast
     if forecast is None:
-        return f"No {name} is allowed. {cell.refused}"
+        return f"No value of {name} is allowed. {cell.refused}"
     value, chance = f"{cell.inputs[blank.name]:,}", percent(forecast.chance)
-    goal = f"{wanted * 100:.10g}% of the time"
+    goal, hint = f"{wanted * 100:.10g}% of the time", ""
     if forecast.unit and forecast.deadline is not None:
         goal = f"within {timed(forecast.deadline, forecast.unit)} {goal}"
+    elif forecast.unit and forecast.chance == 1:
+        hint = " That is with no deadline: give one with --within."
     if not found:
-        best = f" The best is {value}, with {chance}." if forecast.chance else ""
-        return f"No {name} succeeds {goal}.{best}"
+        best = f" {blank.label} {value} does best, with {chance}." if forecast.chance else ""
+        return f"No value of {name} succeeds {goal}.{best}"
     extreme = "lowest" if blank.helps is Helps.MORE else "highest"
-    remark = f", and no {name} is {extreme[:-3]}er" if at_end else ""
-    return f"The {extreme} {name} that succeeds {goal} is {value} ({chance}){remark}."
+    if at_end:
+        return f"Even {name} {value}, the {extreme} there is, succeeds {goal} ({chance}).{hint}"
+    return f"{blank.label} {value} is the {extreme} that succeeds {goal} ({chance}).{hint}"

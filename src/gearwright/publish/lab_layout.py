@@ -58,7 +58,8 @@ def _listing(label: str, cells: Sequence[Cell]) -> Heat:
         (*map(shown, cell.inputs.values()), *(m.text(cell) for m in measures)) for cell in cells
     ]
     shades = tuple((shade,) for shade in measures[0].shades(cells))
-    return Heat("", tuple(table), (label, *(m.label for m in measures)), shades)
+    title = f"{measures[0].label} by {label.lower()}"
+    return Heat(title, tuple(table), (label, *(m.label for m in measures)), shades)
 
 
 def _grids(sweep: Sweep, measure: Measure) -> Iterator[Heat]:

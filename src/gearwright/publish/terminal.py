@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import repeat
 from typing import IO
 
 from rich.console import Console, RenderableType
@@ -106,11 +106,11 @@ def _heat(heat: Heat) -> Table:
     widths = [max(map(len, column)) + 2 for column in zip(heat.columns, *heat.rows, strict=True)]
     for header in heat.columns[1:]:
         table.add_column(_text(f"  {header}"), justify="right", overflow="fold")
-    for (label, *cells), shades in zip_longest(heat.rows, heat.shades, fillvalue=()):
+    for (label, *cells), shades in zip(heat.rows, heat.shades or repeat(()), strict=False):
         texts = [_text(cell.rjust(width)) for cell, width in zip(cells, widths[1:], strict=True)]
         for text, shade in zip(texts, shades, strict=False):
             if shade is not None:
-                text.stylize(_SHADES[round(float(shade) * (len(_SHADES) - 1))])
+                text.stylize(_SHADES[round(shade * (len(_SHADES) - 1))])
         table.add_row(_text(label), *texts)
     return table
 
