@@ -84,6 +84,15 @@ def test_one_value_of_a_repeatable_input_joins_those_given():
     assert sweep(check, modifiers=[[]]).rows[0].chance == pytest.approx(at_least(5, 2))
 
 
+def test_a_named_entry_and_answers_that_are_words(run):
+    rows = sweep(quest.Check(pool=5, difficulty=2), {"modifier.Rain": "-2..-1"}).rows
+    assert [row.chance for row in rows] == pytest.approx([at_least(3, 2), at_least(4, 2)])
+    line = "ironkingdoms feats --feat Dodge --level fighter=4 --sweep dex=12..13"
+    for row in run(line, "--json").json["rows"]:
+        assert row["answer"][:30] in run(line).out
+    assert "nothing to draw" in run(line, "--plot", "feats.svg").err
+
+
 def test_rules_without_dice_and_free_rolls():
     assert [row.complexity for row in sweep(reign.Design(), armor=[0, 4]).rows] == [1, 9]
     assert [row.mean for row in sweep(Roll("d4"), expression=["2d6", "d12"]).rows] == pytest.approx(

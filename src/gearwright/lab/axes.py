@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
-from gearwright.core.inputs import Raw, merged
+from gearwright.core.inputs import Raw, merged, singular
 from gearwright.core.names import key, match, pick, unknown
 from gearwright.core.rulebook import Ruling
 from gearwright.core.wording import listed, quoted, spoken
@@ -60,7 +60,8 @@ def blank_named(draft: Draft, name: str) -> Blank | None:
     """The input that a name stands for, spelled as its key or as its flag."""
     wanted = key(name.replace(".", " "))
     for blank in blanks(draft.kind):
-        if wanted in (key(blank.label), key(blank.flag.replace(".", " "))):
+        flag = singular(blank.flag) if blank.kind == "table" else blank.flag
+        if wanted in (key(blank.label), key(flag.replace(".", " "))):
             return blank
     return None
 
@@ -106,14 +107,29 @@ def _axis(draft: Draft, name: str, values: list[Any] | None) -> Axis:
     if ruling and (not blank or all(match(str(v), ruling.readings) for v in values or ())):
         return _ruling_axis(ruling, values)
     if blank is None:
-        table = blank_named(draft, prefix)
-        if not (table and table.kind == "table" and rest):
-            names = [*(blank.name for blank in blanks(draft.kind)), *rulings]
-            raise NotFound(unknown(name, names, "input or ruling"))
-        blank = Blank(f"{table.name}.{rest}")
+        outer, _, entry = name.rpartition(".")
+        if (
+            (holder := blank_named(draft, outer))
+            and entry
+            and (holder.repeatable or holder.kind == "table")
+        ):
+            return _entry_axis(draft, holder, entry, values)
+        names = [*(blank.name for blank in blanks(draft.kind)), *rulings]
+        raise NotFound(unknown(name, names, "input or ruling"))
     typed = [_typed(blank, value) for value in values or _every_choice(draft, blank)]
     distinct = tuple({repr(value): value for value in typed}.values())
     return Axis(blank.name, distinct, tuple(change_to(draft, blank, value) for value in distinct))
+
+
+def _entry_axis(draft: Draft, holder: Blank, entry: str, values: list[Any] | None) -> Axis:
+    """One named entry of an input that holds several, like `level.rogue` or `modifier.Rain`."""
+    blank = Blank(f"{holder.name}.{entry}")
+    distinct = tuple(dict.fromkeys(values or _every_choice(draft, blank)))
+    if holder.repeatable:
+        changes = (change_to(draft, holder, f"{entry}={value}") for value in distinct)
+    else:
+        changes = (change_to(draft, blank, value) for value in distinct)
+    return Axis(blank.name, distinct, tuple(changes))
 
 
 def _every_choice(draft: Draft, blank: Blank) -> Sequence[Any]:

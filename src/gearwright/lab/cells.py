@@ -52,7 +52,8 @@ class Draft:
     def book(self) -> Rulebook[Any]:
         if self.kind.game is None:
             raise BadInput("A free roll has no rulings or house rules.")
-        own, below = self.given["house_rules"], self._view and self._view.rulebook.house_rules
+        own = self.given["house_rules"]
+        below = self._view.rulebook.house_rules if self._view else None
         house = own.over(below) if own and below else own or below
         return self.kind.game.rulebook(self.given["rulings"], house)
 

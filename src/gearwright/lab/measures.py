@@ -20,7 +20,7 @@ class Measure:
     """One number of a cell. More is better of a chance, less of a time, and neither of a figure."""
 
     label: str
-    kind: Literal["chance", "time", "figure"]
+    kind: Literal["chance", "time", "figure", "words"]
     read: Callable[[Cell], float | None]
 
     def text(self, cell: Cell) -> str:
@@ -28,7 +28,7 @@ class Measure:
             return INVALID if isinstance(cell.found, BadInput) else NOT_ALLOWED
         value = self.read(cell)
         if value is None:
-            return NEVER if self.kind == "time" else ""
+            return {"time": NEVER, "words": cell.answer}.get(self.kind, "")
         return percent(value) if self.kind == "chance" else brief(value)
 
     def shift(self, before: Cell, after: Cell) -> str:
@@ -37,8 +37,8 @@ class Measure:
         if was is None or now is None or same(was, now):
             return ""
         size = abs(now - was) * (100 if self.kind == "chance" else 1)
-        amount = "<0.1" if size < 0.05 else f"{size:.1f}" if size < 100 else brief(size)
-        return f"({'+' if now > was else '−'}{amount})"
+        amount = f"{size:.1f}" if size < 100 else brief(size)
+        return f"({'+' if now > was else '−'}{amount})" if size >= 0.05 else ""
 
     def varies(self, cells: Sequence[Cell]) -> bool:
         values = [self.read(cell) for cell in cells if not cell.refused]
@@ -90,8 +90,11 @@ def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
     if not forecasts or not (forecasts[0].successes or forecasts[0].unit):
         figures = figure_measures(cells)
         varying = [m for m in figures if m.varies(cells)]
-        answer = Measure("Answer", "figure", lambda cell: None)
-        return (varying or figures or [answer])[: 1 if forecasts else 3]
+        if not varying and (
+            not figures or len({cell.answer for cell in cells if not cell.refused}) > 1
+        ):
+            return [Measure("Answer", "words", lambda cell: None)]
+        return (varying or figures)[: 1 if forecasts else 3]
     unit, deadline = forecasts[0].unit, forecasts[0].deadline
     if unit and deadline is not None:
         return [Measure(f"Success within {timed(deadline, unit)}", "chance", lambda c: c.chance)]
@@ -143,8 +146,9 @@ def same(first: Any, second: Any) -> bool:
 
 def points(change: float) -> str:
     size = abs(change) * 100
-    amount = f"{size:.1f}" if size >= 0.05 else "<0.1"
-    return f"{'+' if change > 0 else '−'}{amount} points"
+    if size < 0.05:
+        return f"{'up' if change > 0 else 'down'} by under 0.1 points"
+    return f"{'+' if change > 0 else '−'}{size:.1f} points"
 
 
 def difference(before: Cell, after: Cell, *, figures: bool = True) -> str:

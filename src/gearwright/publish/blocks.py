@@ -37,6 +37,8 @@ class Throw:
     def itemised(self) -> str:
         """Such as "Mind 3 + Engineering 5 − Rain 1"."""
         terms = [f"{'−' if p.amount < 0 else '+'} {p.label} {abs(p.amount)}" for p in self.parts]
+        if self.parts and self.parts[0].amount < 0:
+            terms[0] = f"{self.parts[0].label} −{-self.parts[0].amount}"
         return " ".join(terms).removeprefix("+ ")
 
     @property

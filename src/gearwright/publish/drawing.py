@@ -180,9 +180,16 @@ def _card(card: Card) -> Figure:
     return figure
 
 
+def _measures(cells: Sequence[Cell]) -> list[Measure]:
+    measures = headline_measures(cells)
+    if measures[0].kind == "words":
+        raise BadInput("These answers are words, so there is nothing to draw. Leave out the chart.")
+    return measures
+
+
 @drawn.register
 def _sweep(sweep: Sweep) -> Figure:
-    measures, axes = headline_measures(sweep.rows), sweep.axes
+    measures, axes = _measures(sweep.rows), sweep.axes
     numbers = [all(type(value) is int for value in axis.values) for axis in axes]
     caption = _caption(sweep.given, sweep.rows)
     if len(axes) == 1 and not numbers[0] and len(sweep.rows) <= _MOST_LABELLED:
@@ -295,7 +302,7 @@ def _key(key: Any, measure: Measure, cells: Sequence[Cell], shades: Any) -> None
 
 def _variants(title: str, caption: str, cases: Mapping[str, Sequence[Variant]]) -> Figure:
     """Bars for each case and each telling figure. The work as it stands is grey."""
-    measures = headline_measures([cell for cells in cases.values() for cell in cells])
+    measures = _measures([cell for cells in cases.values() for cell in cells])
     height = _bars_high(max(map(len, cases.values())))
     figure, plots = _page(title, caption, len(cases) * len(measures), height)
     panels = [(case, cells, measure) for case, cells in cases.items() for measure in measures]

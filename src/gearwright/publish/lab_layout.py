@@ -49,7 +49,7 @@ def _sweep(sweep: Sweep) -> Iterator[Block]:
     yield from _reasons(sweep.rows)
 
 
-def _listing(label: str, cells: Sequence[Cell]) -> Heat:
+def _listing(label: str, cells: Sequence[Cell]) -> Section:
     """A row for each value of one input, shaded by the most telling figure."""
     measures = all_measures(cells)
     if len(measures) == 1 and len(outcomes := outcome_measures(cells)) > 2:
@@ -57,6 +57,8 @@ def _listing(label: str, cells: Sequence[Cell]) -> Heat:
     table = [
         (*map(shown, cell.inputs.values()), *(m.text(cell) for m in measures)) for cell in cells
     ]
+    if measures[0].kind == "words":
+        return Section.of("", (row[:2] for row in table), (label, measures[0].label))
     shades = tuple((shade,) for shade in measures[0].shades(cells))
     title = f"{measures[0].label} by {label.lower()}"
     return Heat(title, tuple(table), (label, *(m.label for m in measures)), shades)
