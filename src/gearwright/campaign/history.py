@@ -54,6 +54,9 @@ class Past(World):
         ids = self.ids(kind, retired=False, **({"owner": owner} if owner else {}))
         return list(filter(None, map(self.get, ids)))
 
+    def retired(self, kind: str) -> list[Thing[Any]]:
+        return list(filter(None, map(self.get, self.ids(kind, retired=True))))
+
     def names(self, kind: str, *, secret: bool) -> list[str]:
         return [thing.name for thing in self.every(kind)]
 

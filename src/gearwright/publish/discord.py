@@ -33,12 +33,16 @@ def messages(blocks: Iterable[Block]) -> list[str]:
 def _lines(row: prose.Row) -> Iterator[str]:
     start = _STARTS.get(row.role, "")
     words = (
-        prose.styled(span._replace(text=piece), markdown.STYLES, markdown.escaped)
+        prose.styled(span._replace(text=piece), markdown.STYLES, _escaped)
         for span in row.spans
         for piece in textwrap.wrap(span.text, _SPAN, break_on_hyphens=False)
     )
     # Room is left for the line's start, and for a backslash that keeps it plain.
     return (start + markdown.opened(line) for line in _packed(words, " ", MESSAGE - len(start) - 1))
+
+
+def _escaped(text: str) -> str:
+    return markdown.escaped(text).replace("&", "\\&")
 
 
 def _packed(texts: Iterable[str], between: str, room: int = MESSAGE) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from gearwright.core.result import Die, Section
@@ -43,7 +44,11 @@ def styled(span: Span, forms: Mapping[str, str], escaped: Callable[[str], str]) 
 
 
 def rows(blocks: Iterable[Block]) -> Iterator[Row]:
-    return (line for block in blocks for line in _rows(block) if line.spans)
+    for before, block in pairwise(chain([Line("")], blocks)):
+        # Two lists with nothing between them would read as one.
+        if isinstance(before, Section) and isinstance(block, Section) and not block.title:
+            yield row("line", Span("Details", "bold"))
+        yield from (line for line in _rows(block) if line.spans)
 
 
 def _rows(block: Block) -> Iterator[Row]:
@@ -75,11 +80,15 @@ def _face(die: Die) -> Span:
 
 
 def _section(section: Section) -> Iterator[Row]:
+    """A table as a list, with each cell of a wide one named after its column."""
     for cells in filter(None, section.rows):
         names = dict(enumerate(section.columns)) if len(cells) > 2 else {}
-        rest = [f"{names.get(n, '')} {cell}".strip() for n, cell in enumerate(cells) if n and cell]
-        label = f"{cells[0]}:" if rest and cells[0] else cells[0]
-        yield row("item", Span(label), Span(" · ".join(rest)))
+        named = [f"{names[n]}: {c}" if names.get(n) and c else c for n, c in enumerate(cells)]
+        label, rest = cells[0], " · ".join(filter(None, named[1:]))
+        if names.get(0) and not any(map(str.isalpha, label)):
+            label, rest = "", " · ".join(filter(None, named))
+        mark = "" if not (label and rest) else " —" if names else ":"
+        yield row("item", Span(label + mark), Span(rest))
 
 
 def _bars(chart: Bars) -> Iterator[Row]:

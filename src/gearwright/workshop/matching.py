@@ -41,10 +41,14 @@ class Pick:
 
 
 class Reading(NamedTuple):
-    """A line is sure if it has one pick and no doubt, and story if it has neither."""
+    """What a line may mean. With no picks and no doubt, it is story."""
 
     picks: tuple[Pick, ...] = ()
     doubt: str = ""
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.picks) and not self.doubt
 
 
 def words(text: str) -> tuple[str, ...]:
@@ -75,7 +79,7 @@ class Matcher:
         exact = self._exact(words(text))
         if not exact:
             near = self._near(words(text))
-            return Reading(near, "It is not just a name." if near else "")
+            return Reading(near, "It is not exactly a name." if near else "")
         picks = tuple(one for thing, one in exact if not finished(thing))
         if not picks:
             thing = exact[0][0]
@@ -94,6 +98,10 @@ class Matcher:
         """The character whom a text names, with nothing else in it."""
         found = self._characters.get(_telling(words(text)) or ("",), [])
         return found[0] if len(found) == 1 else ""
+
+    def qualifies(self, text: str) -> bool:
+        """Whether a sub-vote says who makes the roll above it, or how often."""
+        return bool(self.character(text) or _TIMES.search(" ".join(words(text))))
 
     def checked(self, given: Pick | str) -> Pick:
         """A correction, with its names as the campaign spells them."""

@@ -16,6 +16,8 @@ from gearwright.workshop.votes import Vote, read_votes
 
 # By a line's number: what to roll, or None to leave it as story.
 Corrections: TypeAlias = Mapping[int, Pick | str | None]
+_DEEPEST = 20
+_CONDITION = re.compile(r"\b(?:if|unless)\b", re.IGNORECASE)
 _HEDGE = re.compile(
     r"\b(?:if|unless|not|no|never|don['’]?t|stop|skip|instead|either|or|otherwise|later|next)\b",
     re.IGNORECASE,
@@ -93,28 +95,46 @@ def preview(scene: Scene, text: str, corrections: Corrections) -> Plan:
     return Plan(tuple(lines), tuple(offered))
 
 
-def _readings(votes: Sequence[Vote], matcher: Matcher) -> Iterator[Reading]:
+def _readings(votes: Sequence[Vote], matcher: Matcher) -> list[Reading]:
     """What each line means by itself, doubted where the lines around it could change that."""
     boxed = any(vote.mark for vote in votes)
-    rivals = max(sum(v.names_a_plan for v in votes if v.mark), sum(v.is_a_count for v in votes)) > 1
-    above: list[tuple[Vote, Reading]] = []
-    for vote in votes:
-        above = [pair for pair in above if pair[0].depth < vote.depth] if vote.mark else above
+    plans = sum(vote.names_a_plan for vote in votes if vote.mark or not boxed)
+    rivals = max(plans, sum(vote.is_a_count for vote in votes)) > 1
+    readings: list[Reading] = []
+    for vote, places in zip(votes, _parents(votes, boxed=boxed), strict=True):
+        above = [(votes[place], readings[place]) for place in places]
         named = (vote.task, *(parent.text for parent, _ in reversed(above)))
         reading = matcher.read(vote.text, next(filter(None, map(matcher.character, named)), ""))
-        sure = reading.picks and not reading.doubt
+        chatter = boxed and not vote.mark
         refused = any(v.mark == "against" for v in (vote, *(parent for parent, _ in above)))
-        if (vote.mark and refused) or (not sure and (vote.names_a_plan or boxed > bool(vote.mark))):
+        if refused or (not reading.sure and (vote.names_a_plan or chatter)):
             reading = Reading()
-        elif sure and rivals:
+        elif reading.sure and rivals:
             reading = reading._replace(doubt="Several plans were pasted, and only one can win.")
-        elif sure and boxed and vote.mark != "for":
+        elif reading.sure and boxed and vote.mark != "for":
             reading = reading._replace(doubt="It is not ticked with [X].")
-        elif sure:
+        elif reading.sure:
             reading = reading._replace(doubt=_depending(vote, reading.picks[0], above))
-        if vote.mark:
-            above.append((vote, reading))
-        yield reading
+        alters = not (refused or reading.picks) and places and readings[places[-1]].sure
+        if alters and (_CONDITION.search(vote.text) or matcher.qualifies(vote.text)):
+            doubt = f"The line {quoted(vote.text)} may change it."
+            readings[places[-1]] = readings[places[-1]]._replace(doubt=doubt)
+        readings.append(reading)
+    return readings
+
+
+def _parents(votes: Sequence[Vote], *, boxed: bool) -> Iterator[list[int]]:
+    """For each line, the places of the lines that it is under, outermost first."""
+    above: list[tuple[int, float]] = []
+    for place, vote in enumerate(votes):
+        if boxed and not vote.mark:
+            yield []
+            continue
+        # In a plain list, a line that ends in a colon heads the lines after it.
+        depth = vote.depth - (0.5 if not boxed and vote.text.endswith(":") else 0)
+        above = [pair for pair in above if pair[1] < depth][-_DEEPEST:]
+        yield [parent for parent, _ in above]
+        above.append((place, depth))
 
 
 def _depending(vote: Vote, pick: Pick, above: Sequence[tuple[Vote, Reading]]) -> str:

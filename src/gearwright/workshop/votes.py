@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from gearwright.core.errors import BadInput
@@ -22,6 +22,7 @@ _TAG = re.compile(
     rf"\[(?:(?:{_TAGS})(?:(?:=| \w+=)[^\]\n]{{0,500}})?|/(?:{_TAGS}))\]|\[\*\]", re.IGNORECASE
 )
 _STRIKE = re.compile(r"(\[/?(?:s|strike)\]|~~)", re.IGNORECASE)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _EMPHASIS = re.compile(r"\*\*|__|`|\|\||\\(?=\W)")
 _BULLETS = r"[\s>*•◦·◈#\"“'‐‑‒–—―−-]*(?:\d{1,3}[.)]\s+)?"
 _VOTE = re.compile(
@@ -43,7 +44,7 @@ Mark = Literal["for", "against", "ranked", ""]
 
 @dataclass(frozen=True)
 class Vote:
-    """One line. `depth` counts the dashes of a sub-vote, and `task` is the Task of `[X][Task]`."""
+    """One line. `depth` counts a sub-vote's dashes or indents. `task` is that of `[X][Task]`."""
 
     text: str
     mark: Mark = ""
@@ -79,12 +80,13 @@ def read_votes(text: str) -> list[Vote]:
         raise BadInput(f"The plan is past the limit of {PLAN_LINES:,} lines.", "plan")
     if not votes:
         raise BadInput("The plan is empty. Paste its lines, like: [X] Work on the boiler", "plan")
-    return votes
+    top = min(vote.depth for vote in [vote for vote in votes if vote.mark] or votes)
+    return [replace(vote, depth=max(0, vote.depth - top)) for vote in votes]
 
 
 def bare(text: str) -> str:
     """Text without its tags, its emphasis and its invisible characters."""
-    shown = plain(unicodedata.normalize("NFKC", html.unescape(text)))
+    shown = plain(unicodedata.normalize("NFKC", html.unescape(_COLOUR.sub("", text))))
     shown = "".join(letter for letter in shown if unicodedata.category(letter) != "Cf")
     return _TAG.sub("", _EMPHASIS.sub("", shown))
 
@@ -106,6 +108,10 @@ def _unstruck(line: str, struck: bool) -> tuple[str, str, bool]:
     return "".join(kept), "".join(gone), struck
 
 
+def _depth(lead: str) -> int:
+    return len(_DASH.findall(lead)) + (len(lead) - len(lead.lstrip())) // 2
+
+
 def _vote(line: str) -> Vote:
     line = bare(line)
     if len(line) > _LONGEST_LINE:
@@ -113,9 +119,9 @@ def _vote(line: str) -> Vote:
     found = _VOTE.match(line)
     if found is None:
         item = _LISTED.match(line)
-        return Vote(" ".join(item["text"].split()) if item else "")
+        return Vote(" ".join(item["text"].split()), "", _depth(item["lead"])) if item else Vote("")
     sign = found["box"] or found["mark"]
     mark: Mark = "against" if sign in ("", "-", "☐") else "for"
-    depth = len(_DASH.findall(found["lead"]))
+    depth = _depth(found["lead"])
     text, task = " ".join(found["text"].split()), (found["task"] or "").strip()
     return Vote(text, "ranked" if re.search(r"\d", sign) else mark, depth, task)
