@@ -24,7 +24,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# An installed copy has its bytecode ready, so the benchmarks get it too.
 bench: $(READY)
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks
 
 # Rewrite docs/reference.md from the commands themselves.
