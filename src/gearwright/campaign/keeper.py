@@ -9,16 +9,17 @@ from gearwright.campaign import corrections, revealing
 from gearwright.campaign.events import SETTINGS, Event, EventKind
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.playing import Playing, played, unlogged
-from gearwright.campaign.preparing import prepare, with_more
+from gearwright.campaign.preparing import prepare, rule_named, with_more
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.saved import ACTION, SavedAction
 from gearwright.campaign.seat import Seat
 from gearwright.campaign.view import PlayerView
 from gearwright.campaign.world import Settings, document
+from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.house_rules import HouseRules, HouseRulesSource, house_rules_from
 from gearwright.core.names import pick
-from gearwright.core.record import CHARACTER, Thing
+from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.result import Result, Step
 from gearwright.core.scene import Scene
 from gearwright.dice.sources import Dice
@@ -242,6 +243,22 @@ class Keeper(Playing):
             return self._logged(
                 corrections.amend(self._ledger, event, inputs, extra, choices, ask=ask, note=note)
             )
+
+    def blanks_of(self, name: str, *, kind: str | None = None) -> tuple[Blank, ...]:
+        """What a form that edits this thing asks."""
+        with self._reading() as scene:
+            record: Record = self._thing(name, kind).record
+            return () if isinstance(record, SavedAction) else record.blanks(scene)
+
+    def blanks_to_amend(self, event: int) -> tuple[Blank, ...]:
+        """The inputs of that roll which `amend` can change."""
+        self.entry(event)
+        if (rolled := self._store.event(event).rolled) is None:
+            raise BadInput(f"Event {event} is not a roll. Undo it, or override the value.", "event")
+        if rolled.project and self.system.shift:
+            return blanks(self.system.shift)
+        rule = rule_named(self.system, rolled.rule)
+        return (*blanks(rule), *blanks(self.system.action(rule)))
 
     def _logged(self, event: Event) -> Entry:
         told = self.players._entry(event, event.turn) if self._store.told_as(event.number) else None

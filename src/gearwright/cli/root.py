@@ -10,6 +10,7 @@ from gearwright.systems import ALIASES, SYSTEMS
 
 # Each command's module in this package. Its function has the command's name, plus "_command".
 SECTIONS = {
+    "In a browser": {"serve": "serving", "demo": "serving"},
     "Dice": {"roll": "rules"},
     "A campaign": {
         "new": "files",
@@ -65,7 +66,8 @@ class Root(Group):
 
 
 def _spelled(token: str) -> str:
-    return token.lower().replace("armour", "armor").replace("defence", "defense")
+    token = token.lower().replace("specialty", "speciality")
+    return token.replace("armour", "armor").replace("defence", "defense")
 
 
 def _remember(context: click.Context, _: click.Parameter, path: Any) -> None:

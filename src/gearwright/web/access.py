@@ -34,6 +34,7 @@ class Visit:
 
     request: Request
     slug: str
+    file: Path
     view: View
     players: View
     role: Literal["master", "player", "reader"]
@@ -127,8 +128,7 @@ def visited(request: Request, slug: str, *, as_player: bool) -> Iterator[Visit]:
             seat = campaign.seat_of(link.character, own_dice=link.own_dice)
             view, role = (seat, "player") if seat else (view, role)
         previewing = as_player and link is None
-        visit = Visit(request, slug, view, campaign.players, role, previewing, view.version)
-        yield visit
+        yield Visit(request, slug, path, view, campaign.players, role, previewing, view.version)
 
 
 def _visiting(request: Request, campaign: str) -> Iterator[Visit]:

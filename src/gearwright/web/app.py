@@ -1,5 +1,6 @@
 """The application: its routers, and how a refusal is answered."""
 
+from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import version
 
@@ -11,6 +12,9 @@ from starlette.staticfiles import StaticFiles
 
 from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS
+from gearwright.web.api import reading, writing
+from gearwright.web.api.document import document
+from gearwright.web.events import Watcher
 from gearwright.web.guard import Guard
 from gearwright.web.refusals import status_of
 from gearwright.web.rendering import API, page, refusal_json
@@ -21,6 +25,13 @@ from gearwright.web.site import Site
 PAGES = [
     "home",
     "board",
+    "things",
+    "editing",
+    "acting",
+    "working",
+    "log",
+    "rules",
+    "sharing",
 ]
 _MOST_PROBLEMS = 20
 
@@ -33,8 +44,12 @@ def create_app(site: Site) -> FastAPI:
         openapi_url=f"{API}/openapi.json",
         docs_url=None,
         redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
     )
-    app.state.site = site
+    app.state.site, app.state.watcher = site, Watcher()
+    for routes in (reading, writing):
+        app.include_router(routes.router, prefix=API)
+    app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
         if router := getattr(module, "router", None):
             app.include_router(router, include_in_schema=False)

@@ -163,6 +163,14 @@ class Form:
         return next((by_name[key(name)] for name in names if key(name) in by_name), None)
 
 
+def deadline_in(form: Form) -> float | None:
+    try:
+        return float(form.text("within")) if form.text("within") else None
+    except ValueError:
+        given = quoted(form.text("within"))
+        raise BadInput(f"The deadline must be a number, not {given}.", "within") from None
+
+
 def _labelled(problem: Problem, blank: Blank | None) -> str:
     """The message with the field's label for its key, and without the help that stands by it."""
     if blank is None:

@@ -1,13 +1,83 @@
-"""The board."""
+"""The board: the projects, when each will be done, and the latest rolls. Also the next turn."""
+
+import threading
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from gearwright.web.access import Visiting
+from gearwright.core.blanks import Blank
+from gearwright.publish.layout import when_done
+from gearwright.web.access import Keeping, Visit, Visiting
+from gearwright.web.foresight import awaited
+from gearwright.web.forms import Form, Posted
+from gearwright.web.rendering import drawn, sent
+from gearwright.web.rolling import NOTE, Attempt
 
 campaign_router = APIRouter()
+
+_LATEST = 6
+# The board waits no longer than this for forecasts. It is drawn again when they are ready.
+_SECONDS_TO_WAIT = 0.04
+_SECONDS_IF_PENDING = 0.3
+_TURN = (Blank("name", "Such as Spring 2512. Without one it is only numbered."), NOTE)
+
+
+@dataclass
+class _Drawing:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    html: str = ""
+    good_until: float = 0
+
+
+@lru_cache(maxsize=32)
+def _drawing(*audience_and_state: object) -> _Drawing:
+    """After a roll every open page asks for the board, which is drawn once for each audience."""
+    return _Drawing()
 
 
 @campaign_router.get("")
 def board(visit: Visiting) -> Response:
-    return visit.page("board.html", status_report=visit.view.status())
+    state = (visit.file, visit.file.stat().st_mtime_ns, visit.version, visit.url())
+    drawing = _drawing(visit.role, visit.character, visit.own_dice, *state)
+    with drawing.lock:
+        if time.monotonic() > drawing.good_until:
+            drawing.html, pending = _board(visit)
+            drawing.good_until = time.monotonic() + (_SECONDS_IF_PENDING if pending else 3600)
+        return sent(drawing.html)
+
+
+def _board(visit: Visit) -> tuple[str, bool]:
+    status = visit.view.status()
+    under_way = [card for card in status.projects if not card.outcome]
+    answers = awaited(when_done, under_way, _SECONDS_TO_WAIT)
+    html = drawn(
+        visit.request,
+        "board.html",
+        visit=visit,
+        state=status,
+        under_way=list(zip(under_way, answers, strict=True)),
+        latest=visit.view.log(last=_LATEST).events[::-1],
+    )
+    return html, any(answer.pending for answer in answers)
+
+
+@campaign_router.get("/turn")
+def turn_form(visit: Keeping) -> Response:
+    return _turn_page(visit, Form(_TURN))
+
+
+@campaign_router.post("/turn")
+def turn(visit: Keeping, posted: Posted) -> Response:
+    form = Form.sent(_TURN, posted)
+    if Attempt(form).make(visit, posted, lambda: visit.keeper.turn(**form.raw())):
+        return visit.go()
+    return _turn_page(visit, form)
+
+
+def _turn_page(visit: Visit, form: Form) -> Response:
+    number = max(visit.view.turns()) + 1
+    words = {"heading": f"Turn {number}", "button": "Begin the turn", "back": visit.url()}
+    return visit.page("ask.html", form.status, form=form, above="Next", **words)

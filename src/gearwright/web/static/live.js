@@ -58,6 +58,29 @@ function listen() {
   };
 }
 
+// A form marked data-follow keeps the address in step with itself, and the page follows.
+function follow(form) {
+  const typed = [...new FormData(form)].filter(
+    ([name, value]) => !name.startsWith(":") && (value || name === "by"),
+  );
+  history.replaceState(null, "", `?${new URLSearchParams(typed)}`);
+}
+
+let typing;
+document.addEventListener("input", ({ target }) => {
+  const form = target.closest("form[data-follow]");
+  if (!form) return;
+  if (target.dataset.sets) document.getElementById(target.dataset.sets).value = target.value;
+  if (form.method === "get") form.removeAttribute("data-dirty");
+  clearTimeout(typing);
+  typing = setTimeout(() => {
+    if (form.hasAttribute("aria-busy")) return;
+    follow(form);
+    draw();
+  }, 150);
+});
+document.querySelectorAll("form[data-follow][data-dirty]").forEach(follow);
+
 document.addEventListener("visibilitychange", listen);
 addEventListener("pagehide", () => stream?.close());
 addEventListener("pageshow", ({ persisted }) => persisted && listen());

@@ -1,0 +1,119 @@
+"""Commands that open the workshop in a browser."""
+
+import io
+import signal
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gearwright.cli import options
+from gearwright.cli.options import Option, command
+from gearwright.core.errors import BadInput, CampaignError
+from gearwright.core.wording import plain
+
+if TYPE_CHECKING:
+    from gearwright.web.site import Site
+
+
+def _server_options() -> list[Option]:
+    port = "The port to listen on, if not 8347 or the next free one. 0 takes any."
+    return [
+        Option(["--lan"], is_flag=True, help="Let phones on your network join, by a QR code."),
+        Option(["--port"], type=click.IntRange(0, 65535), metavar="N", help=port),
+        Option(["--no-browser"], is_flag=True, help="Only print the links."),
+    ]
+
+
+@command(
+    "serve",
+    Option(
+        ["--folder"],
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="FOLDER",
+        help="Where campaigns and links are kept, if not in your data folder.",
+    ),
+    options.campaign_option(),
+    *_server_options(),
+    examples=["serve", "serve --lan --campaign steam.gearwright", "serve --folder games"],
+)
+def serve_command(folder: Path | None, campaign: str | None, **given: Any) -> None:
+    """Open the workshop in a browser.
+
+    It serves the campaigns in your data folder, and the one that --campaign names. It prints the
+    game master's link, which is for you alone, and then the players' link.
+    """
+    from platformdirs import user_data_path
+
+    if named := options.campaign_path(campaign):
+        with options.opened(named):
+            pass
+    folder = folder or user_data_path("gearwright", appauthor=False)
+    _serve(folder, Path(named) if named else None, **given)
+
+
+@command("demo", *_server_options(), examples=["demo", "demo --lan"])
+def demo_command(**given: Any) -> None:
+    """Try the workshop in a browser, on five example campaigns.
+
+    They are made afresh each time, and thrown away when you stop.
+    """
+    from gearwright.systems import SYSTEMS
+    from gearwright.workshop.campaign import Campaign
+
+    with tempfile.TemporaryDirectory(prefix="gearwright-demo-") as folder:
+        for system in SYSTEMS:
+            Campaign.example(Path(folder, f"{system}.gearwright"), system=system).close()
+        _serve(Path(folder), None, **given)
+
+
+def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_browser: bool) -> None:
+    import webbrowser
+
+    from gearwright.web import server
+    from gearwright.web.site import LOOPBACK, Site
+
+    addresses = server.lan_addresses() if lan else []
+    if lan and not addresses:
+        raise BadInput("This machine is on no local network. Join one, or leave out --lan.")
+    with server.listening("0.0.0.0" if lan else LOOPBACK[0], port) as listener:
+        site, port = Site(folder, named=named, lan=addresses), listener.getsockname()[1]
+        ready = server.server_for(site)
+        own = site.address(site.links.master, port, shared=False)
+        click.echo(f"Game master: {own}")
+        _print_players_links(site, port)
+        click.echo(f"Campaigns are kept in {plain(str(site.shelf.folder))}. Ctrl+C stops.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
+        # Uvicorn stops tidily and then raises the signal again, which must unwind, not kill.
+        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            ready.run([listener])
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def _print_players_links(site: "Site", port: int | None) -> None:
+    import segno
+
+    from gearwright.workshop.campaign import Campaign
+
+    links = []
+    for file in [site.shelf.named] if site.shelf.named else site.shelf.files().values():
+        # The home page says what is wrong with a file that cannot be opened.
+        with suppress(CampaignError), Campaign.open(file) as campaign:
+            links.append(
+                (campaign.name, site.address(site.links.for_players(campaign).token, port))
+            )
+    for name, link in links:
+        click.echo(f"Players of {plain(name)}: {link}")
+    if not links:
+        click.echo("Players: no campaign yet. Each gets a link, under More, then Players' links.")
+    elif site.lan:
+        code = io.StringIO()
+        segno.make(links[0][1], micro=False).terminal(code, compact=True, border=2)
+        click.echo(f"\nFor the players of {plain(links[0][0])} to scan:\n{code.getvalue()}")
+    sys.stdout.flush()

@@ -1,0 +1,143 @@
+"""What answers hold, for the OpenAPI document. A rule or a kind of thing adds keys of its own."""
+
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Answer(BaseModel):
+    model_config: ClassVar[ConfigDict] = ConfigDict(extra="allow")
+
+
+class Problem(Answer):
+    text: str
+    field: str
+
+
+class Refusal(Answer):
+    problems: list[Problem]
+
+
+class Section(Answer):
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+class Step(Answer):
+    label: str
+    text: str
+    parts: list[dict[str, Any]]
+    dice: list[dict[str, Any]]
+
+
+class Choice(Answer):
+    question: str
+    options: list[str]
+    picked: int
+
+
+class Result(Answer):
+    title: str
+    outcome: str | None
+    succeeded: bool | None
+    verdict: str
+    dice: list[int]
+    steps: list[Step]
+    sections: list[Section]
+    choices: list[Choice]
+
+
+class Entry(Result):
+    """An event. Its number is null if nothing had to be logged."""
+
+    event: int | None
+    kind: str
+    turn: int
+    by: str | None
+    subject: str | None
+    note: str
+    state: str
+    corrects: int | None
+    effects: list[str]
+
+
+class Log(Answer):
+    """Oldest first. Give `earlier` as `before` for the page before."""
+
+    events: list[Entry]
+    earlier: int | None
+
+
+class Duration(Answer):
+    unit: str
+    mean: float
+    median: float
+    p90: float
+
+
+class Forecast(Answer):
+    title: str
+    answer: str
+    odds: dict[str, float]
+    duration: Duration | None = None
+    within: float | None = None
+
+
+class Card(Answer):
+    name: str
+    kind: str
+    summary: str
+    owner: str | None
+    retired: bool
+    version: int
+    sections: list[Section]
+
+
+class Status(Answer):
+    name: str
+    system: str
+    turn: int
+    turn_name: str
+    characters: list[Card]
+    projects: list[Card]
+    things: list[Card]
+
+
+class Advice(Answer):
+    answer: str
+    cases: list[dict[str, Any]]
+
+
+class Rulebook(Answer):
+    rulings: dict[str, str]
+    tables: dict[str, Any]
+
+
+class Listing(Answer):
+    """`campaign` is its name in addresses."""
+
+    campaign: str
+    name: str
+    system: str
+
+
+class System(Answer):
+    name: str
+    title: str
+    rules: list[str]
+    commands: list[str]
+    kinds: list[str]
+
+
+class Link(Answer):
+    character: str | None
+    address: str
+    own_dice: bool
+
+
+def gives(model: Any) -> dict[str, Any]:
+    """A route's options. The library's own JSON is sent as it is, not passed through the model."""
+    refusal = {"model": Refusal, "description": "Refused, with every cause."}
+    responses = {200: {"model": model}, "4XX": refusal, 503: refusal}
+    return {"response_model": None, "responses": responses}

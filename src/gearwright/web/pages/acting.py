@@ -1,0 +1,191 @@
+"""The act pages: a character plays or starts any rule, or runs any command of the system."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fastapi import APIRouter
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import Response
+
+from gearwright.campaign.preparing import FREE_ROLL, rule_named
+from gearwright.campaign.reports import Entry
+from gearwright.core.action import Command
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.inputs import Raw
+from gearwright.core.rule import Documented, Rule
+from gearwright.engine import DiceRule, LongWork
+from gearwright.publish.blocks import Block
+from gearwright.publish.layout import blocks
+from gearwright.web.access import Acting, Visit
+from gearwright.web.forms import Form, Posted, deadline_in, distinct, optional
+from gearwright.web.refusals import Forbidden
+from gearwright.web.rolling import NOTE, SECRET, Attempt, character_blank, dice_blanks
+from gearwright.web.slow import slow
+
+campaign_router = APIRouter()
+
+_START = Blank("start", "What the project is called.")
+_WITHIN = Blank("within", "A deadline, for the odds.", "number", least=0)
+_ALWAYS_SHOWN = ("using", "like", "modifiers")
+
+
+def _allowed(visit: Visit, command: type[Command]) -> bool:
+    return visit.is_master or command.for_players or not command.writes
+
+
+@campaign_router.get("/act")
+def choose_act(visit: Acting) -> Response:
+    system = visit.view.system
+    rules = [*system.rules, rule_named(system, FREE_ROLL)]
+    starting = [rule for rule in rules if system.action(rule).starts]
+    return visit.page(
+        "acts.html",
+        starting=starting,
+        rolls=[rule for rule in rules if issubclass(rule, DiceRule) and rule not in starting],
+        sums=[rule for rule in rules if not issubclass(rule, DiceRule) and rule not in starting],
+        commands=[command for command in system.commands if _allowed(visit, command)],
+    )
+
+
+@dataclass
+class Act:
+    """One rule's or command's form. Its `inputs` are those `shown`, and the rest folded away."""
+
+    kind: type[Documented]
+    attempt: Attempt
+    inputs: tuple[Blank, ...]
+    shown: tuple[Blank, ...]
+
+    @property
+    def form(self) -> Form:
+        return self.attempt.form
+
+    @property
+    def rolls(self) -> bool:
+        return issubclass(self.kind, DiceRule)
+
+    def given(self) -> Raw:
+        return {"by": self.form.text("by") or None, **self.form.raw(self.inputs)}
+
+    def logged(self) -> Raw:
+        return {**self.given(), "note": self.form.text("note"), "secret": self.form.on("secret")}
+
+
+def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
+    by = character_blank(visit, "by", "Whose sheet supplies the numbers.")
+    own = [*by, NOTE, *([SECRET] if visit.is_master else [])]
+    inputs = shown = blanks(kind)
+    actor = data.get("by", by[0].choices[0]) if by else None
+    if issubclass(kind, Rule):
+        action = visit.view.system.action(kind)
+        inputs = distinct(blanks(action), optional(inputs))
+        shown = tuple(_shown(visit, kind, inputs, actor or None))
+        own += [_START] if action.starts else []
+        own += dice_blanks(visit) if issubclass(kind, DiceRule) else ()
+        own += [_WITHIN] if issubclass(kind, LongWork) else []
+    elif not any("by" in example for example in kind.examples):
+        actor = data.get("by")
+    form = Form.sent((*own, *inputs), data, view=visit.view, name="act")
+    form.values = {**form.values, "by": str(actor or "")}
+    return Act(kind, Attempt(form), inputs, shown)
+
+
+def _shown(
+    visit: Visit, rule: type[Rule], inputs: tuple[Blank, ...], by: str | None
+) -> Iterable[Blank]:
+    """The inputs that the rule needs or its examples use, unless the sheet supplies them."""
+    by = by or visit.character
+    usual = {blank.name for blank in blanks(rule) if blank.required}
+    usual |= {name for example in rule.examples[:2] for name in example}
+    usual |= {"pool"} if not by else set()
+    usual -= {"pool"} if by and any(blank.name == "using" for blank in inputs) else set()
+    with suppress(GearwrightError):
+        usual -= visit.view.inputs(rule.command, by=by).keys()
+    for blank in inputs:
+        nested = blank.name.partition(".")[0] in usual and len(inputs) < 20
+        if blank.name in (*usual, *_ALWAYS_SHOWN) or blank.names or blank.required or nested:
+            yield blank
+
+
+def foreseen(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
+    """A rule's odds, or the answer of one without dice."""
+    if isinstance(rule, DiceRule):
+        return list(blocks(rule.odds(within=within)))
+    result = rule.result()  # type: ignore[attr-defined]
+    return list(blocks(rule.public(result) if public else result))
+
+
+def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
+    """What would come of the form as it stands, or else what it still lacks."""
+    given = act.given() | ({"by": visit.character} if visit.character else {})
+    try:
+        if issubclass(act.kind, Rule):
+            rule = visit.view.rule(act.kind.command, **given)
+            return slow(foreseen, rule, deadline_in(act.form), public=not visit.is_master), []
+        if issubclass(act.kind, Command) and not act.kind.writes:
+            return list(blocks(visit.view.ask(act.kind.command, **given))), []
+    except GearwrightError as error:
+        form = replace(act.form, error=error)
+        return [], [text for blank in (None, *form.blanks) for text in form.problems(blank)]
+    return [], []
+
+
+def _page(visit: Visit, act: Act) -> Response:
+    preview, lacking = _preview(visit, act)
+    if entry := act.attempt.entry:
+        preview, lacking = list(blocks(entry)), []
+    sheet = None
+    with suppress(BadInput):
+        sheet = visit.view.show(visit.character or act.form.text("by"), kind="character")
+    context = {"act": act, "preview": preview, "lacking": lacking, "sheet": sheet}
+    return visit.page("act.html", act.form.status, **context)
+
+
+def _done(visit: Visit, act: Act, entry: Entry | None) -> Response:
+    if entry is None or entry.event is None:
+        return _page(visit, act)
+    if entry.kind == "start":
+        return visit.go("/show", kind="project", name=entry.subject)
+    return visit.go(f"/log/{entry.event}")
+
+
+@campaign_router.get("/act/rule/{name}")
+def rule_form(visit: Acting, name: str) -> Response:
+    rule = rule_named(visit.view.system, name)
+    return _page(visit, _act(visit, rule, visit.request.query_params))
+
+
+@campaign_router.post("/act/rule/{name}")
+def play_rule(visit: Acting, name: str, posted: Posted) -> Response:
+    act = _act(visit, rule_named(visit.view.system, name), posted)
+
+    def played() -> Entry:
+        if ":start" in posted:
+            if not act.form.text("start"):
+                raise BadInput("Give the project a name.", "start")
+            return visit.actor.start(name, act.form.text("start"), **act.logged())
+        return visit.actor.roll(name, **act.logged(), **act.attempt.dice(posted))
+
+    return _done(visit, act, act.attempt.make(visit, posted, played))
+
+
+def _command(visit: Visit, name: str) -> type[Command]:
+    command = visit.view.system.command(name)
+    if not _allowed(visit, command):
+        raise Forbidden("Only the game master may do that.")
+    return command
+
+
+@campaign_router.get("/act/command/{name}")
+def command_form(visit: Acting, name: str) -> Response:
+    return _page(visit, _act(visit, _command(visit, name), visit.request.query_params))
+
+
+@campaign_router.post("/act/command/{name}")
+def run_command(visit: Acting, name: str, posted: Posted) -> Response:
+    act = _act(visit, _command(visit, name), posted)
+    entry = act.attempt.make(visit, posted, lambda: visit.actor.command(name, **act.logged()))
+    return _done(visit, act, entry)

@@ -1,0 +1,176 @@
+"""The game master's hand on a thing: add, edit, word, rename, hand over, reveal and retire."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+from pydantic import TypeAdapter, ValidationError
+from starlette.datastructures import FormData
+from starlette.responses import Response
+
+from gearwright.campaign.reports import Card, Entry
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput
+from gearwright.core.names import key, pick
+from gearwright.core.record import as_typed
+from gearwright.web.access import Keeping, Visit
+from gearwright.web.forms import Form, Posted, distinct, typed
+from gearwright.web.rolling import NOTE, SECRET, Attempt, character_blank, check_fresh
+
+campaign_router = APIRouter()
+
+_NAME = Blank("name", required=True)
+_TEXTS = TypeAdapter(dict[str, str])
+
+
+def _new_form(visit: Visit, kind: str, posted: FormData) -> tuple[Form, Sequence[Blank]]:
+    own = visit.view.blanks(kind)
+    owner = () if kind == "character" else character_blank(visit, "owner", "Whose it is.")
+    blanks = distinct([_NAME, *owner], own, [SECRET])
+    form = Form.sent(blanks, posted, view=visit.view, stored=True)
+    form.values = _switches(own) | dict(form.values)
+    return form, own
+
+
+def _add_page(visit: Visit, kind: str, form: Form) -> Response:
+    words = {"heading": f"New {kind}", "button": f"Add the {kind}", "back": visit.url("/things")}
+    return visit.page("ask.html", form.status, form=form, above="Sheets", **words)
+
+
+@campaign_router.get("/add/{kind}")
+def add_form(visit: Keeping, kind: str) -> Response:
+    kind = pick(kind, visit.view.system.addable, "kind")
+    return _add_page(visit, kind, _new_form(visit, kind, FormData())[0])
+
+
+@campaign_router.post("/add/{kind}")
+def add(visit: Keeping, kind: str, posted: Posted) -> Response:
+    kind = pick(kind, visit.view.system.addable, "kind")
+    form, own = _new_form(visit, kind, posted)
+    usual = _switches(own)
+    stats = {n: text for n, text in typed(own, posted).items() if text not in ("", usual.get(n))}
+
+    def added() -> Entry:
+        owner, secret = form.text("owner") or None, form.on("secret")
+        return visit.keeper.add(kind, form.text("name"), stats, owner=owner, secret=secret)
+
+    if entry := Attempt(form).make(visit, posted, added):
+        return visit.go("/show", kind=kind, name=entry.subject)
+    return _add_page(visit, kind, form)
+
+
+def _switches(blanks: Sequence[Blank]) -> dict[str, str]:
+    return {blank.name: as_typed(bool(blank.default)) for blank in blanks if blank.kind == "switch"}
+
+
+@dataclass(frozen=True)
+class Editing:
+    """A form over a thing's values. `was` goes with it, so that only what is changed is set."""
+
+    form: Form
+    was: str
+
+
+def editing(visit: Visit, card: Card, blanks: Sequence[Blank]) -> Editing:
+    values = typed(blanks, FormData({**_switches(blanks), **card.entries}))
+    return Editing(Form(blanks, values, "edit", view=visit.view, stored=True), json.dumps(values))
+
+
+def _blanks(visit: Visit, card: Card, *, words: bool) -> tuple[Blank, ...]:
+    if words:
+        return card.wordings
+    own = visit.keeper.blanks_of(card.name, kind=card.kind)
+    covered = typed(own, FormData(card.entries))
+    return (*own, *(Blank(name) for name in card.entries if name not in covered))
+
+
+@campaign_router.get("/edit")
+def edit_form(visit: Keeping, kind: str, name: str, words: bool = False) -> Response:
+    card = visit.view.show(name, kind=kind)
+    edit = editing(visit, card, _blanks(visit, card, words=words))
+    return visit.page("edit.html", card=card, edit=edit, words=words)
+
+
+@campaign_router.post("/edit")
+def edit(visit: Keeping, kind: str, name: str, posted: Posted, words: bool = False) -> Response:
+    card = visit.view.show(name, kind=kind)
+    blanks = _blanks(visit, card, words=words)
+    changes = _changes(Form.sent(blanks, posted, view=visit.view), posted)
+    # If it is refused, the form shows the values as they are now, under the changes.
+    now = editing(visit, card, blanks)
+    now.form.values = {**now.form.values, **changes}
+
+    def changed() -> Entry:
+        check_fresh(visit.view.show(name, kind=kind), posted.get(":version", ""))
+        return visit.keeper.set(name, changes, kind=kind)
+
+    if not changes or Attempt(now.form).make(visit, posted, changed):
+        return visit.go("/show", kind=kind, name=card.name)
+    return visit.page("edit.html", now.form.status, card=card, edit=now, words=words)
+
+
+def _changes(form: Form, posted: FormData) -> dict[str, str]:
+    try:
+        was = _TEXTS.validate_json(str(posted.get(":was", "{}")))
+    except ValidationError:
+        raise BadInput("That form was damaged. Reload the page.") from None
+    # A menu gives the rulebook's spelling of a value.
+    menus = {blank.name for blank in form.blanks if form.closed(blank)}
+    return {
+        name: text
+        for name, text in form.values.items()
+        if text != was.get(name, "") and not (name in menus and key(text) == key(was.get(name, "")))
+    }
+
+
+def _manage_form(visit: Visit, card: Card, posted: FormData) -> Form:
+    to = () if card.kind == "character" else character_blank(visit, "to", "Its new owner.")
+    form = Form.sent((Blank("name"), *to, NOTE), posted)
+    form.values = {"name": card.name, **form.values}
+    return form
+
+
+@campaign_router.get("/manage")
+def manage_form(visit: Keeping, kind: str, name: str) -> Response:
+    card = visit.view.show(name, kind=kind)
+    return visit.page("manage.html", card=card, form=_manage_form(visit, card, FormData()))
+
+
+@campaign_router.post("/manage")
+def manage(visit: Keeping, kind: str, name: str, posted: Posted) -> Response:
+    keeper, to_do = visit.keeper, str(posted.get(":do"))
+    new_name, to, note = (str(posted.get(field, "")) for field in ("name", "to", "note"))
+    deeds: dict[str, Callable[[], Entry]] = {
+        "rename": lambda: keeper.rename(name, new_name, kind=kind, note=note),
+        "hand": lambda: keeper.hand(name, to, kind=kind, note=note),
+        "reveal": lambda: keeper.reveal(name, kind=kind, note=note),
+        "retire": lambda: keeper.retire(name, kind=kind, note=note),
+        "restore": lambda: keeper.restore(name, kind=kind, note=note),
+    }
+    attempt = Attempt(Form(()))
+    if attempt.make(visit, posted, deeds[pick(to_do, deeds, "deed")]):
+        return visit.go("/show", kind=kind, name=new_name if to_do == "rename" else name)
+    card = visit.view.show(name, kind=kind)
+    form = _manage_form(visit, card, posted)
+    form.error = attempt.form.error
+    return visit.page("manage.html", form.status, card=card, form=form)
+
+
+@campaign_router.get("/rename")
+def rename_form(visit: Keeping) -> Response:
+    return _rename_page(visit, Form([_NAME], {"name": visit.view.name}))
+
+
+@campaign_router.post("/rename")
+def rename(visit: Keeping, posted: Posted) -> Response:
+    form = Form.sent([_NAME], posted)
+    keeper, name = visit.keeper, form.text("name")
+    if Attempt(form).make(visit, posted, lambda: keeper.rename("", name, kind="campaign")):
+        return visit.go()
+    return _rename_page(visit, form)
+
+
+def _rename_page(visit: Visit, form: Form) -> Response:
+    words = {"heading": "Rename the campaign", "button": "Rename", "back": visit.url()}
+    return visit.page("ask.html", form.status, form=form, above=visit.view.name, **words)

@@ -1,0 +1,57 @@
+"""Sheets, projects and other things: the list, and each one's page."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from gearwright.campaign.reports import Card
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput
+from gearwright.engine.dice_rule import checked_deadline
+from gearwright.lab.advising import advise_project
+from gearwright.web.access import Visit, Visiting
+from gearwright.web.foresight import Awaited, awaited, foresight
+from gearwright.web.forms import Form, deadline_in
+from gearwright.web.pages.editing import editing
+
+campaign_router = APIRouter()
+
+_HISTORY = 8
+_SECONDS_TO_WAIT = 0.5
+_WITHIN = Blank("within", kind="number", least=0)
+
+
+@campaign_router.get("/things")
+def things(visit: Visiting, everything: bool = False) -> Response:
+    status = visit.view.status(everything=everything)
+    return visit.page("things.html", state=status, everything=everything)
+
+
+@campaign_router.get("/show")
+def show(visit: Visiting, name: str, kind: str | None = None) -> Response:
+    card = visit.view.show(name, kind=kind)
+    history = visit.view.log(last=_HISTORY, about=card.name, kind=card.kind)
+    shared = {"card": card, "history": history}
+    if card.standing:
+        return visit.page("project.html", 200, **shared, **_prospects(visit, card))
+    status = visit.view.status() if card.kind == "character" else None
+    cards = [one for kind in status.things.values() for one in kind] if status else []
+    return visit.page("thing.html", 200, **shared, owned=[c for c in cards if c.owner == card.name])
+
+
+def _prospects(visit: Visit, card: Card) -> dict[str, object]:
+    deadline = Form.sent([_WITHIN], visit.request.query_params, name="deadline")
+    try:
+        card = replace(card, deadline=checked_deadline(deadline_in(deadline)))
+    except BadInput as error:
+        deadline.error = error
+    cards = [card] if card.outlooks else []
+    ahead = awaited(foresight, cards, _SECONDS_TO_WAIT)
+    advice: list[Awaited[object]] = awaited(advise_project, cards, _SECONDS_TO_WAIT / 2)
+    return {
+        "deadline": deadline,
+        "ahead": next(iter(ahead), None),
+        "advice": next(iter(advice), None),
+        "wording": editing(visit, card, card.wordings) if visit.is_master else None,
+    }
