@@ -15,7 +15,7 @@ from gearwright.campaign.view import View
 from gearwright.campaign.world import StoredWorld
 from gearwright.core import limits
 from gearwright.core.action import Project
-from gearwright.core.errors import BadInput
+from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result, known_steps
@@ -151,6 +151,13 @@ class Playing(View):
         with self._acting(by, options) as scene:
             thing = self._own(scene.find(Project, project, PROJECT), scene)
             prepared = prepare_work(scene, self.system, thing, options)
+            # The next open roll would show the gap, and players would miss what this one reveals.
+            hidden = [used.name for used in scene.used.values() if used.secret]
+            if hidden and not thing.secret:
+                raise NotAllowed(
+                    f"{hidden[0]} is secret, and {thing.name} is not. Reveal them first, or give "
+                    "their help as a hidden modifier."
+                )
             done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
             return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
 

@@ -97,6 +97,9 @@ class StoredWorld(World):
         where = "kind = ? AND retired = 0 AND (? IS NULL OR owner = ?) ORDER BY born, id"
         return self.select(where, kind, owner, owner)
 
+    def retired(self, kind: str) -> list[Thing[Any]]:
+        return self.select("kind = ? AND retired = 1 ORDER BY born, id", kind)
+
     def names(self, kind: str, *, secret: bool) -> list[str]:
         sql = """SELECT json_extract(body, '$.name') FROM things
             WHERE side = ? AND kind = ? AND secret <= ? AND retired = 0 ORDER BY born, id"""
@@ -126,6 +129,10 @@ class Rewound(World):
     def every(self, kind: str, owner: str | None = None) -> list[Thing[Any]]:
         things = (self.earlier.get(thing.id, thing) for thing in self.present.every(kind, owner))
         return [thing for thing in things if thing]
+
+    def retired(self, kind: str) -> list[Thing[Any]]:
+        things = (self.earlier.get(thing.id, thing) for thing in self.present.retired(kind))
+        return list(filter(None, things))
 
     def names(self, kind: str, *, secret: bool) -> list[str]:
         return self.present.names(kind, secret=secret)

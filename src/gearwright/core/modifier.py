@@ -9,7 +9,7 @@ from gearwright.core import limits
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import about
 from gearwright.core.names import Name
-from gearwright.core.result import Part
+from gearwright.core.result import HIDDEN, Part
 from gearwright.core.wording import quoted
 
 _AMOUNT = r"(?P<amount>[+-]?\d{1,9})"
@@ -44,6 +44,15 @@ class Modifier(Inputs):
     @property
     def part(self) -> Part:
         return Part(self.name, self.amount, self.hidden)
+
+    @property
+    def known(self) -> dict[str, Any]:
+        """Its values as players may know them."""
+        return {"name": HIDDEN if self.hidden else self.name, "amount": self.amount}
+
+    @property
+    def revealed(self) -> "Modifier":
+        return self.model_copy(update={"hidden": False})
 
     def __str__(self) -> str:
         return f"{self.name}={self.amount:+}" + (" hidden" if self.hidden else "")

@@ -33,6 +33,22 @@ def match(name: str, names: Iterable[str]) -> str | None:
     return next((known for known in names if key(known) == wanted), None)
 
 
+def match_loosely(name: str, names: Iterable[str]) -> str | None:
+    """Like `match`, but a plural, a leading article and the gaps between words do not count.
+
+    For a rulebook's catalogues. Names that users chose must match, because "Gun" is not "Guns".
+    """
+    known = list(names)
+    alike = [one for one in known if _stem(one) == _stem(name)]
+    return match(name, known) or (alike[0] if len(alike) == 1 else None)
+
+
+def _stem(name: str) -> str:
+    words = re.sub(r"^(?:the|an?) ", "", key(name)).replace("breach load", "breech load")
+    stem = re.sub(r"[ ']", "", words)
+    return re.sub(r"(?<=.)(?:ie|e|y)$", "", stem.removesuffix("s")).rstrip("s")
+
+
 def nearest(name: str, names: Iterable[str]) -> list[str]:
     by_key = {key(known): known for known in names}
     wanted = key(name[: limits.NAME])

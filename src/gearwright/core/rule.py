@@ -13,7 +13,7 @@ from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
 from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.marks import Mark
-from gearwright.core.names import match, pick, unknown
+from gearwright.core.names import match, match_loosely, pick, unknown
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rulebook import NO_RULINGS, Game, Rulebook
 from gearwright.core.wording import spoken
@@ -76,7 +76,10 @@ class Rule(Documented):
         book = self.game.rulebook(rulings, house_rules) if self.game else None
         inputs = given
         if book and given.get("like") is not None and (catalogue := self.catalogue(book)):
-            like = pick(str(given["like"]), catalogue, "catalogue entry", "like")
+            like = str(given["like"])
+            like = match_loosely(like, catalogue) or pick(
+                like, catalogue, "catalogue entry", "like"
+            )
             inputs = merged(catalogue[like], given) | {"like": like}
         self._validate(inputs)
         self.__dict__.update(book=book, given=given)

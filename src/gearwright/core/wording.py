@@ -26,7 +26,8 @@ def number(value: float) -> str:
 
 def counted(count: float, one: str, many: str = "") -> str:
     """ "1 die", "3 dice"."""
-    return f"{number(count)} {one if count == 1 else many or one + 's'}"
+    shown = number(count)
+    return f"{shown} {one if shown == '1' else many or one + 's'}"
 
 
 def timed(count: float, unit: str) -> str:
