@@ -195,3 +195,24 @@ def test_the_example_leaves_something_to_try(tmp_path):
     campaign = Campaign.create(tmp_path / "example.gearwright", system="atwc", name=EXAMPLE.name)
     EXAMPLE.play(campaign)
     assert order(campaign, "operate", "Orrery")[0] == ["Jyrgal", "Taalay"]
+
+
+def test_lore_outlives_every_device_of_its_model(wilds):
+    attempt(wilds, "Adilet", "operate", "Tick", 6)
+    attempt(wilds, "Jyrgal", "maintain", "Tick", 2)
+    wilds.retire("Tick")
+    wilds.retire("Tock")
+    wilds.add("device", "Tuck", {"model": "little robots"})
+    for view in (wilds, wilds.players):
+        tasks = view.show("Tuck").tasks
+        assert tasks["operate"]["worked_out"] == ["Adilet"]
+        assert tasks["maintain"]["failed"] == ["Jyrgal"]
+    assert attempt(wilds, "Jyrgal", "operate", "Tuck") == "success"
+    wilds.set("Tuck", {"failed.Jyrgal": ""})
+    assert attempt(wilds, "Jyrgal", "maintain", "Tuck", 4) == "success"
+
+
+def test_a_loosely_spelled_name_still_finds_the_party_s_device(wilds):
+    wilds.add("device", "Pocket watch", {"broken": "yes"})
+    assert attempt(wilds, "Adilet", "repair", "pocketwatch") == "success"
+    assert wilds.show("Pocket watch").condition == "working"

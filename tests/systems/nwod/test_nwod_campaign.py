@@ -204,3 +204,17 @@ def test_a_single_value_has_no_entries(shop):
     shop.add("design", "Bridle", {"complexity": "simple", "size": 1})
     with pytest.raises(BadInput, match="single value"):
         shop.set("Bridle", {"tier.x": "invention"})
+
+
+def test_willpower_spent_in_secret_does_not_show_in_the_next_open_roll(shop):
+    shop.roll("check", by="Ada", pool="1d10", willpower=1, secret=True, seed=1)
+    entry = shop.roll("check", by="Ada", pool=1, willpower=1, seed=1)
+    assert entry.effects == ("Ada spends 1 Willpower, and has 0 left.",)
+    assert shop.players.log().events[-1].effects == ("Ada spends 1 Willpower.",)
+
+
+def test_a_secret_character_does_not_assist_an_open_project(shop):
+    shop.add_character("Spy", {"composure": 2, "crafts": 1}, secret=True)
+    shop.start("craft", "Musket", like="muskets", size=3, **GUNS)
+    with pytest.raises(NotAllowed, match="Spy is secret, and Musket is not"):
+        shop.work("Musket", assistants=["Spy"], seed=1)

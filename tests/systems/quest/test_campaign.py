@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -187,3 +188,81 @@ def test_overriding_progress_reveals_and_finishes(game):
 def test_an_invention_rolled_to_its_end_is_kept(game):
     game.roll("invention", item="Glider", target=3, difficulty=1, dice="5,1,1 1,1,1 6,6,1", **GRETA)
     assert (game.show("Glider").outcome, game.show("Glider prototype").penalties) == ("invented", 1)
+
+
+def gun(game, **more):
+    game.start("invention", "Gun", tier="Tier Two", difficulty=1, **GRETA, **more)
+
+
+def mean_at(pool, progress):
+    forecast = quest.Invention(pool=pool, difficulty=1, tier=2, progress=progress).odds()
+    return pytest.approx(forecast.duration.mean)
+
+
+def test_a_project_keeps_its_choice_of_traits_for_players_too(game):
+    game.set("Greta", {"trait.Tools +2, fine": "+2, on request", "trait.Lucky": "+1"})
+    gun(game, traits=["tools +2, fine"], without=["lucky"], progress=5)
+    assert game.players.show("Gun").forecasts[0].forecast.duration.mean == mean_at(5, 5)
+    assert parts(game.work("Gun", seed=1)) == {"Mind": 1, "Engineering": 2, "Tools +2, fine": 2}
+
+
+def test_a_hidden_trait_counts_the_same_whoever_rolls(game):
+    game.set("Greta", {"trait.Pact": "+2, on request, hidden", "trait.Hex": "-1, hidden"})
+    gun(game, traits=["Pact"], without=["Hex"])
+    seen = game.seat("Greta").work("Gun")
+    assert parts(seen) == {"Mind": 1, "Engineering": 2, "???": 2}
+    assert not {"Pact", "Hex"} & set(re.findall(r"\w+", str(game.players.export())))
+
+
+def test_players_forecast_with_the_hidden_dice_that_they_last_saw(game):
+    game.set("Greta", {"trait.Pact": "+2, for inventing, hidden"})
+    game.set("Greta", {"trait.Fever": "-1, until turn 0, hidden"})
+    gun(game, progress=5)
+    game.turn("Later")
+    game.work("Gun", dice=[1] * 5)
+    assert game.players.show("Gun").forecasts[0].forecast.duration.mean == mean_at(5, 5)
+
+
+def test_revealing_an_invention_names_its_hidden_modifiers(game):
+    gun(game, modifiers=["Curse=-1 hidden"])
+    game.reveal("Gun")
+    assert "Curse=-1" in str(game.players.show("Gun").to_json())
+
+
+def test_uses_spent_in_secret_do_not_show_in_the_next_open_roll(game):
+    game.set("Greta", {"trait.Muse": "+1, 3 uses"})
+    game.roll("check", difficulty=1, secret=True, seed=1, **GRETA)
+    assert game.roll("check", difficulty=1, seed=1, **GRETA).effects == ("Muse: 1 use left.",)
+    assert game.players.log().events[-1].effects == ("Muse: 1 use spent.",)
+
+
+def test_a_typed_modifier_joins_the_opponent_s_traits(game):
+    game.add_character("Otto", {"mind": 2, "engineering": 1, "trait.Sly": "+3"})
+    entry = game.roll("contest", opponent="Otto", against_modifiers=["Mud=-1"], seed=1, **GRETA)
+    assert len(entry.steps[1].dice) == 2 + 1 + 3 - 1
+    with pytest.raises(BadInput, match="both sides"):
+        game.roll("contest", opponent="greta", **GRETA)
+
+
+def test_expertise_follows_the_design_s_own_difficulty(game):
+    game.roll("craft", item="Pump", difficulty=2, experience=2, dice=[5, 5, 1], **GRETA)
+    assert game.show("Greta").crafted == {"Pump": 3}
+    easy = game.roll("craft", item="Pump", difficulty=1, dice=[5, 5, 1], **GRETA)
+    assert (easy.outcome, "Expertise" in parts(easy)) == ("uncommon", False)
+    assert parts(game.roll("craft", item="Pump", difficulty=5, seed=1, **GRETA))["Expertise"] == 1
+
+
+def test_an_invention_finished_by_hand_or_twice_gives_one_prototype(game):
+    gun(game)
+    game.set("Gun", {"invented": "yes"})
+    assert game.names("item") == ["Gun prototype"]
+    game.set("Gun", {"progress": 10})
+    game.set("Gun", {"progress": 9})
+    assert game.work("Gun", dice=[6, 1, 1]).outcome == "invented"
+    assert (game.names("item"), game.names("design")) == (["Gun prototype"], ["Gun"])
+
+
+def test_a_misspelled_stat_is_not_priced_as_a_new_skill(game):
+    with pytest.raises(BadInput, match="Did you mean engineering"):
+        game.roll("advance", by="Greta", stat="enginering")
+    assert game.roll("advance", by="Greta", stat="fencing").experience == 2

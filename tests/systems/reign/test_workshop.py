@@ -200,3 +200,15 @@ def test_a_player_describes_their_own_device_once(game):
     game.seat("Ana").command("describe", device="Alarm", description="Rings")
     with pytest.raises(NotAllowed, match="settled"):
         game.seat("Ana").command("describe", device="Alarm", description="Sings")
+
+
+def test_revealing_a_build_names_its_hidden_modifiers(game):
+    game.start("build", "Bell", by="Ana", design="Alarm", modifiers=["Sabotage=-1 hidden"])
+    assert "Sabotage" not in str(game.players.show("Bell").to_json())
+    game.reveal("Bell")
+    assert "Sabotage=-1" in str(game.players.show("Bell").to_json())
+
+
+@pytest.mark.parametrize("feet", ["15ft", "15 feet", "15'"])
+def test_movement_as_the_stat_block_writes_it(game, feet):
+    assert game.roll("design", movement=feet).complexity == 4

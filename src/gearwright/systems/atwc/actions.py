@@ -7,7 +7,7 @@ from gearwright.core.action import Action, Command
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
-from gearwright.core.names import Name, match, unknown
+from gearwright.core.names import Name, match_loosely, unknown
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.rule import Rule
@@ -23,10 +23,12 @@ from gearwright.systems.atwc.tech import Rating, Sheet
 
 def _device(scene: Scene, name: str) -> Thing[Device] | None:
     """The campaign's device of that name, or None for ratings and for a catalogue's model."""
-    if scene.lookup(Device, name):
-        return scene.find(Device, name, DEVICE)
     catalogue = scene.book.tables.catalogue
-    if match(name, catalogue) or are_ratings(name):
+    model = match_loosely(name, catalogue)
+    for spelling in filter(None, (name, model)):
+        if scene.lookup(Device, spelling):
+            return scene.find(Device, spelling, DEVICE)
+    if model or are_ratings(name):
         return None
     names = [*scene.world.names(DEVICE, secret=scene.sees_secrets), *catalogue]
     hint = "Or give its ratings, like 'OM 2, R 3, C 4'."

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Listed, Mark, Names, about
-from gearwright.core.names import Name, unknown
+from gearwright.core.names import Name, key, match_loosely, unknown
 from gearwright.core.rule import Lever
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import counted, percent, spoken
@@ -34,6 +35,12 @@ class Tried(NamedTuple):
 def rating_now(book: Book, task: str, rating: int, damage: int) -> int:
     harder = task == "repair" and book.rulings["damage"] == "harder"
     return rating + harder * damage * book.tables.harder_by
+
+
+def model_named(name: str, catalogue: Mapping[str, str]) -> str | None:
+    """The catalogue's model of that name, or the only one that ends in that word: "robot"."""
+    ending = [model for model in catalogue if key(model).endswith(f" {key(name)}")]
+    return match_loosely(name, catalogue) or (ending[0] if len(ending) == 1 else None)
 
 
 def hopeless(book: Book, tech: int, rating: int, unfamiliar: bool) -> bool:
@@ -102,6 +109,13 @@ class Attempt(SingleRoll):
     ratings: Annotated[str | None, Mark.INTERNAL] = None
     broken: Annotated[bool | None, Mark.INTERNAL] = None
     failed_before: Annotated[bool, Mark.INTERNAL] = False
+
+    def _validate(self, inputs: Raw) -> None:
+        device = inputs.get("device")
+        if isinstance(device, str) and not inputs.get("ratings"):
+            tables = GAME.rulebook(inputs["rulings"], inputs["house_rules"]).tables
+            inputs = inputs | {"device": model_named(device, tables.catalogue) or device}
+        super()._validate(inputs)
 
     @cached_property
     def rated(self) -> dict[str, int]:

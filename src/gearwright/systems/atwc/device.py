@@ -9,7 +9,7 @@ from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Listed, Mark, about
-from gearwright.core.names import Name, Note, key, match, pick, unknown
+from gearwright.core.names import Name, Note, key, match, match_loosely, pick, unknown
 from gearwright.core.record import Description, Record, Thing, split_list
 from gearwright.core.result import Section
 from gearwright.core.scene import Scene
@@ -52,12 +52,14 @@ class Device(Record):
         return ratings_in(self.ratings) if self.ratings else {}
 
     def kin(self, scene: Scene) -> Iterator[Thing["Device"]]:
-        """The devices of this model that the party has."""
+        """The devices of this model that the party has, then those that it once had."""
         model = key(self.model or "")
-        return (one for one in scene.every(Device) if key(one.record.model or "") == model)
+        gone = (scene.changed.get(one.id, one) for one in scene.world.retired(DEVICE))
+        ever = (*scene.every(Device), *(one for one in gone if not one.secret))
+        return (one for one in ever if key(one.record.model or "") == model)
 
     def all_lore(self, scene: Scene) -> Lore:
-        """A device that was secret or retired has missed what the others learned meanwhile."""
+        """A device that was secret has missed what the others learned meanwhile."""
         return pooled([self.lore, *(one.record.lore for one in self.kin(scene))])
 
     def share(self, thing: Thing["Device"], scene: Scene, lore: Lore) -> None:
@@ -104,7 +106,8 @@ class Device(Record):
     def overridden(self, thing: Thing[Any], scene: Scene) -> None:
         old = scene.world.get(thing.id)
         catalogue = scene.book.tables.catalogue
-        model = self.model or match(thing.name, catalogue) or thing.name
+        model = self.model or thing.name
+        model = match_loosely(model, catalogue) or model
         mine = self.replace(model=model)
         other = next((one.record for one in mine.kin(scene) if one.id != thing.id), None)
         ratings = self.ratings or (other and other.ratings) or catalogue.get(model)

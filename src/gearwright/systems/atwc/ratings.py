@@ -18,7 +18,7 @@ BY_LETTER = {task[0]: task for task in TASKS}
 Task = Annotated[str, OneOf(*TASKS, aliases=BY_LETTER), about("What is attempted.")]
 
 _ONE = re.compile(r"([omrc]+)(-?[0-9]+)")
-_FILLER = re.compile(r"[,;:=/&()+]")
+_FILLER = re.compile(r"[,;:.=/&()+]")
 
 
 def _bare(text: str) -> str:

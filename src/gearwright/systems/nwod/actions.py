@@ -10,7 +10,7 @@ from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.modifier import Modifiers
-from gearwright.core.names import Name, key, match, pick, unknown
+from gearwright.core.names import Name, key, match_loosely, pick, unknown
 from gearwright.core.record import PROJECT, Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
@@ -161,7 +161,7 @@ class CraftAction(_Building):
         if design := self.design(scene, typed.get("like"), required=False):
             del inputs["like"]
         elif self.item and typed.get("like") is None:
-            example = match(self.item, scene.book.tables.catalogue)
+            example = match_loosely(self.item, scene.book.tables.catalogue)
             bare = not (example or typed.keys() & {"tier", "complexity", "size"})
             design = self.design(scene, self.item, required=bare)
             inputs |= {"like": example} if example and not design else {}

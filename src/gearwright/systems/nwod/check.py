@@ -16,7 +16,7 @@ from gearwright.dice.table import Table
 from gearwright.engine import SingleRoll, Summary
 from gearwright.systems.nwod.game import RESULTS, SUCCESSES
 from gearwright.systems.nwod.pool import Pool, PoolRule, dice_in_words
-from gearwright.systems.nwod.typed import FromSheet
+from gearwright.systems.nwod.typed import AS_D10S, FromSheet
 
 
 class Checked(NamedTuple):
@@ -28,6 +28,7 @@ class _Dice(Inputs):
     pool: Annotated[
         int,
         about("Dice in the pool. 0 or less is a chance die.", -limits.POOL, limits.POOL),
+        AS_D10S,
         Helps.MORE,
     ]
 

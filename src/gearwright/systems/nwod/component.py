@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.names import Name, match, pick, unknown
+from gearwright.core.names import Name, match, match_loosely, pick, unknown
 from gearwright.core.record import split_list
 from gearwright.core.wording import listed
 from gearwright.systems.nwod.game import Tables
@@ -54,7 +54,7 @@ class Component(Inputs):
         """What it is: its own words, then the machine's `tier`, then the catalogue's."""
         if self.stage:
             return self.stage
-        like = match(self.name, tables.catalogue)
+        like = match_loosely(self.name, tables.catalogue)
         values = tables.catalogue[like].model_dump() if like else {}
         values |= {"tier": tier} if tier else {}
         values |= self.model_dump(include={"tier", "complexity", "size"}, exclude_none=True)

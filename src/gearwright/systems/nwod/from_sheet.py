@@ -53,9 +53,11 @@ def spend_willpower(scene: Scene, points: int) -> None:
     if not points or scene.by is None:
         return
     who = scene.actor(Sheet)
+    spends = f"{who.name} spends {points} Willpower"
     if who.record.willpower is None:
-        scene.tell(f"{who.name} spends {points} Willpower.")
+        scene.tell(f"{spends}.")
         return
     left = max(0, who.record.willpower - points)
     scene.update(who, willpower=left)
-    scene.tell(f"{who.name} spends {points} Willpower, and has {left} left.")
+    # What is left would tell of points spent on secret work.
+    scene.tell(f"{spends}, and has {left} left.", secret=True, instead=f"{spends}.")

@@ -10,10 +10,9 @@ from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Mark, about
-from gearwright.core.modifier import Modifier
 from gearwright.core.names import Name, Note, key, pick, unknown
 from gearwright.core.record import Description, Thing, split_list
-from gearwright.core.result import HIDDEN, Section
+from gearwright.core.result import Section
 from gearwright.core.scene import Scene
 from gearwright.core.wording import listed, spoken, timed
 from gearwright.systems.nwod.aftermath import Aftermath, conclude
@@ -88,19 +87,18 @@ class Work(Project, Conditions):
     def known(self) -> Raw:
         known = self.only(*Conditions.model_fields, *Stage.model_fields, "components")
         known |= self.only("assistants", "fixed", "hours", "item", "detail", "aftermath", "made")
-        known["modifiers"] = [_masked(modifier) for modifier in self.modifiers]
+        known["modifiers"] = [modifier.known for modifier in self.modifiers]
         known["roll_modifiers"] = [
-            {"first": one.first, "last": one.last, "modifier": _masked(one.modifier)}
+            {"first": one.first, "last": one.last, "modifier": one.modifier.known}
             for one in self.roll_modifiers
         ]
         return known
 
     def revealed(self) -> Self:
-        shown = {"hidden": False}
         return self.replace(
-            modifiers=[dict(one) | shown for one in self.modifiers],
+            modifiers=[one.revealed for one in self.modifiers],
             roll_modifiers=[
-                dict(one) | {"modifier": dict(one.modifier) | shown} for one in self.roll_modifiers
+                dict(one) | {"modifier": one.modifier.revealed} for one in self.roll_modifiers
             ],
         )
 
@@ -215,10 +213,6 @@ class Work(Project, Conditions):
             (Section.of("", [row for row in rows if row[1]]), Section.of("Result", results)),
             self.only("hours", "detail") | {"hours_left": clock.left(self.hours)},
         )
-
-
-def _masked(modifier: Modifier) -> Raw:
-    return {"name": HIDDEN if modifier.hidden else modifier.name, "amount": modifier.amount}
 
 
 def _enter_stage(stage: Raw, field: str, value: Any, scene: Scene) -> None:

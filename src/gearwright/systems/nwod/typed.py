@@ -51,6 +51,11 @@ def _grade(given: Any) -> Any:
     return str(int(found[1])) if found else "0" if text in ("ordinary", "normal") else given
 
 
+def _d10s(given: Any) -> Any:
+    return re.sub(r"(?i)(?<=[0-9])d10$", "", tidy(given)) if isinstance(given, str) else given
+
+
+AS_D10S = BeforeValidator(_d10s)
 AS_DOTS = BeforeValidator(_dots)
 Dots = Annotated[int, about("Dots.", 0, MOST_DOTS), AS_DOTS]
 Attribute = Annotated[int, about("Dots.", 1, MOST_DOTS), AS_DOTS]

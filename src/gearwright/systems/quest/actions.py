@@ -3,10 +3,10 @@
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
-from gearwright.core.names import Name, key, match
+from gearwright.core.names import Name, key, match, nearest, unknown
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
@@ -15,9 +15,14 @@ from gearwright.core.wording import spoken
 from gearwright.systems.quest.advancement import Advance
 from gearwright.systems.quest.checks import Check, Contest
 from gearwright.systems.quest.crafting import Craft, Practice, standing
-from gearwright.systems.quest.from_sheet import FromSheet, Words, held_stats, spend_uses
+from gearwright.systems.quest.from_sheet import FromSheet, Words, held_stats, modifier, spend_uses
 from gearwright.systems.quest.inventing import Invention
-from gearwright.systems.quest.project import InventionProject, follow_progress, invention_pool
+from gearwright.systems.quest.project import (
+    InventionProject,
+    follow_progress,
+    invention_pool,
+    unnamed_in,
+)
 from gearwright.systems.quest.sheet import Sheet
 from gearwright.systems.quest.things import Design, Item
 from gearwright.systems.quest.traits import Trait
@@ -50,6 +55,8 @@ class ContestAction(CheckAction):
 
     def _theirs(self, scene: Scene) -> tuple[FromSheet, Thing[Sheet], dict[str, Trait]]:
         opponent = scene.find(Sheet, self.opponent or "", "opponent")
+        if scene.by and scene.by.id == opponent.id:
+            raise BadInput(f"{opponent.name} is on both sides. Name another opponent.", "opponent")
         options = FromSheet(using=self.opponent_using or self.using, tags=self.tags)
         return options, opponent, options.counting(scene, opponent, self.work())
 
@@ -59,6 +66,13 @@ class ContestAction(CheckAction):
             options, opponent, traits = self._theirs(scene)
             theirs = options.pool(opponent, traits, {"pool": 0} if "against" in typed else {})
             inputs |= {"against" if n == "pool" else f"against_{n}": v for n, v in theirs.items()}
+        return inputs
+
+    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+        inputs, more = super().inputs(scene, typed), typed.get("against_modifiers")
+        if self.opponent and isinstance(more, list | tuple):
+            traits = self._theirs(scene)[2].items()
+            inputs["against_modifiers"] = [*(modifier(*trait) for trait in traits), *more]
         return inputs
 
     def settle(self, scene: Scene, rule: Any, result: Result) -> None:
@@ -103,8 +117,11 @@ class CraftAction(PracticeAction):
 
     def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
         design = self.design(scene, typed)
-        lowered = {"lowered": design.record.lowered} if design else {}
-        return super().from_campaign(scene, typed) | lowered
+        inputs = super().from_campaign(scene, typed)
+        if design:
+            inputs["lowered"] = design.record.lowered
+            inputs["design_difficulty"] = design.record.difficulty
+        return inputs
 
     def settle(self, scene: Scene, rule: Craft, result: Result) -> None:
         CheckAction.settle(self, scene, rule, result)
@@ -115,6 +132,9 @@ class CraftAction(PracticeAction):
         if design is None:
             design = scene.create(self.item, Design(difficulty=rule.difficulty))
             scene.tell(f"New design: {design.name}, Difficulty {rule.difficulty}.")
+            if rule.experience:
+                crafter = scene.actor(Sheet)
+                scene.update(crafter, crafted=crafter.record.crafted | {design.id: rule.experience})
         elif design.record.lowered:
             scene.update(design, lowered=0)
         if result.outcome != "nothing":
@@ -180,6 +200,7 @@ class InventionAction(CheckAction):
         ]
         typed = {"modifiers": own} | ({} if self.using else {"pool": rule.pool})
         record = self.start(scene, rule, typed).replace(**rolled, lowered=0, difficulty_known=True)
+        record = record.replace(unnamed=unnamed_in(scene, self.own_traits(scene)))
         scene.tell(f"Kept as the project {name}.")
         follow_progress(scene, scene.create(name, record, scene.by))
 
@@ -193,5 +214,9 @@ class AdvanceAction(Action[Advance]):
         if self.stat is None:
             return {}
         sheet = scene.actor(Sheet).record
+        misspelled = key(self.stat) not in sheet.stats and nearest(self.stat, sheet.stats)
+        if misspelled and "rank" not in typed:
+            missing = unknown(self.stat, sheet.stats, "stat on the sheet called")
+            raise NotFound(f"{missing} For a new skill, add --rank 0.", "stat")
         rank = sheet.stats.get(key(self.stat), 0)
         return {"rank": rank, "to": rank + 1, "earned": sheet.experience.get(key(self.stat), 0)}

@@ -11,7 +11,15 @@ from gearwright.core.modifier import Modifiers
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.table import Table
 from gearwright.engine import SingleRoll
-from gearwright.systems.quest.pool import DifficultyRule, Pool, PoolRule, Stats, SuccessOn
+from gearwright.systems.quest.pool import (
+    AS_D6S,
+    DifficultyRule,
+    Pool,
+    PoolRule,
+    RollDifficulty,
+    Stats,
+    SuccessOn,
+)
 
 
 class Checked(NamedTuple):
@@ -36,6 +44,8 @@ class Check(DifficultyRule, SingleRoll):
         {"pool": 8, "difficulty": 2},
         {"pool": 5, "difficulty": 2, "modifiers": ["Rain=-1"]},
     )
+
+    difficulty: RollDifficulty
 
     def play(self, table: Table) -> Checked:
         successes = self.own_pool.roll(table)
@@ -72,7 +82,7 @@ class Contest(PoolRule, SingleRoll):
     examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({"pool": 6, "against": 7},)
 
     against: Annotated[
-        int, about("Dice in the opponent's pool.", -limits.POOL, limits.POOL), Helps.LESS
+        int, about("Dice in the opponent's pool.", -limits.POOL, limits.POOL), AS_D6S, Helps.LESS
     ]
     against_success_on: Annotated[
         SuccessOn, about("The lowest face that succeeds for the opponent."), Helps.MORE

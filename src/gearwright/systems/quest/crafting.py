@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from gearwright.core.errors import Problem
-from gearwright.core.marks import Helps, OneOf, about
+from gearwright.core.marks import Helps, Mark, OneOf, about
 from gearwright.core.result import Part
-from gearwright.core.wording import counted, number, spoken
+from gearwright.core.wording import counted, spoken
 from gearwright.dice.table import Table, bind
 from gearwright.engine import UNFINISHED, Ending, RaceRule, SingleRoll, Summary
 from gearwright.odds.branches import merged
 from gearwright.odds.race import Race, Run, Turn, each_turn
 from gearwright.systems.quest.game import Book
-from gearwright.systems.quest.pool import DifficultyRule, Pool
+from gearwright.systems.quest.pool import DifficultyRule, Pool, RollDifficulty
 
 QUALITIES = ("terrible", "normal", "uncommon", "rare", "epic", "legendary", "mythical")
 MOST_EXPERIENCE = 1_000_000
@@ -64,7 +64,13 @@ class CraftRule(DifficultyRule):
     ] = 0
 
     def pool_at(self, experience: int) -> Pool:
-        return practised(self.own_pool, self.book, standing(self.book, self.difficulty, experience))
+        reached = standing(self.book, self.usual_difficulty, experience)
+        return practised(self.own_pool, self.book, reached)
+
+    @property
+    def usual_difficulty(self) -> int:
+        """The one that Expertise and Mastery follow."""
+        return self.difficulty
 
 
 class Craft(CraftRule, SingleRoll):
@@ -82,6 +88,14 @@ class Craft(CraftRule, SingleRoll):
         {"pool": 8, "difficulty": 2, "experience": 8},
     )
 
+    difficulty: RollDifficulty
+    # That of the campaign's design, where another is typed for this craft.
+    design_difficulty: Annotated[int | None, Mark.INTERNAL] = None
+
+    @property
+    def usual_difficulty(self) -> int:
+        return self.design_difficulty or self.difficulty
+
     def play(self, table: Table) -> Crafted:
         return craft(table, self.pool_at(self.experience), self.this_difficulty, self.book)
 
@@ -97,15 +111,18 @@ class Craft(CraftRule, SingleRoll):
         notes = []
         crafts: float | None = 0.0
         experience = self.experience
-        for name, needed in milestones(self.book, self.difficulty).items():
+        for name, needed in milestones(self.book, self.usual_difficulty).items():
             if experience < needed:
-                odds = merged(bind(craft, self.pool_at(experience), self.difficulty, self.book))
+                pool = self.pool_at(experience)
+                odds = merged(bind(craft, pool, self.usual_difficulty, self.book))
                 made = sum(p for crafted, p in odds.items() if crafted.outcome != "nothing")
                 crafts = (
                     crafts + (needed - experience) / made if made and crafts is not None else None
                 )
                 experience = needed
-                when = f"takes {number(crafts)} crafts on average" if crafts else "is out of reach"
+                when = (
+                    f"takes {counted(crafts, 'craft')} on average" if crafts else "is out of reach"
+                )
                 notes.append(f"{spoken(name)} {when}.")
             figures[f"crafts_to_{name}"] = crafts
         return Summary(figures, notes=tuple(notes))

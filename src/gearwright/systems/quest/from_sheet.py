@@ -43,14 +43,26 @@ class FromSheet(Inputs):
     ] = ()
     without: Annotated[TraitNames, about("Leave this trait out.")] = ()
 
-    def counting(self, scene: Scene, who: Thing[Sheet], work: Iterable[str]) -> dict[str, Trait]:
-        """The traits that count. `work` is the rule's name, and any other words for the work."""
+    def counting(
+        self,
+        scene: Scene,
+        who: Thing[Sheet],
+        work: Iterable[str],
+        usually: Iterable[str] = (),
+        usually_not: Iterable[str] = (),
+    ) -> dict[str, Trait]:
+        """The traits that count. `work` is the rule's name, and any other words for the work.
+
+        A project `usually` asks for some and leaves out others, whoever rolls its dice.
+        """
         held = who.record.traits
         nameable = [name for name, t in held.items() if scene.sees_secrets or not t.hidden]
         asked = {pick(name, nameable, "trait", "traits") for name in self.traits}
         left_out = {pick(name, nameable, "trait", "without") for name in self.without}
         if spent := [name for name in asked if held[name].rolls_left(scene.turn) == 0]:
             raise NotAllowed([f"{who.name}'s trait {name} is spent." for name in spent], "traits")
+        left_out |= {match(name, held) or name for name in usually_not} - asked
+        asked |= {match(name, held) or name for name in usually}
         words = {key(word) for word in [*work, *self.using, *self.tags]}
         words = words.union(*(WORK.get(word, ()) for word in words))
         return {
@@ -99,9 +111,8 @@ def spend_uses(scene: Scene, who: Thing[Sheet], traits: dict[str, Trait], rolls:
         if trait.uses is not None and rolls:
             left = max(0, trait.uses - rolls)
             spent[name] = dict(trait) | {"uses": left}
-            scene.tell(
-                f"{name}: {counted(left, 'use')} left.",
-                secret=trait.hidden,
-            )
+            # What is left would tell of uses spent on secret work.
+            told = "" if trait.hidden else f"{name}: {counted(trait.uses - left, 'use')} spent."
+            scene.tell(f"{name}: {counted(left, 'use')} left.", secret=True, instead=told)
     if spent:
         scene.update(who, traits=latest.traits | spent)

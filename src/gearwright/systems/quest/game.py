@@ -12,6 +12,8 @@ from gearwright.core.rulebook import Game, Rulebook, Ruling
 
 HIGHEST_TIER = 10
 HIGHEST_DIFFICULTY = 100
+# A single roll can be as hard as its pool is large.
+HARDEST_ROLL = limits.POOL
 Multiple = Annotated[int, about("", 1, 100)]
 Tier = Annotated[int, about("A Technology Tier.", 1, HIGHEST_TIER)]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
@@ -12,7 +12,7 @@ from gearwright.core.marks import Helps, Listed, Mark, about
 from gearwright.core.modifier import Modifier
 from gearwright.core.result import Result
 from gearwright.core.rulebook import Rulebook
-from gearwright.core.wording import counted, number
+from gearwright.core.wording import counted
 from gearwright.dice.table import Call, Table
 from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
 from gearwright.odds.finish import Finish
@@ -21,6 +21,20 @@ from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER, Book
 from gearwright.systems.quest.pool import DifficultyRule, Pool, SuccessOn
 
 MOST_USES = 100
+_IN_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def _tier(given: Any) -> Any:
+    """The source spells its tiers out, as in Tier Three."""
+    if not isinstance(given, str):
+        return given
+    word = given.casefold().strip().removeprefix("tier").strip()
+    return _IN_WORDS.index(word) + 1 if word in _IN_WORDS else word if word.isdecimal() else given
+
+
+TypedTier = Annotated[
+    int | None, about("The Technology Tier.", 1, HIGHEST_TIER), BeforeValidator(_tier)
+]
 
 
 class Boost(Modifier):
@@ -65,7 +79,7 @@ class Invention(DifficultyRule, RaceRule):
         {"pool": 6, "difficulty": 2, "like": "flintlock", "progress": 4},
     )
 
-    tier: Annotated[int | None, about("The Technology Tier.", 1, HIGHEST_TIER), Helps.LESS] = None
+    tier: Annotated[TypedTier, Helps.LESS] = None
     target: Annotated[
         int | None,
         about("The total progress needed, if not the tier's.", 1, limits.TARGET),
@@ -168,6 +182,7 @@ class Invention(DifficultyRule, RaceRule):
             return Summary({"boons": None, "penalties": None})
         boons, penalties = finish.tallies
         note = (
-            f"Expect {number(round(boons, 1))} boons and {number(round(penalties, 1))} penalties."
+            f"Expect {counted(round(boons, 1), 'boon')} and "
+            f"{counted(round(penalties, 1), 'penalty', 'penalties')}."
         )
         return Summary({"boons": boons, "penalties": penalties}, notes=(note,))

@@ -1,7 +1,10 @@
 """A pool of d6s, and the inputs that the quest's rules share."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import BeforeValidator
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
@@ -12,11 +15,23 @@ from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Game
 from gearwright.dice.draws import Successes
 from gearwright.dice.table import Table
-from gearwright.systems.quest.game import GAME, HIGHEST_DIFFICULTY
+from gearwright.systems.quest.game import GAME, HARDEST_ROLL, HIGHEST_DIFFICULTY
 
+
+def _written_with(ending: str) -> BeforeValidator:
+    """Take a number with the ending that players give it, as in 8d6 and 4+."""
+    pattern = re.compile(rf"(?<=[0-9]){ending} *$", re.IGNORECASE)
+    return BeforeValidator(lambda given: pattern.sub("", given) if type(given) is str else given)
+
+
+AS_D6S = _written_with("d6")
 SuccessOn = Annotated[
-    int | None, about("The lowest face that succeeds, if not the usual 5.", 2, 6), Helps.LESS
+    int | None,
+    about("The lowest face that succeeds, if not the usual 5.", 2, 6),
+    _written_with(r"\+"),
+    Helps.LESS,
 ]
+RollDifficulty = Annotated[int, about("The Difficulty.", 1, HARDEST_ROLL), Helps.LESS]
 # The attribute and skills behind a pool that came from a sheet.
 Stats = Annotated[Modifiers, Mark.INTERNAL]
 
@@ -54,7 +69,7 @@ class Pool(NamedTuple):
 class PoolRule(Rule):
     game: ClassVar[Game[Any]] = GAME
 
-    pool: Annotated[int, about("Dice in the pool.", -limits.POOL, limits.POOL), Helps.MORE]
+    pool: Annotated[int, about("Dice in the pool.", -limits.POOL, limits.POOL), AS_D6S, Helps.MORE]
     success_on: SuccessOn = None
     modifiers: Modifiers = ()
     stats: Stats = ()

@@ -1,24 +1,28 @@
 """An invention in a campaign: hidden until half way, then a design and a prototype."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
 
 from gearwright.core import limits
 from gearwright.core.action import Outlook, Project, Shift, Standing
 from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import about
+from gearwright.core.marks import Mark, about
 from gearwright.core.modifier import Modifiers
+from gearwright.core.names import Name, match
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
 from gearwright.core.rule import Lever
 from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.systems.quest.advancement import rank_cost
-from gearwright.systems.quest.from_sheet import FromSheet, Words, modifier, spend_uses
-from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER
-from gearwright.systems.quest.inventing import Invention
+from gearwright.systems.quest.from_sheet import FromSheet, TraitNames, Words, modifier, spend_uses
+from gearwright.systems.quest.game import HIGHEST_DIFFICULTY
+from gearwright.systems.quest.inventing import Invention, TypedTier
 from gearwright.systems.quest.pool import SuccessOn
 from gearwright.systems.quest.sheet import Sheet
 from gearwright.systems.quest.things import Count, Design, Item, Marked
@@ -32,7 +36,7 @@ class InventionProject(Marked, Project):
     lasting: ClassVar[frozenset[str]] = frozenset({"difficulty_known", "total_known"})
 
     difficulty: Annotated[int | None, about("The Difficulty.", 1, HIGHEST_DIFFICULTY)] = None
-    tier: Annotated[int | None, about("The Technology Tier.", 1, HIGHEST_TIER)] = None
+    tier: TypedTier = None
     target: Annotated[int | None, about("The total progress needed.", 1, limits.TARGET)] = None
     progress: Annotated[Count, about("Progress so far.")] = 0
     actions: Annotated[Count, about("Actions so far.")] = 0
@@ -47,8 +51,12 @@ class InventionProject(Marked, Project):
     success_on: SuccessOn = None
     modifiers: Annotated[Modifiers, about("Modifiers to every action.")] = ()
     tags: Annotated[Words, about("Kinds of work that this is, for traits.")] = ()
-    traits: Annotated[Words, about("Traits used for every action.")] = ()
-    without: Annotated[Words, about("Traits left out of every action.")] = ()
+    traits: Annotated[TraitNames, about("Traits used for every action.")] = ()
+    without: Annotated[TraitNames, about("Traits left out of every action.")] = ()
+    # Those of `traits` and `without` whose names are not hidden.
+    named: Annotated[tuple[Name, ...], Mark.INTERNAL] = ()
+    # By a character's id, what their hidden traits came to in their last action.
+    unnamed: Annotated[dict[str, Trait], Mark.INTERNAL] = Field(default_factory=dict)
     difficulty_known: Annotated[bool, about("Whether players know the Difficulty.")] = False
     total_known: Annotated[bool, about("Whether players know the tier and the total.")] = False
     invented: Annotated[bool, about("Whether it is finished.")] = False
@@ -56,16 +64,17 @@ class InventionProject(Marked, Project):
     def known(self) -> Raw:
         known = self.only("progress", "actions", "leftover", "lowered", "using", "pool", "tags")
         known |= self.only("success_on", "boons", "penalties", "boon", "penalty", "invented")
-        known |= self.only("difficulty_known", "total_known")
+        known |= self.only("difficulty_known", "total_known", "unnamed")
         known |= self.only("difficulty") if self.difficulty_known else {}
         known |= self.only("tier", "target") if self.total_known else {}
-        known["modifiers"] = [
-            {"name": HIDDEN if m.hidden else m.name, "amount": m.amount} for m in self.modifiers
-        ]
+        known["modifiers"] = [one.known for one in self.modifiers]
+        for field in ("traits", "without"):
+            known[field] = [name for name in getattr(self, field) if name in self.named]
         return known
 
     def revealed(self) -> Self:
-        return self.replace(difficulty_known=True, total_known=True)
+        modifiers = [one.revealed for one in self.modifiers]
+        return self.replace(difficulty_known=True, total_known=True, modifiers=modifiers)
 
     def standing(self) -> Standing:
         return Standing(self.progress, self.target, "invented" if self.invented else None)
@@ -90,6 +99,13 @@ class InventionProject(Marked, Project):
             raise BadInput("An invention needs its difficulty and its target.")
         if self.pool is None and not self.using:
             raise BadInput("An invention needs the stats that it is using, or a pool.", "using")
+        old = scene.world.get(thing.id)
+        was = old.record if old else self
+        if was.invented and self.progress < self.target and was.progress >= (was.target or 0):
+            thing = scene.update(thing, invented=False)
+        elif self.invented and not was.invented:
+            thing = scene.update(thing, difficulty_known=True, total_known=True)
+            complete(scene, thing)
         follow_progress(scene, thing)
 
     def describe(self, thing: Thing[Any], scene: Scene) -> Description:
@@ -112,6 +128,7 @@ class InventionProject(Marked, Project):
             yield Outlook(note="No forecast until the first roll shows the Difficulty.")
             return
         action, levers = NextAction(), tuple(self._training(scene))
+        scene = scene if scene.sees_secrets else self._as_last_seen(scene)
         if self.target is not None:
             yield Outlook(rule=action.rule(scene, thing), levers=levers)
             return
@@ -121,6 +138,16 @@ class InventionProject(Marked, Project):
                     f"If tier {tier}", action.invention(scene, thing, total), levers=levers
                 )
         yield Outlook("If higher", note="Longer still: its total is not in the rules.")
+
+    def _as_last_seen(self, scene: Scene) -> Scene:
+        """Players cannot tell which hidden traits count, so they expect the last action's dice."""
+        who = scene.actor(Sheet)
+        traits = {name: trait for name, trait in who.record.traits.items() if not trait.hidden}
+        if who.id not in self.unnamed or traits == who.record.traits:
+            return scene
+        seen = self.unnamed[who.id]
+        traits |= {HIDDEN: seen} if seen != Trait() else {}
+        return replace(scene, by=replace(who, record=who.record.replace(traits=traits)))
 
     def _training(self, scene: Scene) -> Iterable[Lever]:
         """The next rank of each stat in the pool, cheapest first: each buys the same die."""
@@ -145,23 +172,18 @@ class NextAction(FromSheet, Shift):
     modifiers: Modifiers = ()
 
     def _options(self, scene: Scene, project: Thing[InventionProject]) -> FromSheet:
-        # The project's standing choice of traits holds for as long as the sheet allows it.
-        record, held = project.record, scene.actor(Sheet).record.traits
-        usable = [
-            name
-            for name, trait in held.items()
-            if trait.rolls_left(scene.turn) != 0 and (scene.sees_secrets or not trait.hidden)
-        ]
+        record = project.record
         return FromSheet(
             using=self.using or record.using,
             tags=(*record.tags, *self.tags),
-            traits=(*(name for name in record.traits if name in usable), *self.traits),
-            without=(*(name for name in record.without if name in usable), *self.without),
+            traits=self.traits,
+            without=self.without,
         )
 
     def _traits(self, scene: Scene, project: Thing[InventionProject]) -> dict[str, Trait]:
-        options = self._options(scene, project)
-        return options.counting(scene, scene.actor(Sheet), ["invention", project.name])
+        options, record = self._options(scene, project), project.record
+        work = ["invention", project.name]
+        return options.counting(scene, scene.actor(Sheet), work, record.traits, record.without)
 
     def rule(self, scene: Scene, project: Thing[InventionProject]) -> Invention:
         return self.invention(scene, project, project.record.target)
@@ -185,7 +207,8 @@ class NextAction(FromSheet, Shift):
         record = project.record
         if result.actions == record.actions:
             return
-        spend_uses(scene, scene.actor(Sheet), self._traits(scene, project))
+        traits = self._traits(scene, project)
+        spend_uses(scene, scene.actor(Sheet), traits)
         project = scene.update(
             project,
             progress=result.progress,
@@ -194,6 +217,7 @@ class NextAction(FromSheet, Shift):
             boons=record.boons + result.boons,
             penalties=record.penalties + result.penalties,
             lowered=0,
+            unnamed=record.unnamed | unnamed_in(scene, traits),
             difficulty_known=True,
         )
         if not result.succeeded:
@@ -201,6 +225,17 @@ class NextAction(FromSheet, Shift):
             total = rule.total if known else HIDDEN
             scene.tell("", secret=True, instead=f"Progress {result.progress}/{total}.")
         follow_progress(scene, project)
+
+
+def unnamed_in(scene: Scene, traits: dict[str, Trait]) -> dict[str, Trait]:
+    """What players saw of the hidden traits in a roll, for a character who has any."""
+    who = scene.actor(Sheet)
+    if not any(trait.hidden for trait in who.record.traits.values()):
+        return {}
+    hidden = [trait for trait in traits.values() if trait.hidden]
+    face = min((trait.success_on for trait in hidden if trait.success_on), default=None)
+    dice = sum(trait.bonus for trait in hidden)
+    return {who.id: Trait(bonus=max(-limits.POOL, min(dice, limits.POOL)), success_on=face)}
 
 
 def invention_pool(scene: Scene, options: FromSheet, traits: dict[str, Trait], typed: Raw) -> Raw:
@@ -220,6 +255,11 @@ def follow_progress(scene: Scene, project: Thing[InventionProject]) -> None:
     record = project.record
     if record.target is None:
         return
+    owner = scene.peek(project.owner)
+    shown = [name for name, t in owner.record.traits.items() if not t.hidden] if owner else []
+    named = tuple(name for name in (*record.traits, *record.without) if match(name, shown))
+    if named != record.named:
+        project = scene.update(project, named=named)
     if 2 * record.progress >= record.target and not record.total_known:
         project = scene.update(project, total_known=True)
         tier = f"tier {record.tier}, " if record.tier else ""
@@ -230,6 +270,10 @@ def follow_progress(scene: Scene, project: Thing[InventionProject]) -> None:
 
 
 def complete(scene: Scene, project: Thing[InventionProject]) -> None:
+    items = (*scene.world.every(Item.kind), *scene.world.retired(Item.kind))
+    if any(item.record.project == project.id for item in items):
+        # It was finished once before, and then reopened.
+        return
     record, owner = project.record, scene.get(Sheet, project.owner)
     known = scene.world.named(Design.kind, project.name)
     if known is None or known.secret:

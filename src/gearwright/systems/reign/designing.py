@@ -1,9 +1,10 @@
 """A clockwork's options, and the Complexity, cost and stat block that follow from them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
@@ -26,6 +27,14 @@ def sized(name: str) -> str:
     return name[: -len(" sized")] if key(name).endswith(" sized") else name
 
 
+def _feet(given: Any) -> Any:
+    return (
+        re.sub(r"(?i)(?<=[0-9 ])(?:ft\.?|feet|') *$", "", given)
+        if isinstance(given, str)
+        else given
+    )
+
+
 class Line(NamedTuple):
     """One option of a design: how many times it is taken, and what each time costs."""
 
@@ -36,7 +45,9 @@ class Line(NamedTuple):
 
 
 class Options(Inputs):
-    movement: Annotated[int, about("Movement in feet, in steps of 5.", 0, MOST_FEET)] = 0
+    movement: Annotated[
+        int, about("Movement in feet, in steps of 5.", 0, MOST_FEET), BeforeValidator(_feet)
+    ] = 0
     hp: Annotated[int, about("Hit points. The first is free.", 1, MOST_POINTS)] = 1
     armor: Annotated[int, about("Armor Rating (AR).", 0, MOST_POINTS)] = 0
     skills: Annotated[int, about("Points of task skills.", 0, MOST_POINTS)] = 0

@@ -1,7 +1,7 @@
 """A build in a campaign, rolled a day at a time, and what it leaves when it is finished."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from gearwright.core import limits
 from gearwright.core.action import Outlook, Project, Shift, Standing
@@ -10,7 +10,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.record import Description, Thing
-from gearwright.core.result import HIDDEN, Result, Section
+from gearwright.core.result import Result, Section
 from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, spoken, timed
 from gearwright.engine import NEVER
@@ -59,11 +59,11 @@ class BuildProject(Clockwork, Project):
     days: Annotated[float | None, Mark.INTERNAL] = None
 
     def known(self) -> Raw:
-        modifiers = [
-            {"name": HIDDEN if m.hidden else m.name, "amount": m.amount} for m in self.modifiers
-        ]
         known = super().known() | self.only(*STANDING, *_STATE, "design", "days")
-        return known | {"modifiers": modifiers}
+        return known | {"modifiers": [one.known for one in self.modifiers]}
+
+    def revealed(self) -> Self:
+        return self.replace(modifiers=[one.revealed for one in self.modifiers])
 
     def standing(self) -> Standing:
         return Standing(self.progress, self.complexity, None if self.days is None else BUILT)
