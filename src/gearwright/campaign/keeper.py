@@ -260,6 +260,11 @@ class Keeper(Playing):
         rule = rule_named(self.system, rolled.rule)
         return (*blanks(rule), *blanks(self.system.action(rule)))
 
+    def entry(self, event: int) -> Entry:
+        """One event, with the same event as players read it, unless it is a secret."""
+        entry, told = super().entry(event), self._store.told_as(event)
+        return replace(entry, for_players=self.players.entry(told) if told else None)
+
     def _logged(self, event: Event) -> Entry:
         told = self.players._entry(event, event.turn) if self._store.told_as(event.number) else None
         return replace(super()._logged(event), for_players=told)

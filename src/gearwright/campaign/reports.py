@@ -33,7 +33,7 @@ class Entry(Result):
     secret: bool = False
     at: str | None = None
     seed: int | None = None
-    # The same event as players read it, on an entry that the game master has just logged.
+    # The same event as players read it, on an entry that the game master logs or asks for.
     for_players: "Entry | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
