@@ -132,3 +132,4 @@ def test_an_interrupted_run_can_be_repeated(monkeypatch):
 
 def test_a_file_is_not_a_folder(new_campaign, run):
     assert "not a folder" in run("publish", new_campaign().path).err
+    assert "Name the folder" in run("publish", "").err

@@ -59,6 +59,8 @@ def publish_command(folder: str, **given: Any) -> None:
     Any host of static pages can serve them. Run it again to bring them up to date. It overwrites
     nothing that it did not write.
     """
+    if not folder.strip():
+        raise BadInput("Name the folder to publish into, like: gearwright publish site")
     with opened(given["campaign"]) as campaign:
         index = campaign.publish(folder)
     click.echo(plain(f"Published. Open {index}, or upload the folder to your host."))
