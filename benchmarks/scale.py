@@ -69,6 +69,7 @@ def whole_log(path):
             "import": seconds(lambda: Campaign.import_(copy, export).close()),
             "verify": seconds(campaign.verify),
         }
+        copy.unlink()
         return {name: 1e6 * spent / campaign.version for name, spent in taken.items()}
 
 
@@ -83,7 +84,9 @@ def measure():
             yield Figure(f"{name} at {LONG:,} events", long, "s")
             yield Figure(f"{name}, against {SHORT} events", long / short, "×", 1.5)
             yield Figure(f"{name}, memory", megabytes, "MB", 150)
-        middle, long = whole_log(paths[MIDDLE]), whole_log(paths[LONG])
+        # The shorter log is timed before and after, so that a change of load touches both alike.
+        before, long, after = (whole_log(paths[length]) for length in (MIDDLE, LONG, MIDDLE))
+        middle = {name: (before[name] + after[name]) / 2 for name in long}
         for name in long:
             yield Figure(f"{name} at {LONG:,} events, for each event", long[name], "µs")
             yield Figure(f"{name}, against {MIDDLE:,} events", long[name] / middle[name], "×", 1.5)

@@ -2,13 +2,16 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import httpx
 import pytest
 
 from gearwright import Campaign
@@ -76,12 +79,40 @@ def test_a_killed_writer_loses_nothing_that_it_acknowledged(path):
     print(f"{KILLS} kills, {mid_write} of them in the middle of a write; {len(kept)} actions kept")
 
 
-def test_eight_writers_at_once_while_backups_are_made(path):
+@contextmanager
+def served(path):
+    """A client of the real server, as the game master."""
+    flags = ("--no-browser", "--port", 0, "--folder", "workshop", "--campaign", path)
+    with python("-m", "gearwright", "serve", *flags) as server:
+        link = re.search(r"(http://[^/]+)/join/(\S+)", server.stdout.readline())
+        assert link, server.stderr.read()
+        with httpx.Client(
+            base_url=f"{link[1]}/api/v1/campaigns/{path.stem}",
+            headers={"authorization": f"Bearer {link[2]}"},
+            timeout=90,
+            trust_env=False,
+        ) as client:
+            assert client.get("/log").status_code == 200
+            yield client
+
+
+def test_eight_writers_and_the_web_server_at_once_while_backups_are_made(path):
+    def posted(note):
+        body = {"by": "Greta", "note": note, "inputs": {"item": "Nail", "using": "mind"}}
+        answer = client.post("/rules/craft/roll", json=body, headers={"idempotency-key": note})
+        assert answer.status_code == 200, answer.text
+        return answer.json()["event"]
+
+    notes = [f"web-{action}" for action in range(ACTIONS)]
     with ExitStack() as stack:
         writers = [
             stack.enter_context(python(WRITER, path, f"writer{n}", ACTIONS)) for n in range(8)
         ]
+        client = stack.enter_context(served(path))
+        pool = stack.enter_context(ThreadPoolExecutor(4))
         set_off(*writers)
+        # Each request is sent twice at once, as a double tap would send it.
+        answers = pool.map(posted, sorted(notes * 2))
         backups = []
         for writer in writers[:3]:
             assert writer.stdout.readline()
@@ -89,7 +120,11 @@ def test_eight_writers_at_once_while_backups_are_made(path):
                 backups.append(campaign.backup())
         for writer in writers:
             assert (writer.stderr.read(), writer.wait()) == ("", 0)
+        events = set(answers)
     done = whole_actions(path)
     assert done == {f"writer{n}-{action}" for n in range(8) for action in range(ACTIONS)}
+    with Campaign.open(path) as campaign:
+        web = {e.event: e.note for e in campaign.log().events if e.note.startswith("web")}
+    assert (set(web), sorted(web.values())) == (events, sorted(notes))
     assert set() < whole_actions(backups[0]) <= whole_actions(backups[-1]) <= done
-    assert set(path.parent.iterdir()) == {path, *backups}
+    assert set(path.parent.glob("*.*")) == {path, *backups}

@@ -85,13 +85,14 @@ def test_a_broken_formula_is_not_an_empty_cell(new_campaign, cell, message):
         {f"xl/{number}.xml": "" for number in range(workbook.MOST_PARTS)},
         sheet_of('<row><c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row>'),
         sheet_of('<c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c>'),
-        sheet_of("<c/>" * workbook.MOST_ELEMENTS),
+        sheet_of("<c/>" * 5_000),
         sheet_of(f"<row>{'<c t=%r><v>0</v></c>' % 's' * 900}</row>")  # noqa: UP031
         | {"xl/sharedStrings.xml": f"<sst><si><t>{'x' * 2**20}</t></si></sst>"},
     ],
     ids=["packed", "parts", "far corner", "outside a row", "empty cells", "one text many times"],
 )
-def test_a_small_file_cannot_unfold_into_a_huge_one(parts):
+def test_a_small_file_cannot_unfold_into_a_huge_one(parts, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_ELEMENTS", 5_000)
     content = repacked(saved({"Sheet": PARTY}), parts)
     assert len(content) < 200_000
     with pytest.raises(BadInput, match="past the limit"):
