@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gearwright.lab.comparing import compare
     from gearwright.lab.solving import solve
     from gearwright.lab.sweeping import sweep
+    from gearwright.publish.charts import plot
     from gearwright.workshop.campaign import Campaign
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "compare",
     "ironkingdoms",
     "nwod",
+    "plot",
     "quest",
     "reign",
     "solve",
@@ -41,6 +43,7 @@ _HOMES = {
     "Roll": "engine.roll",
     "advise": "lab.advising",
     "compare": "lab.comparing",
+    "plot": "publish.charts",
     "solve": "lab.solving",
     "sweep": "lab.sweeping",
 }
