@@ -32,6 +32,17 @@ PAGES = [
     "log",
     "rules",
     "sharing",
+    "calculators",
+    "lab",
+    "house_rules",
+    "builders",
+    "clockwork",
+    "matrix",
+    "armour",
+    "duel",
+    "plans",
+    "posts",
+    "files",
 ]
 _MOST_PROBLEMS = 20
 

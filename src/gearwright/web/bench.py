@@ -1,0 +1,160 @@
+"""A rule's form outside any campaign, as an address fills it in."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from starlette.datastructures import QueryParams
+from starlette.responses import Response
+
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput, GearwrightError, Problem
+from gearwright.core.house_rules import HouseRules
+from gearwright.core.inputs import Raw
+from gearwright.core.rule import Rule
+from gearwright.core.rulebook import Game
+from gearwright.core.wording import quoted, spoken
+from gearwright.engine import LongWork
+from gearwright.web.forms import Form
+from gearwright.web.refusals import Busy
+
+RULING = "ruling"
+HOUSE_RULES = "house_rules"
+_PATIENCE = 10.0
+_OPEN_WORK = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Group:
+    """Blanks that belong together: those to show at once, and those to fold away."""
+
+    title: str
+    first: tuple[Blank, ...]
+    rest: tuple[Blank, ...]
+
+
+def groups(kind: type[Rule]) -> list[Group]:
+    """What is required, or what the rule's own examples use, is shown at once."""
+    usual = {name for example in kind.examples for name in as_typed(example)}
+    usual_ends = {name.rpartition(".")[2] for name in usual}
+    grouped: dict[str, list[Blank]] = {}
+    for blank in blanks(kind):
+        grouped.setdefault(blank.name.rpartition(".")[0], []).append(blank)
+    found = []
+    for title, own in grouped.items():
+        first = [b for b in own if b.required or b.name.rpartition(".")[2] in usual_ends]
+        first = own if len(own) - len(first) < 3 else first
+        found.append(Group(spoken(title), tuple(first), tuple(b for b in own if b not in first)))
+    return found
+
+
+def as_typed(inputs: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    """Inputs as the text in their fields."""
+    texts: dict[str, str] = {}
+    for name, value in inputs.items():
+        if isinstance(value, Mapping):
+            texts |= as_typed(value, f"{prefix}{name}.")
+        elif isinstance(value, list | tuple):
+            texts[prefix + name] = "\n".join(map(str, value))
+        elif value is not None and value is not False:
+            texts[prefix + name] = "yes" if value is True else str(value)
+    return texts
+
+
+def ruling_blanks(game: Game[Any] | None, prefix: str = RULING) -> tuple[Blank, ...]:
+    return tuple(
+        Blank(f"{prefix}.{one.name}", one.question, "choice", choices=tuple(one.readings))
+        for one in (game.rulings if game else ())
+    )
+
+
+def rule_blanks(game: Game[Any] | None) -> tuple[Blank, ...]:
+    return (*ruling_blanks(game), Blank(HOUSE_RULES)) if game else ()
+
+
+def rulings_in(form: Form, prefix: str = RULING) -> dict[str, str]:
+    chosen = form.entries(Blank(prefix))
+    return {name: reading for name, reading in chosen.items() if reading}
+
+
+def house_rules_in(form: Form, name: str = HOUSE_RULES) -> HouseRules | None:
+    """Always the text of a file, and never its path."""
+    with blamed(name):
+        return HouseRules.parse(form.text(name).encode()) if form.text(name) else None
+
+
+@contextmanager
+def blamed(name: str) -> Iterator[None]:
+    """Put whatever is refused inside beside one field."""
+    try:
+        yield
+    except BadInput as refusal:
+        raise BadInput([Problem(problem.text, name) for problem in refusal.problems]) from None
+
+
+@contextmanager
+def beside(form: Form) -> Iterator[None]:
+    """Show a refusal in the form, which keeps its values."""
+    try:
+        yield
+    except Busy:
+        raise
+    except GearwrightError as refusal:
+        form.error = refusal
+
+
+def number_in(form: Form, name: str) -> float | None:
+    text = form.text(name)
+    try:
+        return float(text) if text else None
+    except ValueError:
+        raise BadInput(f"{name} must be a number, not {quoted(text)}.", name) from None
+
+
+def bench_form(kind: type[Rule], query: QueryParams, more: Sequence[Blank] = ()) -> Form:
+    """An address that gives none of the rule's inputs starts from its first example."""
+    own = [*blanks(kind), *more]
+    if issubclass(kind, LongWork):
+        own.append(Blank("within", f"A deadline, in {_unit(kind)}.", "number", least=0))
+    own += rule_blanks(kind.game)
+    form = Form.sent(own, query, name="bench", book=kind.game.rulebook() if kind.game else None)
+    if not any(blank.name in query for blank in blanks(kind)) and kind.examples:
+        form.values = {**as_typed(kind.examples[0]), **form.values}
+    return form
+
+
+def _unit(kind: type[LongWork]) -> str:
+    unit = getattr(kind, "unit", None)
+    return unit if isinstance(unit, str) else "the forecast’s unit of time"
+
+
+def inputs_in(kind: type[Rule], form: Form) -> Raw:
+    """The rule's inputs with the rulings and house rules, whose names the form then offers."""
+    inputs = form.raw(blanks(kind))
+    if kind.game:
+        inputs |= {"rulings": rulings_in(form), HOUSE_RULES: house_rules_in(form)}
+        form.book = kind.game.rulebook(house_rules=inputs[HOUSE_RULES])
+    return inputs
+
+
+def query_of(values: Mapping[str, str], **more: object) -> str:
+    return "?" + urlencode({name: text for name, text in {**values, **more}.items() if text != ""})
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Anyone may ask the lab, so its work must always leave a worker free for the campaigns."""
+    if not _OPEN_WORK.acquire(timeout=_PATIENCE):
+        raise Busy("The lab is busy with another question. Try again shortly.")
+    try:
+        yield
+    finally:
+        _OPEN_WORK.release()
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    saved = {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=saved, media_type=media_type)

@@ -1,0 +1,121 @@
+"""A campaign's files: spreadsheets in and out, the log, and the published pages."""
+
+import base64
+import binascii
+import io
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import APIRouter
+from starlette.datastructures import FormData, UploadFile
+from starlette.responses import Response
+
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput
+from gearwright.core.names import pick
+from gearwright.core.record import CHARACTER
+from gearwright.publish import tabular
+from gearwright.web import bench
+from gearwright.web.access import Keeping, Visit
+from gearwright.web.forms import Form, Posted
+from gearwright.workshop.cells import MOST_BYTES
+from gearwright.workshop.spreadsheets import Imported
+
+campaign_router = APIRouter()
+
+_CSV = "text/csv"
+# A form's parser takes no field of more than a megabyte.
+_PIECE = 2**19
+_OPTIONS = (
+    Blank("kind"),
+    Blank("update", "Change those that exist already. An empty cell clears its value.", "switch"),
+    Blank("secret", "Keep every row from the players.", "switch"),
+    Blank("skip", "A column to leave out, by its heading or letter.", repeatable=True),
+    Blank("sheet", "Which sheet of an xlsx file to read."),
+    Blank("filename"),
+)
+
+
+def _page(
+    visit: Visit, form: Form, content: bytes = b"", report: Imported | None = None
+) -> Response:
+    """The file travels back inside the page, so that nobody has to choose it twice."""
+    kept = base64.urlsafe_b64encode(content if len(content) <= MOST_BYTES else b"").decode()
+    pieces = [kept[start : start + _PIECE] for start in range(0, len(kept), _PIECE)]
+    kinds = sorted(visit.view.system.addable, key=lambda kind: (kind != CHARACTER, kind))
+    context = {"form": form, "pieces": pieces, "report": report, "kinds": kinds}
+    return visit.page("tools/files.html", form.status, **context)
+
+
+@campaign_router.get("/files")
+def files(visit: Keeping) -> Response:
+    return _page(visit, Form(_OPTIONS, name="table"))
+
+
+def _kept(posted: FormData) -> bytes:
+    try:
+        return base64.urlsafe_b64decode("".join(map(str, posted.getlist("kept"))))
+    except (binascii.Error, ValueError):
+        raise BadInput("The file did not arrive whole. Choose it again.") from None
+
+
+@campaign_router.post("/files")
+def upload(visit: Keeping, posted: Posted) -> Response:
+    form, chosen = Form.sent(_OPTIONS, posted, name="table"), posted.get("upload")
+    content, reports = b"", list[Imported]()
+
+    def read(*, preview: bool) -> None:
+        report = visit.keeper.import_table(
+            form.text("kind"),
+            content,
+            preview=preview,
+            update=form.on("update"),
+            secret=form.on("secret"),
+            skip=form.raw().get("skip", ()),
+            sheet=form.text("sheet") or None,
+        )
+        reports.append(report)
+
+    with bench.beside(form):
+        if isinstance(chosen, UploadFile) and chosen.filename:
+            content = chosen.file.read(MOST_BYTES + 1)
+            form.values = {**form.values, "filename": chosen.filename}
+        elif not (content := _kept(posted)):
+            raise BadInput("Choose a CSV or xlsx file first.")
+        elif "import" in posted:
+            visit.once(posted, lambda: read(preview=False))
+            done = Form(_OPTIONS, name="table")
+            return _page(visit, done, report=reports[0]) if reports else visit.go("/things")
+        read(preview=True)
+    return _page(visit, form, content, next(iter(reports), None))
+
+
+@campaign_router.get("/tables/{kind}.csv")
+def table(visit: Keeping, kind: str, as_player: bool = False) -> Response:
+    """The characters, or the things of another kind, as a CSV file."""
+    kind = pick(kind, visit.view.system.addable, "kind", "kind")
+    content = visit.keeper.export_table(kind, as_player=as_player)
+    return bench.download(content, f"{visit.slug}-{kind}.csv", _CSV)
+
+
+@campaign_router.get("/log.csv")
+def log(visit: Keeping, as_player: bool = False) -> Response:
+    """The whole log as a CSV file."""
+    text = tabular.as_csv((visit.players if as_player else visit.view).log())
+    # Without the mark, Excel takes the file for a Windows code page.
+    return bench.download(text.encode("utf-8-sig"), f"{visit.slug}-log.csv", _CSV)
+
+
+@campaign_router.get("/pages.zip")
+def published(visit: Keeping) -> Response:
+    """The players' view as static pages, in a zip file."""
+    packed = io.BytesIO()
+    with (
+        TemporaryDirectory() as folder,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as zipped,
+    ):
+        for path in sorted(visit.keeper.publish(Path(folder, "pages")).parent.glob("[!.]*")):
+            # A plain ZipInfo has no time of day, which would be no business of players.
+            zipped.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return bench.download(packed.getvalue(), f"{visit.slug}-pages.zip", "application/zip")

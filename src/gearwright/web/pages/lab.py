@@ -1,0 +1,138 @@
+"""The balance lab: a rule's form, and a question to put to it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from fastapi import APIRouter, Request
+from starlette.responses import Response
+
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput
+from gearwright.core.names import pick
+from gearwright.core.rule import Rule
+from gearwright.lab.axes import axes_from
+from gearwright.lab.cells import Draft
+from gearwright.lab.solving import solvable
+from gearwright.web import bench, questions
+from gearwright.web.forms import Form
+from gearwright.web.pages.calculators import as_download, bench_page, index
+from gearwright.web.questions import Question
+from gearwright.web.slow import slow
+
+router = APIRouter()
+
+ASK = "lab.ask"
+OTHER, OTHER_TABLES = "other", "lab.house_rules"
+_NEARBY = {"down": 10, "across": 5}
+_USUAL_CHANCE = 80
+
+
+@router.get("/lab")
+def lab(request: Request) -> Response:
+    return index(request, "lab")
+
+
+@router.get("/lab/{system}/{rule}")
+def experiment(request: Request, system: str, rule: str) -> Response:
+    kind, query = questions.rule_at(system, rule), request.query_params
+    form = bench.bench_form(kind, query, [*_blanks(kind)])
+    offered = [
+        name for name in _ASKS if getattr(kind, "successes", None) or name not in _OF_SUCCESS
+    ]
+    form.values = {**_usual(kind, form), **form.values}
+    answer, ask = None, offered[0]
+    with bench.beside(form):
+        ask = pick(form.text(ASK) or ask, offered, "question")
+        work = Question(kind, bench.inputs_in(kind, form), bench.number_in(form, "within"))
+        if question := _ASKS[ask][1](work, form):
+            if "format" in query:
+                return as_download(question, query["format"])
+            with bench.one_at_a_time():
+                answer = slow(questions.shown, question)
+    asks = {name: _ASKS[name][0] for name in offered}
+    return bench_page(request, "tools/lab.html", kind, form, answer=answer, ask=ask, asks=asks)
+
+
+def _variables(kind: type[Rule]) -> dict[str, Blank]:
+    every = (*blanks(kind), *bench.ruling_blanks(kind.game))
+    return {blank.name: blank for blank in every if blank.kind != "table"}
+
+
+def _blanks(kind: type[Rule]) -> Iterator[Blank]:
+    names = tuple(_variables(kind))
+    yield Blank(ASK)
+    for side in _NEARBY:
+        yield Blank(f"lab.{side}", kind="choice", choices=names, required=side == "down")
+        yield Blank(f"lab.{side}_values", "Like 1..12 or 5,10,15. Empty tries those nearby.")
+    solved = tuple(blank.name for blank in solvable(Draft(kind, {})))
+    yield Blank("lab.solve", kind="choice", choices=solved, required=True)
+    yield Blank("lab.chance", "In percent.", "number", default=_USUAL_CHANCE, least=0)
+    yield from bench.ruling_blanks(kind.game, OTHER)
+    yield Blank(OTHER_TABLES)
+
+
+def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
+    """A first visit varies the numbers that were given, those that help or hinder first."""
+    numbers = [blank for blank in blanks(kind) if blank.kind == "number" and not blank.repeatable]
+    numbers.sort(key=lambda blank: (not form.text(blank.name), not blank.helps))
+    names = [blank.name for blank in numbers] or list(_variables(kind))
+    usual = {"lab.down": names[0], "lab.solve": next((b.name for b in numbers if b.helps), "")}
+    if "lab.down" not in form.values and names[1:] and form.text(names[1]):
+        usual["lab.across"] = names[1]
+    return usual
+
+
+def _sweeping(work: Question, form: Form) -> Question:
+    variables = _variables(work.kind)
+    over: dict[str, object] = {}
+    for side, count in _NEARBY.items():
+        field = f"lab.{side}"
+        if not form.text(field):
+            continue
+        name = pick(form.text(field), variables, "input or ruling", field)
+        if name in over:
+            raise BadInput("Choose two different things to vary.", field)
+        over[name] = form.text(f"{field}_values") or _nearby(variables[name], form, count)
+        with bench.blamed(f"{field}_values"):
+            list(axes_from(work.draft, [(name, over[name])]))
+    return questions.Sweeping(work.kind, work.inputs, work.within, over)
+
+
+def _nearby(blank: Blank, form: Form, count: int) -> range | None:
+    """Numbers around the one that was given. None stands for every choice."""
+    if blank.kind != "number":
+        return None
+    given = form.text(blank.name)
+    whole = given.removeprefix("-").isdecimal() and len(given) < 10
+    centre = int(given) if whole else blank.default if isinstance(blank.default, int) else 0
+    first = centre - count // 2 if blank.least is None else max(blank.least, centre - count // 2)
+    last = first + count - 1 if blank.most is None else min(blank.most, first + count - 1)
+    return range(min(first, last), last + 1)
+
+
+def _solving(work: Question, form: Form) -> Question:
+    typed = replace(form, values={"lab.chance": form.text("lab.chance").rstrip("% ")})
+    chance = bench.number_in(typed, "lab.chance")
+    if chance is not None and not 0 < chance <= 100:
+        raise BadInput("The chance must be above 0 and at most 100.", "lab.chance")
+    name, wanted = form.text("lab.solve"), (chance or _USUAL_CHANCE) / 100
+    return questions.Solving(work.kind, work.inputs, work.within, name, wanted)
+
+
+def _comparing(work: Question, form: Form) -> Question | None:
+    rulings, house = bench.rulings_in(form, OTHER), bench.house_rules_in(form, OTHER_TABLES)
+    if work.kind.game and house:
+        with bench.blamed(OTHER_TABLES):
+            work.kind.game.rulebook(house_rules=house)
+    question = questions.Comparing(work.kind, work.inputs, work.within, rulings, house)
+    return question if rulings or house else None
+
+
+_ASKS: dict[str, tuple[str, Callable[[Question, Form], Question | None]]] = {
+    "sweep": ("Heat map", _sweeping),
+    "solve": ("Solve", _solving),
+    "compare": ("Compare", _comparing),
+    "rulings": ("Which rulings matter", lambda work, _: questions.Comparing(**vars(work))),
+    "advice": ("Advice", lambda work, _: questions.Advising(**vars(work))),
+}
+_OF_SUCCESS = ("solve", "advice")

@@ -1,0 +1,128 @@
+"""From the winning vote to its rolls: paste, correct the matches, roll all."""
+
+from collections.abc import Iterator
+
+from fastapi import APIRouter
+from starlette.datastructures import FormData
+from starlette.responses import Response
+
+from gearwright.core.blanks import Blank
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.record import CHARACTER
+from gearwright.web import bench
+from gearwright.web.access import Keeping, Visit
+from gearwright.web.forms import Form, Posted, whole_number
+from gearwright.workshop.matching import Pick
+from gearwright.workshop.plans import Plan
+
+campaign_router = APIRouter()
+
+# Every line has menus of its own.
+MOST_LINES = 300
+_STORY = "story"
+_TEXT = Blank("plan")
+_DICE = (
+    Blank("dice", "Faces for all of the rolls, in order."),
+    Blank("seed", "Makes the rolls repeatable.", "number", least=0),
+)
+
+
+def _value(pick: Pick) -> str:
+    return f"{pick.kind}:{pick.name}"
+
+
+def _blanks(plan: Plan) -> Iterator[Blank]:
+    yield from _DICE
+    for line in plan.lines:
+        yield from (Blank(f"line.{line.number}{part}") for part in ("", ".by", ".times"))
+
+
+def _as_matched(plan: Plan) -> Form:
+    """An unsure line starts with nothing chosen, because nothing is rolled on a guess."""
+    values = {}
+    for line in plan.lines:
+        name, pick = f"line.{line.number}", line.pick
+        values[name] = "" if line.doubt else _value(pick) if pick else _STORY
+        if pick := pick or next(iter(line.suggestions), None):
+            values |= {f"{name}.by": pick.by or "", f"{name}.times": str(pick.times)}
+    return Form(tuple(_blanks(plan)), values, "matches")
+
+
+def _corrections(plan: Plan, form: Form) -> dict[int, Pick | None]:
+    """Every line as the game master saw it, whatever it would match by now."""
+    names = {line.number: f"line.{line.number}" for line in plan.lines}
+    if open_lines := [name for name in names.values() if not form.text(name)]:
+        raise BadInput(Problem("Say what this line means.", name) for name in open_lines)
+    corrections: dict[int, Pick | None] = dict.fromkeys(names)
+    for number, name in names.items():
+        if form.text(name) != _STORY:
+            kind, _, thing = form.text(name).partition(":")
+            with bench.blamed(f"{name}.times"):
+                times = whole_number(form.text(f"{name}.times"), "Times")
+            by = form.text(f"{name}.by") or None
+            corrections[number] = Pick(thing, kind, by, 1 if times is None else times)
+    return corrections
+
+
+def _page(
+    visit: Visit, pasted: Form, plan: Plan | None = None, form: Form | None = None
+) -> Response:
+    offered = (
+        [(_value(pick), f"{pick.name} ({pick.kind})") for pick in plan.offered] if plan else []
+    )
+    return visit.page(
+        "tools/plan.html",
+        max(pasted.status, form.status if form else 0),
+        pasted=pasted,
+        plan=plan,
+        form=form,
+        offered=[(_STORY, "Story: roll nothing"), *offered],
+        characters=visit.view.names(CHARACTER),
+    )
+
+
+def _read(visit: Visit, pasted: Form) -> Plan:
+    with bench.blamed(_TEXT.name):
+        plan = visit.keeper.plan(pasted.text(_TEXT.name))
+        if not plan.lines:
+            raise BadInput("Paste the plan first.")
+        if len(plan.lines) > MOST_LINES:
+            raise BadInput(f"That is past the limit of {MOST_LINES} lines. Paste only the winner.")
+    return plan
+
+
+def _pasted(posted: FormData) -> Form:
+    # The indent of the first line counts, so the text is not trimmed.
+    text = str(posted.get(_TEXT.name, "")).replace("\r\n", "\n")
+    return Form((_TEXT,), {_TEXT.name: text}, "pasted")
+
+
+@campaign_router.get("/plan")
+def paste(visit: Keeping) -> Response:
+    return _page(visit, Form((_TEXT,), name="pasted"))
+
+
+@campaign_router.post("/plan")
+def match(visit: Keeping, posted: Posted) -> Response:
+    pasted = _pasted(posted)
+    with bench.beside(pasted):
+        plan = _read(visit, pasted)
+        return _page(visit, pasted, plan, _as_matched(plan))
+    return _page(visit, pasted)
+
+
+@campaign_router.post("/plan/roll")
+def roll(visit: Keeping, posted: Posted) -> Response:
+    pasted, keeper = _pasted(posted), visit.keeper
+    plan = _read(visit, pasted)
+    form, spare = Form.sent(tuple(_blanks(plan)), posted, name="matches"), list[str]()
+
+    def resolve() -> None:
+        agreed = keeper.plan(pasted.text(_TEXT.name), _corrections(plan, form))
+        dice, seed = form.text("dice") or None, whole_number(form.text("seed"), "seed")
+        spare.extend(keeper.resolve(agreed, dice=dice, seed=seed).spare)
+
+    with bench.beside(form):
+        entries = visit.once(posted, resolve)
+        return visit.page("tools/resolved.html", entries=entries, spare=spare)
+    return _page(visit, pasted, plan, form)

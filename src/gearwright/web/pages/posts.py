@@ -1,0 +1,61 @@
+"""Text to paste where the game is played. It is always what players may know."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from gearwright.campaign.reports import Entry
+from gearwright.core.errors import NotAllowed
+from gearwright.core.names import pick
+from gearwright.publish import formats, layout
+from gearwright.web.access import Visit, Visiting
+from gearwright.web.slow import slow
+from gearwright.workshop.posts import turn_post
+
+campaign_router = APIRouter()
+
+_FORMATS = {"bbcode": "BBCode", "markdown": "Markdown", "discord": "Discord"}
+
+
+def _page(visit: Visit, report: object, format: str, **context: Any) -> Response:
+    format = pick(format, _FORMATS, "format", "format")
+    messages = slow(formats.messages, report, format)
+    return visit.page(
+        "tools/post.html", formats=_FORMATS, format=format, messages=messages, **context
+    )
+
+
+@campaign_router.get("/post")
+def post(visit: Visiting, turn: str = "", format: str = "bbcode") -> Response:
+    found = turn_post(visit.players, turn or None)
+    turns = {n: layout.turn_title(n, name) for n, name in visit.players.turns().items()}
+    return _page(visit, found, format, title=found.title, turns=turns, turn=found.turn, kept={})
+
+
+@campaign_router.get("/copy")
+def copy(
+    visit: Visiting,
+    event: int | None = None,
+    name: str = "",
+    kind: str = "",
+    format: str = "bbcode",
+) -> Response:
+    """One roll by its number in the visitor's log, or one thing with its forecast."""
+    if event is not None:
+        entry = _public(visit, event)
+        return _page(visit, entry, format, title=entry.heading, turns={}, kept={"event": event})
+    if visit.view.show(name, kind=kind or None).secret:
+        raise NotAllowed("That is a secret, so there is nothing to post. Reveal it first.")
+    card = visit.players.show(name, kind=kind or None)
+    kept = {"name": card.name, "kind": card.kind}
+    return _page(visit, card, format, title=card.name, turns={}, kept=kept)
+
+
+def _public(visit: Visit, event: int) -> Entry:
+    entry = visit.view.entry(event)
+    if not visit.is_master:
+        return entry
+    if entry.for_players is None:
+        raise NotAllowed("That event is a secret, so there is nothing to post. Reveal it first.")
+    return entry.for_players
