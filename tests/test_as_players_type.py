@@ -41,6 +41,7 @@ def test_devices(device, rating):
 
 def test_a_loose_name_is_never_a_guess():
     assert match_loosely("gun", ["Flare gun"]) is None
+    assert match_loosely("knif", ["Knife"]) is None
     assert match_loosely("a gun", ["Gun", "Guns"]) is None
     assert match_loosely("guns", ["Gun", "Guns"]) == "Guns"
     with pytest.raises(BadInput, match="Did you mean Flintlock"):

@@ -14,6 +14,15 @@ from gearwright.core.errors import NotFound
 from gearwright.core.wording import listed, plain, quoted
 
 _SPELLINGS = {"armour": "armor", "defence": "defense", "specialty": "speciality", "’": "'"}
+# British spellings, and those of the published texts themselves.
+_VARIANTS = {
+    "iser": "izer",
+    "isation": "ization",
+    "mechanised": "mechanized",
+    "mechanik": "mechanic",
+    "breachload": "breechload",
+    "beserk": "berserk",
+}
 _GAPS = re.compile(r"[\s_-]+")
 _MOST_LISTED = 12
 
@@ -39,14 +48,17 @@ def match_loosely(name: str, names: Iterable[str]) -> str | None:
     For a rulebook's catalogues. Names that users chose must match, because "Gun" is not "Guns".
     """
     known = list(names)
-    alike = [one for one in known if _stem(one) == _stem(name)]
+    alike = [one for one in known if stem(one) == stem(name)]
     return match(name, known) or (alike[0] if len(alike) == 1 else None)
 
 
-def _stem(name: str) -> str:
-    words = re.sub(r"^(?:the|an?) ", "", key(name)).replace("breach load", "breech load")
-    stem = re.sub(r"[ ']", "", words)
-    return re.sub(r"(?<=.)(?:ie|e|y)$", "", stem.removesuffix("s")).rstrip("s")
+@lru_cache(maxsize=4096)
+def stem(name: str) -> str:
+    """What two names share when they match loosely."""
+    letters = re.sub(r"^(?:the|an?) |[ ']", "", key(name))
+    for spelling, usual in _VARIANTS.items():
+        letters = letters.replace(spelling, usual)
+    return re.sub(r"(?<=ss)es$|(?<=[^s])s$", "", re.sub(r"ies$", "y", letters))
 
 
 def nearest(name: str, names: Iterable[str]) -> list[str]:
