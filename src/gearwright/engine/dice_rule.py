@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.inputs import Frozen
@@ -48,7 +49,8 @@ class DiceRule(Rule):
     def odds(self, *, within: float | None = None) -> Forecast:
         """Forecast it. `within` asks for the chance of success in that much of the rule's time."""
         self.require()
-        return self.forecast(checked_deadline(within))
+        with bounded("forecast", "Use smaller numbers."):
+            return self.forecast(checked_deadline(within))
 
     def in_order(self, chances: Mapping[str, float], *, whole: bool = True) -> dict[str, float]:
         """Chances in the order of `outcomes`. Only a lone outcome is certain."""

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
+from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.marks import Mark, about
 from gearwright.core.wording import number, spoken
 from gearwright.dice.live import LiveTable
 from gearwright.dice.notation import Notation, parse
+from gearwright.dice.notation.limits import work_for
 from gearwright.dice.notation.odds import Totals, totals
 from gearwright.engine.dice_rule import DiceRule, Ending
 
@@ -54,6 +56,7 @@ class Roll(DiceRule):
         if within is not None:
             raise BadInput("This is a single roll, so leave out within.", "within")
         dice = parse(self.expression)
+        spend(work_for(dice.tree))
         spread, figures = totals(dice.tree), self.figures()
         mean, (low, median, high) = spread.mean, spread.percentiles(0.05, 0.5, 0.95)
         usual = f"{low:,}" if low == high else f"from {low:,} to {high:,}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from gearwright.core.action import Outlook
+from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.wording import spoken
@@ -86,6 +87,7 @@ class Foreseeable(Protocol):
     def deadline(self) -> float | None: ...
 
 
+@bounded("advice", "Forecast the changes one at a time.")
 def advise(rule: Rule, *, within: float | None = None, levers: Iterable[Lever] = ()) -> Advice:
     """Try each of the rule's levers alone, after any `levers` that only a sheet knows of."""
     if not isinstance(rule, DiceRule):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput
 from gearwright.core.wording import listed
 from gearwright.lab.axes import IN_FORCE, RULES, Side, rules_axis
@@ -54,6 +55,7 @@ class RulingsThatMatter(Comparison):
         return super().to_json() | {"answer": self.answer, "idle": list(self.idle)}
 
 
+@bounded("comparison", "Compare one set of rules at a time.")
 def compare(rule: Work, *sides: Side, within: float | None = None) -> Comparison:
     """Set house-rule files or rulings beside the rules in force.
 
@@ -70,6 +72,7 @@ def compare(rule: Work, *sides: Side, within: float | None = None) -> Comparison
     return Comparison(draft.title, described(draft), _variants(cells, axis.values))
 
 
+@bounded("comparison", "Compare one ruling at a time.")
 def rulings_that_matter(rule: Work, *, within: float | None = None) -> RulingsThatMatter:
     """Try every other reading of every ruling, one at a time."""
     draft = drafted(rule)

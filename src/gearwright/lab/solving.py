@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from gearwright.core.blanks import Blank, blanks
+from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.limits import TARGET
 from gearwright.core.marks import Helps
@@ -53,6 +54,7 @@ def solvable(draft: Draft) -> list[Blank]:
     return [blank for blank in blanks(draft.kind) if blank.helps and blank.kind == "number"]
 
 
+@bounded("search", "Sweep a few values instead.")
 def solve(rule: Work, name: str, *, chance: float, within: float | None = None) -> Solution:
     """The fewest dice, the highest Difficulty or the like: `solve(rule, "pool", chance=0.8)`."""
     draft = drafted(rule)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
+from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
@@ -52,6 +53,7 @@ class Sweep:
         }
 
 
+@bounded("sweep", "Use fewer values, or smaller ones.")
 def sweep(
     rule: Work,
     over: Mapping[str, Any] | Iterable[tuple[str, Any]] = (),

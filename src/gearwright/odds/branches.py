@@ -6,12 +6,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.result import Part
 from gearwright.dice.table import Call, Draw, Table
 
 T = TypeVar("T", bound=Hashable)
 MOST_BRANCHES = 300_000
+_BRANCH_COST = 18_000
+_FORK_COST = 1_500  # for each way that a draw can go
 # A branch that needs several draws to go this unlikely a way is not followed. A single draw is
 # followed everywhere, so that slow work is never taken for work that cannot end.
 NEGLIGIBLE = 1e-20
@@ -28,16 +31,18 @@ def distribution(rule: Callable[..., T], *arguments: Any) -> Spread[T]:
     table = _Branching()
     forks = table.forks
     spread: Spread[T] = Spread()
-    for _ in range(MOST_BRANCHES):
+    for followed in range(1, MOST_BRANCHES + 1):
         table.depth = 0
         outcome = rule(table, *arguments)
         spread[outcome] = spread.get(outcome, 0.0) + (forks[-1][-1][1] if forks else 1.0)
         while forks and len(forks[-1]) == 1:
             forks.pop()
         if not forks:
+            spend(followed * _BRANCH_COST)
             spread.whole = table.whole
             return spread
         forks[-1].pop()
+    spend(MOST_BRANCHES * _BRANCH_COST)
     raise BadInput(
         f"This forecast is past the limit of {MOST_BRANCHES:,} branches. Use fewer dice."
     )
@@ -95,6 +100,7 @@ class _Branching(Table):
         return self.forks[self.depth - 1][-1][0]
 
     def _fork(self, chances: Mapping[Any, float]) -> None:
+        spend(len(chances) * _FORK_COST)
         so_far = self.forks[-1][-1][1] if self.forks else 1.0
         floor = NEGLIGIBLE / so_far if so_far < 1 else 0.0
         fork = [(value, so_far * p) for value, p in chances.items() if p > floor]

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gearwright.core.effort import spend
 from gearwright.core.forecast import ALMOST_CERTAIN
 from gearwright.dice.draws import Chances
 
 # A cumulative chance this close to a percentile's share has reached it.
 SLACK = 1e-12
 _BATCH = 512
+_WEIGHT_COST = 80
 
 
 @dataclass(slots=True)
@@ -63,6 +65,7 @@ def _ended_by(ended: Chances, turns: float, moving: float) -> float:
 
 def _binomial(turns: Chances, moving: Chances, size: int) -> Chances:
     """The chance of 0 to size - 1 moves in so many turns, along a new last axis."""
+    spend(turns.size * size * _WEIGHT_COST)
     moves = np.arange(size, dtype=float)
     ratios = (turns[..., None] + 1 - moves) * (moving / (1 - moving))[..., None]
     ratios[..., 1:] /= moves[1:]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.dice.draws import Chances
 from gearwright.odds.finish import Finish, percentiles
@@ -133,10 +134,12 @@ class _Course:
         return readings.reshape(self.length, len(self.targets), self.columns)
 
     def _charge(self, work: int) -> None:
+        spend(work)
         self.work += work
         if self.work > MOST_WORK:
             raise BadInput(
-                "This forecast is past the limit on work for one race. Use a smaller target."
+                f"This forecast is past the limit of {MOST_WORK:,} steps of work. "
+                "Use a smaller target."
             )
 
     def _endings(self, moves: Moves, stuck: set[int]) -> Chances:

@@ -38,6 +38,12 @@ def check_size(node: Node) -> None:
     _size(node)
 
 
+def work_for(node: Node) -> int:
+    """The steps to work out its odds, and to list them."""
+    size = _size(node)
+    return size.work + size.totals * _STEP_COST
+
+
 def _size(node: Node) -> _Size:
     match node:
         case int():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN
 from gearwright.dice.draws import Chances
@@ -13,6 +14,7 @@ from gearwright.systems.nwod.game import RESULTS, SUCCESSES
 MOST_TICKS = 1_000_000
 MOST_WORK = 200_000_000
 _STEP_OVERHEAD = 500
+_TICK_COST = 30
 _RANKS = range(len(RESULTS))
 # _WORSE[own, after, before] is 1 where a job's own result turns the worst so far into `after`.
 _WORSE = np.array([[[min(own, b) == a for b in _RANKS] for a in _RANKS] for own in _RANKS], float)
@@ -60,10 +62,14 @@ class Schedule:
         return total
 
     def _charge(self, work: int, ticks: int) -> None:
+        spend(work * _TICK_COST)
         self._work += work
         if self._work > MOST_WORK or ticks > MOST_TICKS:
+            limit = (
+                f"{MOST_TICKS:,} lengths of time" if ticks > MOST_TICKS else f"{MOST_WORK:,} steps"
+            )
             raise BadInput(
-                "This forecast is past the limit on work for one machine. Forecast fewer "
+                f"This forecast is past the limit of {limit} for one machine. Forecast fewer "
                 "components at once, or smaller batches.",
                 "components",
             )

@@ -1,0 +1,42 @@
+"""One allowance of work for a whole question, such as a sweep, whose parts are each in bounds.
+
+Work is counted in steps about as costly as one multiplication in NumPy, and not in seconds, so
+that a slow computer answers the same questions as a fast one.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from gearwright.core import limits
+from gearwright.core.errors import BadInput
+
+_SPENT: ContextVar[list[int] | None] = ContextVar("spent", default=None)
+
+
+class _Exhausted(Exception):
+    """Not a refusal yet, because a sweep would keep that for one cell and go on to the next."""
+
+
+@contextmanager
+def bounded(question: str, mend: str) -> Iterator[None]:
+    """Count the work done inside. A question within another shares the outer allowance."""
+    if _SPENT.get() is not None:
+        yield
+        return
+    token = _SPENT.set([0])
+    try:
+        yield
+    except _Exhausted:
+        raise BadInput(
+            f"This {question} is past the limit of {limits.EFFORT:,} steps of work. {mend}"
+        ) from None
+    finally:
+        _SPENT.reset(token)
+
+
+def spend(steps: int) -> None:
+    if (spent := _SPENT.get()) is not None:
+        spent[0] += steps
+        if spent[0] > limits.EFFORT:
+            raise _Exhausted
