@@ -1,6 +1,9 @@
 import shutil
 import threading
 import time
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from starlette.testclient import TestClient
@@ -21,19 +24,30 @@ CHROMIUM_FLAGS = [
 ]
 
 
+@cache
+def example_file(system):
+    with TemporaryDirectory() as folder:
+        Campaign.example(Path(folder, "example"), system=system).close()
+        return Path(folder, "example").read_bytes()
+
+
 class Workshop:
     """A site in a folder of its own. Each campaign's address is /campaigns/SLUG."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, app=None):
         self.site = Site(folder)
-        self.app = create_app(self.site)
+        self.app = app or create_app(self.site)
+        self.app.state.site = self.site
         self.campaigns = {}
 
     def campaign(self, system="quest", *, example=True, slug=None):
         slug = slug or system
         path = self.site.shelf.folder / f"{slug}.gearwright"
-        made = Campaign.example if example else Campaign.create
-        self.campaigns[slug] = made(path, system=system)
+        if example:
+            path.write_bytes(example_file(system))
+        self.campaigns[slug] = (
+            Campaign.open(path) if example else Campaign.create(path, system=system)
+        )
         return self.campaigns[slug]
 
     def token(self, who, slug=None, *, own_dice=False):
@@ -54,11 +68,17 @@ class Workshop:
         return client
 
 
+@pytest.fixture(scope="session")
+def shared_app(tmp_path_factory):
+    """Building the routes is most of a test's time, so each test only gives them a new site."""
+    return create_app(Site(tmp_path_factory.mktemp("unused")))
+
+
 @pytest.fixture
-def workshop(tmp_path, monkeypatch):
+def workshop(tmp_path, monkeypatch, shared_app):
     # Tests ask faster than any table does.
     monkeypatch.setattr(guard, "BURST", 10**6)
-    made = Workshop(tmp_path / "workshop")
+    made = Workshop(tmp_path / "workshop", shared_app)
     yield made
     for campaign in made.campaigns.values():
         campaign.close()

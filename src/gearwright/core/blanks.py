@@ -15,6 +15,7 @@ from gearwright.core.wording import spoken
 
 T = TypeVar("T")
 BlankKind = Literal["number", "switch", "choice", "text", "table"]
+_INITIALS = ("ac", "bab", "hp")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Blank:
 
     @property
     def label(self) -> str:
-        return spoken(self.name.replace(".", " "))
+        words = spoken(self.name.replace(".", " ")).split()
+        return " ".join(word.upper() if word.lower() in _INITIALS else word for word in words)
 
 
 @cache

@@ -15,7 +15,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from gearwright.campaign.playing import Playing
 from gearwright.campaign.reports import Card, Entry
 from gearwright.campaign.seat import Seat
-from gearwright.campaign.view import View
+from gearwright.campaign.view import PlayerView, View
 from gearwright.core.errors import NotFound
 from gearwright.web.links import Link
 from gearwright.web.refusals import Forbidden, NoLink
@@ -36,7 +36,7 @@ class Visit:
     slug: str
     file: Path
     view: View
-    players: View
+    players: PlayerView
     role: Literal["master", "player", "reader"]
     # The game master, looking at what a reader sees.
     previewing: bool

@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 
 from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS
-from gearwright.web.api import reading, writing
+from gearwright.web.api import forum, lab, reading, writing
 from gearwright.web.api.document import document
 from gearwright.web.events import Watcher
 from gearwright.web.guard import Guard
@@ -41,6 +41,7 @@ PAGES = [
     "armour",
     "duel",
     "plans",
+    "saving",
     "posts",
     "files",
 ]
@@ -58,7 +59,7 @@ def create_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site, app.state.watcher = site, Watcher()
-    for routes in (reading, writing):
+    for routes in (reading, writing, lab, forum):
         app.include_router(routes.router, prefix=API)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
@@ -70,7 +71,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(packages=[("gearwright.web", "static")]))
     for kind in (GearwrightError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
-    app.add_middleware(Guard, site=site)
+    app.add_middleware(Guard)
     return app
 
 

@@ -55,7 +55,7 @@ def scale(progress: float, target: float | None) -> Scale:
     for count in range(int(length / fine) + 1):
         place = 100 * count * fine / length
         if place < (100 if target else 72):
-            numbered = count * fine % bold == 0 and place < 93
+            numbered = count * fine % bold == 0 and place < 88
             ticks.append((round(place, 2), count * fine if numbered else None))
     return Scale(round(min(100, max(0, 100 * progress / length)), 2), tuple(ticks))
 

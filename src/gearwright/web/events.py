@@ -4,6 +4,7 @@ The file is polled, because the command line writes to it too. Players are sent 
 which a secret event does not move.
 """
 
+import random
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
@@ -21,7 +22,7 @@ from gearwright.web.refusals import Busy
 from gearwright.web.site import site_of
 from gearwright.workshop.campaign import Campaign
 
-SECONDS_BETWEEN_LOOKS = 0.25
+SECONDS_BETWEEN_LOOKS = 0.3
 MOST_STREAMS = 500
 MOST_STREAMS_AN_ADDRESS = 100
 
@@ -81,6 +82,7 @@ def stream(request: Request, slug: str, *, as_player: bool) -> EventSourceRespon
                 if (version := await watcher.version(file, master=master)) > latest:
                     latest = version
                     yield str(latest)
-                await anyio.sleep(SECONDS_BETWEEN_LOOKS)
+                # Uneven pauses keep the open pages from all asking for themselves at once.
+                await anyio.sleep(random.uniform(0.5, 1.5) * SECONDS_BETWEEN_LOOKS)
 
     return EventSourceResponse(numbers())

@@ -150,7 +150,10 @@ class Form:
     def problems(self, blank: Blank | None = None) -> list[str]:
         """What is wrong with one blank or, with none, what belongs to no blank."""
         found = self.error.problems if self.error else ()
-        return [_labelled(p, blank) for p in found if self._blank_of(p) == blank]
+        texts = [_labelled(p, blank) for p in found if self._blank_of(p) == blank]
+        # A message that was written for the command line names a flag, which is a field here.
+        fields = {one.flag: f"“{one.label}”" for one in self.blanks} if texts else {}
+        return [re.sub(r"--[\w.-]*\w", lambda flag: fields.get(flag[0], flag[0]), t) for t in texts]
 
     def touched(self, blanks: Iterable[Blank]) -> bool:
         """Whether any of these holds a value or a fault, so that they must not be folded away."""

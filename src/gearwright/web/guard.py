@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.web.refusals import Busy, Forbidden, TooLarge, status_of
 from gearwright.web.rendering import API, refusal_json
-from gearwright.web.site import Site
+from gearwright.web.site import site_of
 
 BODY_BYTES = 2**20
 MASTER_BODY_BYTES = 64 * 2**20
@@ -33,8 +33,8 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, site: Site) -> None:
-        self._app, self._site = app, site
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
         self._allowances: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,7 +66,7 @@ class Guard:
     def _check(self, request: Request) -> None:
         host = request.headers.get("host", "").lower()
         name, _, port = host.partition(":")
-        if name not in self._site.hosts or (port and not (port.isdecimal() and len(port) < 6)):
+        if name not in site_of(request).hosts or (port and not (port.isdecimal() and len(port) < 6)):
             raise BadInput("This workshop does not answer to that name. Use the link it printed.")
         writes = request.method not in ("GET", "HEAD")
         self._spend(request.client.host if request.client else "", WRITE_COST if writes else 1)
@@ -78,7 +78,7 @@ class Guard:
 
     def _check_size(self, request: Request, size: int) -> None:
         if size > BODY_BYTES:
-            most = MASTER_BODY_BYTES if self._site.is_master(request) else BODY_BYTES
+            most = MASTER_BODY_BYTES if site_of(request).is_master(request) else BODY_BYTES
             if size > most:
                 raise TooLarge(f"That is past the limit of {most // 2**20} MB for one request.")
 

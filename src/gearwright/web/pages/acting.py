@@ -78,7 +78,7 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
     by = character_blank(visit, "by", "Whose sheet supplies the numbers.")
     own = [*by, NOTE, *([SECRET] if visit.is_master else [])]
     inputs = shown = blanks(kind)
-    actor = data.get("by", by[0].choices[0]) if by else None
+    actor = data.get("by", by[0].choices[0]) if by else data.get("by")
     if issubclass(kind, Rule):
         action = visit.view.system.action(kind)
         inputs = distinct(blanks(action), optional(inputs))
@@ -98,15 +98,22 @@ def _shown(
 ) -> Iterable[Blank]:
     """The inputs that the rule needs or its examples use, unless the sheet supplies them."""
     by = by or visit.character
-    usual = {blank.name for blank in blanks(rule) if blank.required}
-    usual |= {name for example in rule.examples[:2] for name in example}
-    usual |= {"pool"} if not by else set()
-    usual -= {"pool"} if by and any(blank.name == "using" for blank in inputs) else set()
-    with suppress(GearwrightError):
-        usual -= visit.view.inputs(rule.command, by=by).keys()
+    first, *others = [rule.respelled(example) for example in rule.examples[:2]] or [{}]
+    usual = {blank.name for blank in blanks(rule) if blank.required} | first.keys()
+    usual |= {b.name for b in inputs if b.default is None and any(b.name in one for one in others)}
+    if by and any(blank.name == "using" for blank in inputs):
+        usual.discard("pool")
+    # A whole side of a contest, such as `second.hp`, can come from an opponent's sheet.
+    rivals = [name for name in visit.view.names("character") if name != by][:1]
+    sides = {b.name: one for b in inputs for one in rivals if b.names == "character"}
+    for name in list(usual) if by else ():
+        whole = name.partition(".")[0]
+        rest = {other: value for other, value in first.items() if other != whole}
+        with suppress(GearwrightError):
+            rest |= sides if whole != name else {}
+            usual -= {name} if whole in visit.view.inputs(rule.command, by=by, **rest) else set()
     for blank in inputs:
-        nested = blank.name.partition(".")[0] in usual and len(inputs) < 20
-        if blank.name in (*usual, *_ALWAYS_SHOWN) or blank.names or blank.required or nested:
+        if blank.name in (*usual, *_ALWAYS_SHOWN) or blank.names or blank.required:
             yield blank
 
 

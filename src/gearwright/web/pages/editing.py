@@ -145,11 +145,14 @@ def manage(visit: Keeping, kind: str, name: str, posted: Posted) -> Response:
         "rename": lambda: keeper.rename(name, new_name, kind=kind, note=note),
         "hand": lambda: keeper.hand(name, to, kind=kind, note=note),
         "reveal": lambda: keeper.reveal(name, kind=kind, note=note),
+        "roll": lambda: keeper.roll_action(name),
         "retire": lambda: keeper.retire(name, kind=kind, note=note),
         "restore": lambda: keeper.restore(name, kind=kind, note=note),
     }
     attempt = Attempt(Form(()))
-    if attempt.make(visit, posted, deeds[pick(to_do, deeds, "deed")]):
+    if entry := attempt.make(visit, posted, deeds[pick(to_do, deeds, "deed")]):
+        if to_do == "roll" and entry.event:
+            return visit.go(f"/log/{entry.event}")
         return visit.go("/show", kind=kind, name=new_name if to_do == "rename" else name)
     card = visit.view.show(name, kind=kind)
     form = _manage_form(visit, card, posted)

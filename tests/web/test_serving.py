@@ -1,0 +1,114 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import ifaddr
+import pytest
+import uvicorn
+from starlette.testclient import TestClient
+
+from gearwright import BadInput, quest
+from gearwright.web import server, slow
+from gearwright.web.refusals import Busy
+
+
+def adapter(name, address):
+    return ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)])
+
+
+@pytest.fixture
+def unserved(monkeypatch):
+    """`serve` goes through all its steps on loopback, and stops where it would wait."""
+    seen, listening = {}, server.listening
+
+    def on_loopback(host, port):
+        seen["host"] = host
+        return listening("127.0.0.1", port)
+
+    monkeypatch.setattr(server, "listening", on_loopback)
+    monkeypatch.setattr(uvicorn.Server, "run", lambda self, _: seen.update(app=self.config.app))
+    return seen
+
+
+def test_demo_serves_five_campaigns_and_leaves_nothing_behind():
+    command = [sys.executable, "-m", "gearwright", "demo", "--no-browser", "--port", "0"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            master, players, *_, kept = (demo.stdout.readline() for _ in range(7))
+            links = [line.split()[-1] for line in (master, players)]
+            with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as client:
+                assert "Looking on" in client.get(links[1]).text
+                assert client.get(links[0]).text.count(">Export<") == 5
+        finally:
+            demo.send_signal(signal.SIGTERM)
+        assert demo.communicate() == ("", "")
+    assert demo.returncode == 0
+    assert not Path(kept.split()[4].rstrip(".")).exists()
+
+
+def test_serve_prints_the_same_links_after_a_restart(run, new_campaign, unserved):
+    new_campaign(name="Blessed Steam")
+    first, second = (run("serve --folder games --no-browser --port 0").out for _ in range(2))
+    master, players, _ = first.splitlines()
+    assert master.startswith("Game master: http://127.0.0.1:")
+    assert players.startswith("Players of Blessed Steam: http://127.0.0.1:")
+    assert all(line.rpartition("/")[2] in second for line in (master, players))
+    assert unserved["host"] == "127.0.0.1"
+    assert "Add a character" in TestClient(unserved["app"]).get(master.split()[-1]).text
+
+
+def test_lan_takes_its_address_from_the_interfaces(run, new_campaign, unserved, monkeypatch):
+    found = [adapter("lo", "127.0.0.1"), adapter("docker0", "172.17.0.1")]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [*found, adapter("wlan0", "192.0.2.7")])
+    new_campaign()
+    out = run("serve --lan --folder games --no-browser --port 0").out
+    master, players = (line.split()[-1] for line in out.splitlines()[:2])
+    assert players.startswith("http://192.0.2.7:")
+    assert "█" in out
+    assert unserved["host"] == "0.0.0.0"
+    # The test client calls the application itself, and opens no connection.
+    client = TestClient(unserved["app"])
+    assert client.get(players).status_code == 200
+    assert "QR code" in client.get(f"{client.get(master).url}/links").text
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found[:1])
+    assert "no local network" in run("serve --lan --folder games").err
+
+
+def test_serve_names_what_stops_it(run, unserved, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        refused = run("serve --folder games --port", taken.getsockname()[1])
+    assert (refused.status, "Choose another with --port" in refused.err) == (2, True)
+    assert run("serve --folder games --campaign missing.gearwright").status == 1
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games" / "links.json").write_text("{")
+    assert "Delete it to get new links" in run("serve --folder games --port 0").err
+
+
+def test_slow_work_runs_elsewhere_and_its_refusals_come_back():
+    assert slow.slow(os.getpid) != os.getpid()
+    invention = quest.Invention(pool=8, difficulty=2, tier=3)
+    assert slow.slow(invention.odds).duration.mean == pytest.approx(14.0999, abs=1e-4)
+    with pytest.raises(BadInput, match="within"):
+        slow.slow(invention.odds, within=-1)
+
+
+def test_endless_work_stalls_no_page_and_is_stopped(workshop, monkeypatch):
+    workshop.campaign()
+    client = workshop.client()
+    monkeypatch.setattr(slow, "_JOBS", slow._Jobs())
+    monkeypatch.setattr(slow, "SECONDS", 1)
+    monkeypatch.setattr(slow, "MOST_WAITING", slow.WORKERS)
+    endless = [slow.begun(time.sleep, 3600 + n) for n in range(slow.WORKERS)]
+    with pytest.raises(Busy):
+        slow.slow(os.getpid)
+    assert "Working it out" in client.get("/campaigns/quest").text
+    for answer in endless:
+        with pytest.raises(BadInput, match="limit of 1 seconds"):
+            answer()
