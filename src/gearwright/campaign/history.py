@@ -87,10 +87,10 @@ class TurnEnd:
 def turn_ends(players: PlayerView) -> Iterator[Iterator[TurnEnd]]:
     """The end of each turn, in order. The campaign holds still until the block is left."""
     with players._reading():
-        yield _ends(players._world)
+        yield ends_of_turns(players._world)
 
 
-def _ends(players: StoredWorld) -> Iterator[TurnEnd]:
+def ends_of_turns(players: StoredWorld) -> Iterator[TurnEnd]:
     store, past = players.store, Past(players)
     # An undone turn goes back to the one before, so a turn ends with its last event.
     lasts = dict(store.rows("SELECT turn, max(number) FROM told GROUP BY turn"))

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from gearwright.campaign import migrations
 from gearwright.campaign.changes import ABSENT, applied, by_thing, value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
+from gearwright.campaign.history import ends_of_turns
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.store import Side, Store
-from gearwright.core.errors import BadInput, CampaignError
+from gearwright.campaign.view import card_of
+from gearwright.core.errors import BadInput, CampaignError, GearwrightError
 from gearwright.core.wording import quoted
 from gearwright.systems import load
 
@@ -60,6 +63,26 @@ def import_into(path: Path, content: str | bytes) -> None:
                 raise _damaged(number, f"{place or 'it'} is missing or wrong") from None
             except (Misfit, migrations.StepFailed) as error:
                 raise _damaged(number, str(error)) from None
+        _read_through(ledger)
+
+
+def _read_through(ledger: Ledger) -> None:
+    """Events that each fit can still leave a thing that refers to another of the wrong kind."""
+    try:
+        for world in (ledger.world, ledger.players):
+            scene = world.scene()
+            for thing in world.select("id != ?", SETTINGS):
+                # A sound campaign can hold a thing that its later house rules refuse.
+                with suppress(GearwrightError):
+                    card_of(thing, scene, 0, forecast=False)
+        if ledger.players.settings.record.turn not in [
+            e.turn for e in ends_of_turns(ledger.players)
+        ]:
+            raise ValueError("a turn in which nothing happened")
+    except (GearwrightError, AssertionError, *_UNFITTING):
+        raise BadInput(
+            "This export is damaged: its events do not fit together. Export it again."
+        ) from None
 
 
 def append_checked(ledger: Ledger, number: int, event: Event) -> None:
@@ -116,10 +139,14 @@ def _append(ledger: Ledger, number: int, event: Event) -> None:
     _check(ledger, "master", event.changes)
     _check(ledger, "players", tuple(change for told in event.tells for change in told.changes))
     store.append(event)
+    if event.turn != value_at(store.document("master", SETTINGS), ["values", "turn"]):
+        raise ValueError("in another turn")
     if number == 1 or SETTINGS in event.mentions:
         for world in (ledger.world, ledger.players):
             if world.settings.record.system != ledger.system.name or not world.scene():
                 raise ValueError("another system")
+            if not 0 <= world.settings.record.turn < number:
+                raise ValueError("more turns than events")
 
 
 def _check(ledger: Ledger, side: Side, changes: tuple[Change, ...]) -> None:
