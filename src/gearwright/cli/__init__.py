@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -47,7 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _complain(problems: Sequence[str]) -> None:
-    # Text from the user is repeated in these messages, so each line is made plain.
+    # Text from the user is repeated in these messages, so each line is made plain, and short.
+    problems = [re.sub(r"(\S{300})\S{20,}(\S\S)", r"\1…\2", problem) for problem in problems]
     texts = ["\n  ".join(map(plain, problem.splitlines())) for problem in problems]
     body = f" {texts[0]}" if len(texts) == 1 else "".join(f"\n  - {text}" for text in texts)
     colour = False if os.environ.get("NO_COLOR") else None

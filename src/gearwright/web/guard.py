@@ -90,7 +90,7 @@ class Guard:
         if len(self._allowances) > _MOST_ADDRESSES:
             self._allowances.popitem(last=False)
         if left < cost:
-            raise Busy("Too many requests. Wait a moment, and try again.")
+            raise Busy(f"Too many requests: the limit is {A_SECOND} a second. Wait a moment.")
 
 
 def _refused(scope: Scope, refusal: GearwrightError) -> Response:

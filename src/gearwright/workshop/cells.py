@@ -135,8 +135,8 @@ def _grid(records: Iterable[Sequence[str]], kind: str) -> Grid:
     found = _header(rows, kind)
     if found is None:
         raise BadInput(
-            f"No column is headed 'name'. The table needs a row of headings, then a row for each "
-            f"{kind}."
+            f"No column is headed 'name'. The table needs a row of headings, under at most "
+            f"{MOST_TITLE_ROWS} rows of titles, then a row for each {kind}."
         )
     header, name_column = found
     below = [row for row in rows if row.number > header.number]
