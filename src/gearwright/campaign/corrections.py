@@ -10,13 +10,14 @@ from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Roll
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.playing import played
 from gearwright.campaign.preparing import Prepared, prepare, prepare_work, with_more
-from gearwright.campaign.world import Rewound
+from gearwright.campaign.world import Rewound, document
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
 from gearwright.core.house_rules import house_rules_from
 from gearwright.core.inputs import Frozen
+from gearwright.core.names import key
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
-from gearwright.core.scene import Scene, World
+from gearwright.core.scene import Scene
 from gearwright.core.wording import listed
 from gearwright.dice.sources import DiceSource, Kept
 
@@ -24,16 +25,27 @@ _MOST_NAMED = 8
 _FINAL = {
     "new": "The start of the campaign cannot be undone.",
     "undo": "An undo cannot be undone. Do the action again instead.",
-    "reveal": "A reveal cannot be undone: players have seen it.",
+    "reveal": "A reveal cannot be undone: players have seen it. To undo an earlier event, give "
+    "its number.",
 }
 
 
 def undo(ledger: Ledger, number: int | None, note: str) -> Event:
-    event = _standing(ledger, number, [k for k in get_args(EventKind) if k not in _FINAL], "undo")
+    # Whoever regrets a reveal must not lose the event before it instead.
+    kinds = [kind for kind in get_args(EventKind) if kind not in ("new", "undo")]
+    event = _standing(ledger, number, kinds, "undo")
     if event.kind in _FINAL:
         raise NotAllowed(_FINAL[event.kind])
     scene = ledger.world.scene()
-    scene.world = _rewound(ledger, [event], "undone")
+    scene.world = rewound = _rewound(ledger, [event], "undone")
+    if event.known is None and any(
+        document(thing, "players") != document(ledger.world.get(thing_id), "players")
+        for thing_id, thing in rewound.earlier.items()
+    ):
+        raise NotAllowed(
+            f"Event {event.number} cannot be undone, because the values that it changed have been "
+            "revealed since. Override them with 'set'."
+        )
     for thing in filter(None, map(ledger.world.get, event.uses)):
         scene.use(thing)
     known = _undone(event.known) if event.known else None
@@ -53,22 +65,26 @@ def amend(
     *,
     ask: bool,
     note: str,
-    sees_secrets: bool = True,
+    choosing: bool = False,
 ) -> Event:
-    """Play a roll again with other inputs. Its dice are kept, and `extra` gives any more."""
+    """Play a roll again with other inputs. Its dice are kept, and `extra` gives any more.
+
+    A player who is `choosing` again changes nothing else, so the sheet must give what it gave.
+    """
     event = _standing(ledger, number, ["roll", "work", "amend"], "amend")
     if event.rolled is None:
         raise BadInput(
             f"Event {event.number} is not a roll. Undo it, or override the value.", "event"
         )
-    chain = [event]
-    while chain[-1].target is not None:
-        chain.append(ledger.store.event(chain[-1].target))
+    chain = ledger.store.chain(event)
     typed = with_more(event.rolled.typed, changes)
-    scene = _scene(ledger, _rewound(ledger, chain, "amended"), chain[-1], event.rolled)
-    scene.sees_secrets = sees_secrets
+    scene = _scene(ledger, _rewound(ledger, chain, "amended"), event, event.rolled)
+    scene.sees_secrets = not choosing
+    scene.secret = ledger.store.told_as(event.number) is None
     prepared = _prepared(ledger, scene, event.rolled, typed)
     same = (_inputs(prepared), prepared.scene.book) == (event.rolled.inputs, scene.book)
+    if choosing and not same:
+        raise NotAllowed("The sheet has changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
         raise BadInput("That changes nothing. Say what to amend, like --modifier 'Forgot=+1'.")
     source = Kept(event.rolled.drawn, event.account.dice_origin or extra.origin, extra)
@@ -141,28 +157,31 @@ def _later(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
 def _overwriting(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
     created = {thing for event in chain for thing in event.created}
     changes = [change for event in chain for change in event.changes]
+    # A reveal cannot be undone, so it does not stand in the way of removing what it revealed.
+    outlasting = [change for change in changes if change["thing"] not in created]
     for later in _later(ledger, chain):
+        revealing = later.kind == "reveal"
+        own = outlasting if revealing else changes
         if (
             chain[0].kind == "turn"
             or (chain[0].kind == "rules" and later.rolled)
-            or created & later.mentions
-            or any(overlap(one, other) for one in changes for other in later.changes)
+            or (created & later.mentions and not revealing)
+            or any(overlap(one, other) for one in own for other in later.changes)
         ):
             yield later
 
 
-def _reading(ledger: Ledger, chain: Sequence[Event], rewound: World) -> Iterator[Event]:
+def _reading(ledger: Ledger, chain: Sequence[Event], rewound: Rewound) -> Iterator[Event]:
     """Later rolls whose inputs would have been different."""
+    worlds = Rewound(ledger.world), rewound
     for later in _later(ledger, chain):
         if later.rolled and SETTINGS not in chain[0].mentions:
-            now, then = (
-                _inputs_in(ledger, w, later, later.rolled) for w in (ledger.world, rewound)
-            )
+            now, then = (_inputs_in(ledger, world, later, later.rolled) for world in worlds)
             if now != then:
                 yield later
 
 
-def _inputs_in(ledger: Ledger, world: World, event: Event, rolled: Rolled) -> object:
+def _inputs_in(ledger: Ledger, world: Rewound, event: Event, rolled: Rolled) -> object:
     try:
         return _inputs(
             _prepared(ledger, _scene(ledger, world, event, rolled), rolled, rolled.typed)
@@ -175,9 +194,18 @@ def _inputs(prepared: Prepared) -> object:
     return prepared.rule.model_dump(mode="json", exclude={"rulings", "house_rules"})
 
 
-def _scene(ledger: Ledger, world: World, event: Event, rolled: Rolled) -> Scene:
-    """A scene under the turn and the rules of an earlier roll."""
-    scene = replace(ledger.world.scene(), world=world, turn=event.turn, secret=False)
+def _scene(ledger: Ledger, world: Rewound, event: Event, rolled: Rolled) -> Scene:
+    """A scene under the turn, the rules and the names of an earlier roll."""
+    first = ledger.store.chain(event)[-1]
+    sql = "SELECT body FROM events WHERE kind = 'rename' AND number > ? ORDER BY number DESC"
+    former = {
+        (thing.record.kind, key(change["before"])): thing.id
+        for (body,) in ledger.store.rows(sql, first.number)
+        for change in ledger.store.parsed(body).changes
+        if change["path"] == ["name"] and change["thing"] in event.uses
+        if (thing := world.get(change["thing"]))
+    }
+    scene = replace(ledger.world.scene(), world=replace(world, former=former), turn=first.turn)
     if rolled.rulings:
         house = house_rules_from(rolled.house_rules)
         scene.book = ledger.system.game.rulebook(Frozen(rolled.rulings), house)

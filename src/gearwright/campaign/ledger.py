@@ -7,11 +7,12 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from gearwright.campaign.changes import ABSENT, by_thing, differences, value_at, with_value
-from gearwright.campaign.events import SETTINGS, Account, Change, Event, EventKind, Rolled, Telling
+from gearwright.campaign.changes import ABSENT, differences
+from gearwright.campaign.events import SETTINGS, Account, Change, Event, EventKind, Rolled
 from gearwright.campaign.store import Store
+from gearwright.campaign.telling import Teller
 from gearwright.campaign.world import Rewound, StoredWorld, document
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import NotAllowed
 from gearwright.core.inputs import Inputs
 from gearwright.core.names import Note
 from gearwright.core.record import Thing
@@ -75,11 +76,11 @@ class Ledger:
         changes: list[Change] = []
         known_changes: list[Change] = []
         for thing_id, after in things.items():
-            before = self.world.get(thing_id)
-            changes += differences(thing_id, document(before, "master"), document(after, "master"))
-            known_changes += differences(
-                thing_id, document(before, "players"), document(after, "players")
-            )
+            # As stored, for it may lack a value that a later release gave its record.
+            stored = self.store.document("master", thing_id)
+            changes += differences(thing_id, stored, document(after, "master"))
+            before = document(self.world.get(thing_id), "players")
+            known_changes += differences(thing_id, before, document(after, "players"))
         settings = things.get(SETTINGS) or self.world.settings
         event = Event(
             number=self.store.latest("master") + 1,
@@ -100,16 +101,18 @@ class Ledger:
             rolled=rolled,
         )
         told = [*earlier, *([event] if known and not secret else [])]
-        event = event.model_copy(update={"tells": self._tellings(told)})
+        event = event.model_copy(update={"tells": Teller(self.world, self.players).tellings(told)})
         self.store.append(event)
         return event
 
     def _final_things(self, scene: Scene, *, secret: bool) -> Mapping[str, Thing[Any] | None]:
         things = dict(scene.world.earlier) if isinstance(scene.world, Rewound) else {}
         things |= scene.changed
-        for thing_id in scene.created:
-            things[thing_id] = replace(scene.changed[thing_id], secret=secret)
-        for thing in filter(None, things.values()):
+        for thing in list(filter(None, things.values())):
+            # It is new, or an undo brings it back, perhaps after its making was revealed.
+            if self.store.document("master", thing.id) is ABSENT:
+                unknown = self.store.document("players", thing.id) is ABSENT
+                things[thing.id] = replace(thing, secret=secret and unknown)
             holder = self.world.named(thing.record.kind, thing.name)
             if holder and holder.id not in things:
                 self._make_way(holder)
@@ -124,51 +127,3 @@ class Ledger:
         scene.put(replace(holder, name=name))
         result = Result("Renamed", f"{holder.name} is now {name}, to make way for a public one.")
         self.log(scene, "rename", result, result, subject=name)
-
-    def _tellings(self, events: Sequence[Event]) -> tuple[Telling, ...]:
-        copies: dict[str, Any] = {}
-        tellings = []
-        for event in events:
-            changes: list[Change] = []
-            for thing, own in by_thing(event.known_changes).items():
-                before = copies[thing] if thing in copies else self.store.document("players", thing)
-                copies[thing] = self._followed(thing, before, own, exact=event.kind == "set")
-                changes += differences(thing, before, copies[thing])
-            tellings.append(Telling(event=event.number, changes=tuple(changes)))
-        return tuple(tellings)
-
-    def _followed(self, thing: str, copy: Any, changes: list[Change], *, exact: bool) -> Any:
-        """The players' copy after some changes.
-
-        Secret events may have moved the real values, so a number moves by the same step instead of
-        to the same value. Where that cannot be, it takes the value, or at worst stays as it is.
-        """
-        whole = _moved(copy, changes, exact=exact)
-        if self._valid(thing, whole):
-            return whole
-        whole = _moved(copy, changes, exact=True)
-        if self._valid(thing, whole):
-            return whole
-        for change in changes:
-            moved = _moved(copy, [change], exact=True)
-            copy = moved if self._valid(thing, moved) else copy
-        return copy
-
-    def _valid(self, thing: str, copy: Any) -> bool:
-        try:
-            return copy is ABSENT or bool(self.players.thing(thing, copy))
-        except (BadInput, KeyError):
-            return False
-
-
-def _moved(copy: Any, changes: Iterable[Change], *, exact: bool) -> Any:
-    for change in changes:
-        before, after = change.get("before", 0), change.get("after", ABSENT)
-        now = value_at(copy, change["path"])
-        if now is ABSENT and len(change["path"]) == 3 and type(after) is int and before:
-            # A tally in a table that players have no entry for starts from nothing.
-            now = 0
-        if not exact and type(before) is type(after) is type(now) is int:
-            after = now + after - before
-        copy = with_value(copy, change["path"], after)
-    return copy

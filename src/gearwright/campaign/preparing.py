@@ -47,14 +47,16 @@ class Prepared:
 
 
 def under_rules(scene: Scene, system: System, typed: Mapping[str, Any]) -> tuple[Scene, Raw]:
-    """Take rulings and house rules out of `typed`. Both beat the campaign's own."""
+    """Take rulings and house rules out of `typed`. Both beat the scene's own."""
     rest = dict(typed)
     rulings, house = rest.pop("rulings", None), house_rules_from(rest.pop("house_rules", None))
     if not rulings and not house:
         return scene, rest
+    chosen = merged(scene.book.rulings, house.rulings if house else {})
+    chosen = merged(chosen, chosen_rulings(rulings or {}))
     own = scene.book.house_rules
     house = house.over(own) if house and own else house or own
-    book = system.game.rulebook(Frozen(chosen_rulings(rulings or {})), house)
+    book = system.game.rulebook(Frozen(chosen), house)
     return replace(scene, book=book), rest
 
 

@@ -15,8 +15,8 @@ from gearwright.core.wording import listed
 def reveal_thing(ledger: Ledger, thing: Thing[Any], note: str) -> Event:
     """A secret thing becomes known. One that is known already gives up its hidden values."""
     if thing.secret:
-        first = ledger.store.event(ledger.store.mentioning(thing.id)[0])
-        return _disclose(ledger, first, thing.name, note)
+        first = ledger.store.event(ledger.store.mentioning(thing.id, most=1)[0])
+        return _disclose(ledger, first, note, thing.name)
     revealed = thing.record.revealed()
     if revealed == thing.record:
         raise NotAllowed(f"Nothing about {thing.name} is hidden.")
@@ -34,31 +34,29 @@ def reveal_event(ledger: Ledger, number: int, note: str) -> Event:
     event = ledger.store.event(number)
     if event.known is None:
         raise NotAllowed(f"Event {number} changed only hidden values. Reveal the thing instead.")
-    while event.target and not ledger.store.told_as(event.target):
-        event = ledger.store.event(event.target)
-    return _disclose(ledger, event, event.account.heading, note)
+    return _disclose(ledger, event, note)
 
 
-def _disclose(ledger: Ledger, first: Event, what: str, note: str) -> Event:
-    """Tell `first`, and every later event that was secret only on its account."""
+def _disclose(ledger: Ledger, asked: Event, note: str, name: str = "") -> Event:
+    """Tell an event, any that it corrects, and every later one that was secret on their account."""
     store, scene = ledger.store, ledger.world.scene()
-    while first.target and not store.told_as(first.target):
-        first = store.event(first.target)
-
-    def still_secret(event: Event) -> list[str]:
-        used = (scene.peek(thing) for thing in event.uses)
-        return [thing.name for thing in used if thing and thing.secret]
-
-    if others := still_secret(first):
+    first = [event for event in store.chain(asked) if not store.told_as(event.number)][-1]
+    used = filter(None, map(scene.peek, first.uses))
+    if others := [thing.name for thing in used if thing.secret]:
         raise NotAllowed(f"That would give away {listed(others)}. Reveal that first.")
     told: dict[int, Event] = {}
+
+    def held_back(event: Event) -> bool:
+        # A thing is asked about through its making, because that may have been undone since.
+        needed = [event.target, *(store.mentioning(thing, most=1)[0] for thing in event.uses)]
+        return event.secret or any(n and n not in told and not store.told_as(n) for n in needed)
+
     waiting = [first.number]
     while waiting:
         event = store.event(heapq.heappop(waiting))
         if event.number in told or event.known is None or store.told_as(event.number):
             continue
-        orphan = event.target and event.target not in told and not store.told_as(event.target)
-        if orphan or still_secret(event) or (event.secret and event.number != first.number):
+        if event.number != first.number and held_back(event):
             continue
         told[event.number] = event
         next_up = [
@@ -70,5 +68,6 @@ def _disclose(ledger: Ledger, first: Event, what: str, note: str) -> Event:
                 scene.put(replace(thing, secret=False))
         for number in next_up:
             heapq.heappush(waiting, number)
+    what = name or (first.known or first.account).heading
     result = Result("Revealed", f"{what} is no longer a secret.")
     return ledger.log(scene, "reveal", result, result, note=note, earlier=list(told.values()))

@@ -54,7 +54,7 @@ class Seat(Playing, PlayerView):
                     choices,
                     ask=False,
                     note="",
-                    sees_secrets=False,
+                    choosing=True,
                 )
             except NotAllowed:
                 # The reason would name the game master's events.

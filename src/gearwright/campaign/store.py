@@ -87,9 +87,16 @@ class Store:
             for (body,) in self.rows(sql, start, min(start + _PAGE, last)):
                 yield self.parsed(body)
 
-    def mentioning(self, thing: str, after: int = 0) -> list[int]:
-        sql = "SELECT event FROM mentions WHERE thing = ? AND event > ? ORDER BY event"
-        return [number for (number,) in self.rows(sql, thing, after)]
+    def chain(self, event: Event) -> list[Event]:
+        """An event, then the one that it corrects, and so on back to the first."""
+        chain = [event]
+        while chain[-1].target is not None:
+            chain.append(self.event(chain[-1].target))
+        return chain
+
+    def mentioning(self, thing: str, after: int = 0, most: int = -1) -> list[int]:
+        sql = "SELECT event FROM mentions WHERE thing = ? AND event > ? ORDER BY event LIMIT ?"
+        return [number for (number,) in self.rows(sql, thing, after, most)]
 
     def told_as(self, event: int) -> int | None:
         """The players' number for an event, if they know of it."""

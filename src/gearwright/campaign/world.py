@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from gearwright.campaign.changes import ABSENT, Document
@@ -59,7 +60,8 @@ def document(thing: Thing[Any] | None, side: Side) -> Any:
 class StoredWorld(World):
     def __init__(self, store: Store, system: System, side: Side) -> None:
         self.store, self.system, self.side = store, system, side
-        self._forms = {record.form: record for record in (*system.records, Settings, SavedAction)}
+        records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction)
+        self._forms = {record.form: record for record in records}
 
     def thing(self, thing_id: str, stored: Document) -> Thing[Any]:
         """Raises `BadInput` if the values are not valid for their record."""
@@ -110,16 +112,21 @@ class StoredWorld(World):
         return number
 
 
+@dataclass
 class Rewound(World):
     """A world with some things as they were before an event. None is one that did not exist."""
 
-    def __init__(self, present: World, earlier: Mapping[str, Thing[Any] | None]) -> None:
-        self.present, self.earlier = present, earlier
+    present: World
+    earlier: Mapping[str, Thing[Any] | None] = field(default_factory=dict)
+    # The ids of things that also answer to an old name, by their kind and that name's key.
+    former: Mapping[tuple[str, str], str] = field(default_factory=dict)
 
     def get(self, thing_id: str) -> Thing[Any] | None:
         return self.earlier[thing_id] if thing_id in self.earlier else self.present.get(thing_id)
 
     def named(self, kind: str, name: str) -> Thing[Any] | None:
+        if thing_id := self.former.get((kind, key(name))):
+            return self.get(thing_id)
         for earlier in filter(None, self.earlier.values()):
             if earlier.record.kind == kind and key(earlier.name) == key(name):
                 return earlier

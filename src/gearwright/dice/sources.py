@@ -128,9 +128,11 @@ class Kept(DiceSource):
     def __init__(self, earlier: Sequence[Drawn], origin: DiceOrigin, extra: DiceSource) -> None:
         self._earlier, self._first_origin, self._extra = earlier, origin, extra
         self.seed = extra.seed
+        self._places = {drawn[:2]: place for place, drawn in enumerate(earlier, 1)}
         self.rewind()
 
     def faces(self, request: Request) -> list[int]:
+        self._reached = max(self._reached, self._places.get(request[:2], 0))
         kept = self._left[request[:4]]
         faces, kept[:] = kept[: request.number], kept[request.number :]
         if missing := request.number - len(faces):
@@ -143,6 +145,7 @@ class Kept(DiceSource):
     def rewind(self) -> None:
         self.origin = self._first_origin
         self._extra.rewind()
+        self._reached = 0
         self._left: dict[tuple[Any, ...], list[int]] = defaultdict(list)
         for drawn in self._earlier:
             self._left[drawn[:4]] += drawn.faces
@@ -150,7 +153,8 @@ class Kept(DiceSource):
     @property
     def exhausted(self) -> bool:
         goes_on = self._first_origin != "typed" or isinstance(self._extra, Typed)
-        return not any(self._left.values()) and (self._extra.exhausted or not goes_on)
+        # Faces that a smaller pool left over do not count: only draws that are still to come.
+        return self._reached == len(self._earlier) and (self._extra.exhausted or not goes_on)
 
     def finish(self) -> None:
         self._extra.finish()
