@@ -43,7 +43,8 @@ BODIES = {
 def routes():
     """Every method and path of the application, from the routers that it is made of."""
     mounted = [
-        ("/api/v1", import_module(f"gearwright.web.api.{n}").router) for n in ("reading", "writing")
+        ("/api/v1", import_module(f"gearwright.web.api.{n}").router)
+        for n in ("reading", "writing", "lab", "forum")
     ]
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
         mounted += [("", getattr(module, "router", None))]

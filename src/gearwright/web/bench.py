@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -36,12 +36,21 @@ class Group:
     rest: tuple[Blank, ...]
 
 
+def asked(kind: type[Rule]) -> tuple[Blank, ...]:
+    """A rule's blanks. One that an example does without, as `like` fills it in, is not needed."""
+    examples = [as_typed(example) for example in kind.examples]
+    return tuple(
+        blank if all(blank.name in one for one in examples) else replace(blank, required=False)
+        for blank in blanks(kind)
+    )
+
+
 def groups(kind: type[Rule]) -> list[Group]:
     """What is required, or what the rule's own examples use, is shown at once."""
     usual = {name for example in kind.examples for name in as_typed(example)}
     usual_ends = {name.rpartition(".")[2] for name in usual}
     grouped: dict[str, list[Blank]] = {}
-    for blank in blanks(kind):
+    for blank in asked(kind):
         grouped.setdefault(blank.name.rpartition(".")[0], []).append(blank)
     found = []
     for title, own in grouped.items():
@@ -116,7 +125,7 @@ def number_in(form: Form, name: str) -> float | None:
 
 def bench_form(kind: type[Rule], query: QueryParams, more: Sequence[Blank] = ()) -> Form:
     """An address that gives none of the rule's inputs starts from its first example."""
-    own = [*blanks(kind), *more]
+    own = [*asked(kind), *more]
     if issubclass(kind, LongWork):
         own.append(Blank("within", f"A deadline, in {_unit(kind)}.", "number", least=0))
     own += rule_blanks(kind.game)

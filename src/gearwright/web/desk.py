@@ -85,7 +85,9 @@ class Desk:
         """What the campaign holds of one kind, to start from."""
         return self.visit.view.status().things.get(kind, ()) if self.visit else ()
 
-    def page(self, form: Form, saving: Form | None, template: str = "", **context: Any) -> Response:
+    def page(
+        self, form: Form, saving: Form | None, template: str = "", /, **context: Any
+    ) -> Response:
         view = self.visit.view if self.visit else None
         saving = saving or Form(SAVING, name="saving", view=view)
         context |= {"desk": self, "form": form, "saving": saving, "query_of": bench.query_of}
@@ -122,7 +124,7 @@ def save_design(
     with bench.beside(saving):
         if not name:
             raise BadInput("Give the design a name.", "save")
-        given = inputs() | {"save": name}
+        given: dict[str, Any] = inputs() | {"save": name}
         visit.once(posted, lambda: visit.actor.roll(rule, by=by, secret=secret, **given))
         return visit.go("/show", kind="design", name=name)
     return redraw(desk, saving)

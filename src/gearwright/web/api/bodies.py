@@ -60,7 +60,7 @@ class _Ruled(WithInputs):
     )
 
 
-class _Dice(Body):
+class WithDice(Body):
     dice: list[int] | None = Field(
         None, description="Faces rolled elsewhere, in order.", max_length=limits.DICE_A_ROLL
     )
@@ -80,7 +80,7 @@ class _Secret(Body):
     secret: bool = Field(False, description="Keep it from players until it is revealed.")
 
 
-class Rolling(_Ruled, _Dice):
+class Rolling(_Ruled, WithDice):
     pass
 
 

@@ -14,7 +14,7 @@ from gearwright.web import bench
 from gearwright.web.access import Keeping
 from gearwright.web.desk import SAVING, Desk, routers
 from gearwright.web.forms import Form, Posted
-from gearwright.web.refusals import Stale
+from gearwright.web.rolling import check_fresh
 
 _INPUTS = tuple(blank for blank in blanks(Defense) if blank.name != "against")
 # Whose sheet the form was filled in from, and which version of it.
@@ -62,10 +62,7 @@ def save(visit: Keeping, posted: Posted) -> Response:
     name = form.text("sheet")
 
     def dress() -> None:
-        if str(visit.view.show(name, kind=CHARACTER).version) != form.text("version"):
-            raise Stale(
-                f"{name}’s sheet has changed. Start from it again, so that nothing is lost."
-            )
+        check_fresh(visit.view.show(name, kind=CHARACTER), form.text("version"))
         gear = desk.rule(Defense, **form.raw(_INPUTS)).model_dump(include=set(_GEAR))
         visit.keeper.set(name, dict.fromkeys(_GEAR, "") | bench.as_typed(gear), kind=CHARACTER)
 

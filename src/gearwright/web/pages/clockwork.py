@@ -33,6 +33,8 @@ def _draw(desk: Desk, saving: Form | None = None) -> Response:
     starts = {
         card.name: bench.as_typed({blank.name: card.figures[blank.name] for blank in _OPTIONS})
         for card in desk.cards("design")
+        # A design that is known only by its Complexity has no options to start from.
+        if any(card.figures[blank.name] != blank.default for blank in _OPTIONS)
     }
     context = {"result": result, "odds": odds, "costs": costs, "starts": starts}
     return desk.page(form, saving, tables=tables, **context)

@@ -20,7 +20,7 @@ from gearwright.web.access import Acting, Visit
 from gearwright.web.desk import SAVING, Desk, routers
 from gearwright.web.forms import Form, Posted, whole_number
 from gearwright.web.questions import Shown, foreseen
-from gearwright.web.refusals import Stale
+from gearwright.web.rolling import check_fresh
 from gearwright.web.slow import slow
 
 MOST_STEPS = 200
@@ -31,7 +31,7 @@ _BY = Blank("by", names=CHARACTER)
 _STEP = (*blanks(NextStep), Blank("dice", "Faces in rolling order, like 11,12,9,4."))
 
 _TELLS = {side: [blank for blank in _STEP if blank.name.startswith(side)] for side in SIDES}
-_AT_ONCE = ("called", "hp", "dex", "levels", "damage", "armor")
+_AT_ONCE = ("called", "hp", "levels", "dex", "armor", "damage")
 
 
 def _side(side: str, title: str) -> bench.Group:
@@ -139,9 +139,7 @@ def next_step(visit: Acting, posted: Posted, name: str) -> Response:
     desk, form = Desk("duel", visit.request, visit), Form.sent(_STEP, posted, name="step")
 
     def work() -> None:
-        card = visit.view.show(name, kind=PROJECT)
-        if str(card.version) != posted.get("version"):
-            raise Stale("The duel has moved on since this page was drawn, so nothing was rolled.")
+        check_fresh(visit.view.show(name, kind=PROJECT), posted.get("version"))
         visit.actor.work(name, **form.raw())
 
     with bench.beside(form):

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import hashlib
 import io
 import zipfile
 from pathlib import Path
@@ -37,6 +38,11 @@ _OPTIONS = (
 )
 
 
+def _agreed(form: Form) -> str:
+    """Only what was previewed is imported: with other options, it is previewed again."""
+    return hashlib.sha256(repr(form.raw()).encode()).hexdigest()[:16]
+
+
 def _page(
     visit: Visit, form: Form, content: bytes = b"", report: Imported | None = None
 ) -> Response:
@@ -44,7 +50,8 @@ def _page(
     kept = base64.urlsafe_b64encode(content if len(content) <= MOST_BYTES else b"").decode()
     pieces = [kept[start : start + _PIECE] for start in range(0, len(kept), _PIECE)]
     kinds = sorted(visit.view.system.addable, key=lambda kind: (kind != CHARACTER, kind))
-    context = {"form": form, "pieces": pieces, "report": report, "kinds": kinds}
+    context: dict[str, object] = {"form": form, "pieces": pieces, "report": report, "kinds": kinds}
+    context["agreed"] = _agreed(form)
     return visit.page("tools/files.html", form.status, **context)
 
 
@@ -83,7 +90,7 @@ def upload(visit: Keeping, posted: Posted) -> Response:
             form.values = {**form.values, "filename": chosen.filename}
         elif not (content := _kept(posted)):
             raise BadInput("Choose a CSV or xlsx file first.")
-        elif "import" in posted:
+        elif posted.get("import") == _agreed(form):
             visit.once(posted, lambda: read(preview=False))
             done = Form(_OPTIONS, name="table")
             return _page(visit, done, report=reports[0]) if reports else visit.go("/things")

@@ -74,8 +74,10 @@ def _blanks(kind: type[Rule]) -> Iterator[Blank]:
 def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
     """A first visit varies the numbers that were given, those that help or hinder first."""
     numbers = [blank for blank in blanks(kind) if blank.kind == "number" and not blank.repeatable]
-    numbers.sort(key=lambda blank: (not form.text(blank.name), not blank.helps))
-    names = [blank.name for blank in numbers] or list(_variables(kind))
+    numbers.sort(key=lambda blank: (not (blank.required or form.text(blank.name)), not blank.helps))
+    names = [blank.name for blank in numbers] or [
+        name for name, blank in _variables(kind).items() if form.closed(blank)
+    ]
     usual = {"lab.down": names[0], "lab.solve": next((b.name for b in numbers if b.helps), "")}
     if "lab.down" not in form.values and names[1:] and form.text(names[1]):
         usual["lab.across"] = names[1]

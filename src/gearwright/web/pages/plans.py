@@ -9,6 +9,9 @@ from starlette.responses import Response
 from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.record import CHARACTER
+from gearwright.core.rule import Rule
+from gearwright.engine import DiceRule
+from gearwright.engine.roll import Roll
 from gearwright.web import bench
 from gearwright.web.access import Keeping, Visit
 from gearwright.web.forms import Form, Posted, whole_number
@@ -70,11 +73,13 @@ def _page(
     offered = (
         [(_value(pick), f"{pick.name} ({pick.kind})") for pick in plan.offered] if plan else []
     )
+    rules: list[type[Rule]] = [*visit.view.system.rules, Roll]
     return visit.page(
         "tools/plan.html",
         max(pasted.status, form.status if form else 0),
         pasted=pasted,
         plan=plan,
+        rules=[rule.command for rule in rules if issubclass(rule, DiceRule)],
         form=form,
         offered=[(_STORY, "Story: roll nothing"), *offered],
         characters=visit.view.names(CHARACTER),

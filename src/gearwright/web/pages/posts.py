@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from gearwright.campaign.reports import Entry
+from gearwright.campaign.reports import Card, Entry
 from gearwright.core.errors import NotAllowed
 from gearwright.core.names import pick
 from gearwright.publish import formats, layout
@@ -41,21 +41,18 @@ def copy(
     kind: str = "",
     format: str = "bbcode",
 ) -> Response:
-    """One roll by its number in the visitor's log, or one thing with its forecast."""
+    report = public(visit, event, name, kind)
+    title = report.heading if isinstance(report, Entry) else report.name
+    kept = {"name": name, "kind": kind} if event is None else {"event": event}
+    return _page(visit, report, format, title=title, turns={}, kept=kept)
+
+
+def public(visit: Visit, event: int | None, name: str, kind: str) -> Entry | Card:
+    """An event by its number in the visitor's log, or a thing by its name, as players know it."""
     if event is not None:
-        entry = _public(visit, event)
-        return _page(visit, entry, format, title=entry.heading, turns={}, kept={"event": event})
-    if visit.view.show(name, kind=kind or None).secret:
-        raise NotAllowed("That is a secret, so there is nothing to post. Reveal it first.")
-    card = visit.players.show(name, kind=kind or None)
-    kept = {"name": card.name, "kind": card.kind}
-    return _page(visit, card, format, title=card.name, turns={}, kept=kept)
-
-
-def _public(visit: Visit, event: int) -> Entry:
-    entry = visit.view.entry(event)
-    if not visit.is_master:
-        return entry
-    if entry.for_players is None:
-        raise NotAllowed("That event is a secret, so there is nothing to post. Reveal it first.")
-    return entry.for_players
+        entry = visit.view.entry(event)
+        if known := entry.for_players if visit.is_master else entry:
+            return known
+    elif not (card := visit.view.show(name, kind=kind or None)).secret:
+        return visit.players.show(card.name, kind=card.kind)
+    raise NotAllowed("That is a secret, so there is nothing to post. Reveal it first.")

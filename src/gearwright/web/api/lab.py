@@ -1,0 +1,81 @@
+"""The balance lab's routes. Like the calculators, they need no campaign."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from gearwright.campaign.preparing import rule_named
+from gearwright.core.blanks import blanks
+from gearwright.core.house_rules import house_rules_from
+from gearwright.systems import load
+from gearwright.web import bench, questions
+from gearwright.web.api import answers, bodies
+from gearwright.web.api.answers import gives
+from gearwright.web.pages.calculators import as_download
+from gearwright.web.slow import slow
+
+router = APIRouter(prefix="/systems/{system}/rules/{rule}")
+Format = Annotated[
+    Literal["png", "svg", "csv"] | None, Query(description="A chart or a table in place of JSON.")
+]
+
+
+class Sweeping(bodies.Forecasting):
+    over: dict[str, list[int | str | bool] | str | None] = Field(
+        description="The values of each input or ruling: a list, text like 1..30, or null for "
+        "every choice."
+    )
+
+
+class Solving(bodies.Forecasting):
+    name: str = Field(description="The input to solve for.")
+    chance: float = Field(description="The chance of success to reach, like 0.8.")
+
+
+class Comparing(bodies.Forecasting):
+    other_rulings: dict[str, str] = Field({}, description="Readings to try, each by itself.")
+    other_house_rules: dict[str, Any] | None = Field(None, description="House rules to try.")
+
+
+class Rows(answers.Answer):
+    title: str
+    rows: list[dict[str, Any]]
+
+
+def _work(system: str, rule: str, body: bodies.Forecasting) -> tuple[Any, Any, float | None]:
+    kind = rule_named(load(system), rule)
+    asked = type(body).model_fields.keys() - bodies.Forecasting.model_fields.keys()
+    return kind, body.arguments(blanks(kind), "within", *asked), body.within
+
+
+def _answered(question: questions.Question, format: str | None) -> Any:
+    if format:
+        return as_download(question, format)
+    with bench.one_at_a_time():
+        return slow(questions.as_json, question)
+
+
+@router.post("/sweep", **gives(Rows))
+def sweep(system: str, rule: str, body: Sweeping, format: Format = None) -> Any:
+    """A rule's odds for every mix of values."""
+    return _answered(questions.Sweeping(*_work(system, rule, body), body.over), format)
+
+
+@router.post("/solve", **gives(Rows))
+def solve(system: str, rule: str, body: Solving, format: Format = None) -> Any:
+    """The least helpful value of one input that still succeeds with a given chance."""
+    return _answered(questions.Solving(*_work(system, rule, body), body.name, body.chance), format)
+
+
+@router.post("/compare", **gives(Rows))
+def compare(system: str, rule: str, body: Comparing, format: Format = None) -> Any:
+    """The same work under other rules. Given none, it tells which rulings matter."""
+    others = body.other_rulings, house_rules_from(body.other_house_rules)
+    return _answered(questions.Comparing(*_work(system, rule, body), *others), format)
+
+
+@router.post("/advise", **gives(Rows))
+def advise(system: str, rule: str, body: bodies.Forecasting, format: Format = None) -> Any:
+    """What each change open to the player would buy, best first."""
+    return _answered(questions.Advising(*_work(system, rule, body)), format)

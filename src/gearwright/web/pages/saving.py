@@ -1,0 +1,54 @@
+"""Saving a roll under a name, so that a plan's line can ask for it."""
+
+from fastapi import APIRouter
+from starlette.datastructures import FormData
+from starlette.responses import Response
+
+from gearwright.campaign.preparing import rule_named
+from gearwright.campaign.saved import action_blanks
+from gearwright.core.blanks import Blank, blanks
+from gearwright.core.errors import BadInput
+from gearwright.core.rule import Rule
+from gearwright.web import bench
+from gearwright.web.access import Keeping, Visit
+from gearwright.web.desk import SAVING
+from gearwright.web.forms import Form, Posted, distinct, optional
+
+campaign_router = APIRouter()
+
+_OWN = (Blank("name", "The words that voters will use for it.", required=True), *SAVING[1:])
+
+
+def _form(visit: Visit, kind: type[Rule], posted: FormData) -> Form:
+    inputs = optional(action_blanks(visit.view.system, kind).values())
+    return Form.sent(distinct(_OWN, inputs), posted, name="action", view=visit.view)
+
+
+def _page(visit: Visit, kind: type[Rule], form: Form) -> Response:
+    usual = {b.name for group in bench.groups(kind) if not group.title for b in group.first}
+    usual |= {blank.name for blank in blanks(visit.view.system.action(kind))}
+    inputs = form.blanks[len(_OWN) :]
+    first, rest = ([b for b in inputs if (b.name in usual) == shown] for shown in (True, False))
+    return visit.page(
+        "tools/action.html", form.status, kind=kind, form=form, first=first, rest=rest
+    )
+
+
+@campaign_router.get("/plan/actions/{rule}")
+def new_action(visit: Keeping, rule: str) -> Response:
+    kind = rule_named(visit.view.system, rule)
+    return _page(visit, kind, _form(visit, kind, FormData()))
+
+
+@campaign_router.post("/plan/actions/{rule}")
+def keep_action(visit: Keeping, posted: Posted, rule: str) -> Response:
+    kind = rule_named(visit.view.system, rule)
+    form = _form(visit, kind, posted)
+    name, inputs = form.text("name"), form.raw(form.blanks[len(_OWN) :])
+    inputs |= {"by": form.text("by") or None, "secret": form.on("secret")}
+    with bench.beside(form):
+        if not name:
+            raise BadInput("Give the action a name.", "name")
+        visit.once(posted, lambda: visit.keeper.save_action(kind.command, name, **inputs))
+        return visit.go("/plan")
+    return _page(visit, kind, form)
