@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from gearwright.core import limits
 from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.names import match, unknown
+from gearwright.core.names import match, match_loosely, unknown
 from gearwright.core.result import Section
 
 if TYPE_CHECKING:
@@ -90,6 +91,8 @@ class Record(Inputs):
     @classmethod
     def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
         """A record from what a user typed, laid over `old`. An empty value clears its entry."""
+        if len(entries) > limits.ENTRIES:
+            raise BadInput(f"That is past the limit of {limits.ENTRIES:,} entries for one thing.")
         values: Raw = old.model_dump() if old else {}
         faults: list[Problem] = []
         for name, value in entries.items():
@@ -152,7 +155,7 @@ def _spelled(blank: Blank, value: Any, scene: Scene) -> Any:
     if isinstance(value, list | tuple):
         return [_spelled(blank, one, scene) for one in value]
     names = list(blank.listed.names(scene.book.tables))
-    found = match(str(value), names)
+    found = (match_loosely if blank.listed.closed else match)(str(value), names)
     if found is None and blank.listed.closed:
         raise BadInput(unknown(str(value), names, blank.listed.what))
     return found or value

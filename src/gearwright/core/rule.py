@@ -133,7 +133,9 @@ class Rule(Documented):
             if given is None or blank.listed is None:
                 continue
             names = list(blank.listed.names(self.book.tables))
-            found = [(n, match(n, names)) for n in (given if blank.repeatable else [given])]
+            # An open list also takes the user's own names, which must stay as they are.
+            find = match_loosely if blank.listed.closed else match
+            found = [(n, find(n, names)) for n in (given if blank.repeatable else [given])]
             faults += [
                 Problem(unknown(name, names, blank.listed.what), blank.name)
                 for name, spelled in found

@@ -72,7 +72,7 @@ def test_conduiting(count, row):
 def test_only_a_least_price_can_be_raised():
     assert Matrix(count=1, plates=["identifier=350", "skill box=200"]).result().cost == 550
     with pytest.raises(BadInput) as refused:
-        Matrix(count=5, plates=["identifier=199", "timer=40", "vocaliser"])
+        Matrix(count=5, plates=["identifier=199", "timer=40", "vocalzer"])
     assert len(refused.value.problems) == 4
     assert "Did you mean Vocalizer" in str(refused.value)
 
@@ -168,9 +168,9 @@ def test_proficiency_by_class_and_feat():
         return {firearm for firearm, yes in known.items() if yes}
 
     simple = {"pistol", "pin lock", "hand gun"}
-    martial = simple | {"carbine", "long rifle", "military rifle"}
+    martial = simple | {"carbine", "long rifle", "military rifle", "rifle"}
     special = {"barbarian": set(), "druid": set(), "monk": set()}
-    special["rogue"] = martial - {"military rifle"}
+    special["rogue"] = martial - {"military rifle", "rifle"}
     for column, names in CLASSES.items():
         for name in names.split(","):
             assert usable(name) == special.get(name, martial if column == "strong" else simple)
@@ -180,11 +180,11 @@ def test_proficiency_by_class_and_feat():
 
 def test_unknown_names_all_get_their_nearest():
     with pytest.raises(BadInput) as refused:
-        Defense(levels=["beserker=2"], feats=["Dodg", "Weapon Focus"])
+        Defense(levels=["berzerker=2"], feats=["Dodg", "Weapon Focus"])
     for words in ("Did you mean Berserker", "Did you mean Dodge", "which weapon"):
         assert words in str(refused.value)
     with pytest.raises(BadInput, match="Did you mean Greatcoat"):
-        Defense(armor="great coat")
+        Defense(armor="greatcot")
     with pytest.raises(BadInput, match="20 in all is the limit"):
         Defense(levels=["fighter=15", "rogue=6"])
 

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, Listed, about
-from gearwright.core.names import Name, key, match, unknown
+from gearwright.core.names import Name, key, match, match_loosely, stem, unknown
 from gearwright.core.record import split_list
 from gearwright.core.result import Part
 from gearwright.core.wording import quoted, spoken
@@ -71,9 +71,16 @@ def feat_named(tables: Tables, text: str) -> tuple[str, str]:
     """A feat as the rulebook spells it, and the weapon that it was taken for."""
     found = _FEAT.fullmatch(text)
     typed, weapon = (found["feat"], found["weapon"] or "") if found else (text, "")
-    if whole := match(text, tables.feats):
+    if whole := match_loosely(text, tables.feats):
         typed, weapon = whole, ""
-    name = match(typed, tables.feats) or match(typed.replace(" ", ""), tables.feats)
+    name = match_loosely(typed, tables.feats)
+    if name is None and not weapon:
+        # The rules also write the weapon with no brackets, as in Weapon Focus Broadsword.
+        words = text.split()
+        for n in range(1, len(words)):
+            start = match_loosely(" ".join(words[:n]), tables.feats)
+            if start and tables.feats[start].with_weapon:
+                name, weapon = start, " ".join(words[n:])
     if name is None:
         raise BadInput(unknown(typed, tables.feats, "feat"), "feats")
     if tables.feats[name].with_weapon and not weapon:
@@ -117,9 +124,9 @@ class Build:
 
     def has(self, feat: str, weapons: Iterable[str] | None = None) -> bool:
         """Whether the feat is held, for one of `weapons` if it is taken for a weapon."""
-        wanted = None if weapons is None else set(map(key, weapons))
+        wanted = None if weapons is None else set(map(stem, weapons))
         return any(
-            key(name) == key(feat) and (wanted is None or not weapon or key(weapon) in wanted)
+            key(name) == key(feat) and (wanted is None or not weapon or stem(weapon) in wanted)
             for name, weapon in self.feats
         )
 
@@ -160,7 +167,9 @@ class Trained(Inputs):
     def build(self, book: Book) -> Build:
         """Refuses every unknown class, skill and feat at once."""
         tables, faults = book.tables, list[Problem]()
-        classes = [(match(n, tables.classes), n, level) for n, level in map(numbered, self.levels)]
+        classes = [
+            (match_loosely(n, tables.classes), n, level) for n, level in map(numbered, self.levels)
+        ]
         levels = _tally(classes, tables.classes, "class", "levels", faults)
         typed = map(numbered, getattr(self, "skills", ()))
         skills = [(skill_named(tables, name), name, ranks) for name, ranks in typed]

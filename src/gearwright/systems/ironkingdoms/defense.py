@@ -9,7 +9,7 @@ from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, Listed, OneOf, about
 from gearwright.core.modifier import Modifiers
-from gearwright.core.names import Name, match
+from gearwright.core.names import Name, key, match_loosely
 from gearwright.core.result import Part, Result, Section, Step
 from gearwright.core.wording import listed
 from gearwright.engine import Calculation
@@ -35,6 +35,15 @@ Against = Annotated[
 ]
 
 
+def suit_named(given: Any) -> Any:
+    """ "Leather armour" is the suit Leather, and "none" is no suit."""
+    if not isinstance(given, str):
+        return given
+    if key(given) in ("none", "no armor"):
+        return None
+    return given.rsplit(maxsplit=1)[0] if key(given).endswith(" armor") else given
+
+
 class Stance(NamedTuple):
     """How an attack finds its target. `dodging` means that the attacker is the Dodge subject."""
 
@@ -53,7 +62,7 @@ def attacks(tables: Tables) -> dict[str, str]:
 def shelter(tables: Tables, against: str | None, cover: str | None, prone: bool) -> Parts:
     """Cover, and lying prone. `against` is None for a missile that penetrates nothing."""
     pierced = () if against in (None, BLADE) else row(tables.penetration, str(against)).cover
-    bonus = row(tables.cover, cover) if cover and not match(cover, pierced) else 0
+    bonus = row(tables.cover, cover) if cover and not match_loosely(cover, pierced) else 0
     return counting(
         Part("Cover", bonus), Part("Prone", tables.combat.prone * (prone and against != BLADE))
     )
@@ -64,7 +73,10 @@ class Protected(Inputs):
 
     dex: Dex = 10
     armor: Annotated[
-        Name | None, about("The armour worn."), Listed("armour", lambda tables: tables.armor)
+        Name | None,
+        BeforeValidator(suit_named),
+        about("The armour worn."),
+        Listed("armour", lambda tables: tables.armor),
     ] = None
     enhancement: Annotated[Protection, about("The armour's magical bonus.")] = 0
     proof: Annotated[bool, about("The armour is proof against firearms.")] = False
@@ -84,7 +96,7 @@ class Protected(Inputs):
         focus = "Greater Weapon Focus" if feat == MASTER else "Weapon Focus"
         if not build.has("Dodge"):
             return "it needs Dodge"
-        if not (self.sword and match(self.sword, swords) and self.light_weapon):
+        if not (self.sword and match_loosely(self.sword, swords) and self.light_weapon):
             return f"it needs a {listed(swords, 'or')} and a light weapon in hand"
         return None if build.has(focus, [self.sword]) else f"it needs {focus} ({self.sword})"
 

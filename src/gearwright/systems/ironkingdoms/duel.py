@@ -28,8 +28,9 @@ from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.gunfire import SIDES, Exchange, Gunman
 from gearwright.systems.ironkingdoms.shootout import Judged, Rounds, Shootout
 from gearwright.systems.ironkingdoms.tables import MOST_FEET
+from gearwright.systems.ironkingdoms.weapons import IN_FEET
 
-Paces = Annotated[int, about("The range in feet.", 0, MOST_FEET)]
+Paces = Annotated[int, about("The range in feet.", 0, MOST_FEET), IN_FEET]
 Holstered = Annotated[bool, about("The pistols start in their holsters, so Quickdraw counts.")]
 Tended = Annotated[bool, about("Someone tends the fallen, so that nobody bleeds to death.")]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Listed, Mark, about
-from gearwright.core.names import Name, key, pick
+from gearwright.core.names import Name, pick, stem
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.wording import listed, spoken
 from gearwright.engine import Calculation
@@ -29,8 +29,8 @@ class Need(NamedTuple):
 def ranged_choices(build: Build, carried: Iterable[str] = ()) -> list[str]:
     """The ranged weapons that a character has taken feats for."""
     tables = build.book.tables
-    endings = tuple(map(key, [*tables.firearms, *tables.ranged_weapons, *carried]))
-    return [weapon for _, weapon in build.feats if key(weapon).endswith(endings)]
+    endings = tuple(map(stem, [*tables.firearms, *tables.ranged_weapons, *carried]))
+    return [weapon for _, weapon in build.feats if stem(weapon).endswith(endings)]
 
 
 def _inherited(build: Build, feat: str) -> list[str]:

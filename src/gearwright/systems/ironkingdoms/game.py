@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
-from gearwright.core.names import pick
+from gearwright.core.names import match_loosely, pick
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game, Rulebook, Ruling
 from gearwright.systems.ironkingdoms.tables import Tables
@@ -62,4 +62,4 @@ class IronRule(Rule):
 
 def row(table: Mapping[str, T], name: str) -> T:
     """A table's row, however its name was spelled."""
-    return table[pick(name, table, "name")]
+    return table[match_loosely(name, table) or pick(name, table, "name")]

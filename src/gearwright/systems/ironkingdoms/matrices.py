@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Listed, about
-from gearwright.core.names import match, pick, unknown
+from gearwright.core.names import match_loosely, unknown
 from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted
 from gearwright.engine import Calculation
@@ -41,7 +41,7 @@ class Matrix(IronRule, Calculation):
         if self.count > most:
             yield Problem(f"count is {self.count}, past the limit of {most} matrices.", "count")
         for typed, price in map(numbered, self.plates):
-            name = match(typed, plates)
+            name = match_loosely(typed, plates)
             if name is None:
                 yield Problem(unknown(typed, plates, "plate"), "plates")
             elif price is None or price == plates[name].cost:
@@ -71,7 +71,7 @@ class Matrix(IronRule, Calculation):
         matrices = counted(self.count, "matrix", "matrices")
         fee = matrix.fees[self.count - 1]
         bill = [(f"Conduiting {matrices}", fee, "")] if fee else []
-        fitted = [(pick(n, plates, "plate"), price) for n, price in map(numbered, self.plates)]
+        fitted = [(match_loosely(n, plates) or n, price) for n, price in map(numbered, self.plates)]
         bill += [(name, price or plates[name].cost, plates[name].does) for name, price in fitted]
         cost = sum(price for _, price, _ in bill)
         initiative = matrix.initiative * self.count * conduited

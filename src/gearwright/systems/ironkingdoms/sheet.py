@@ -9,7 +9,7 @@ from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, Mark, Names, about
-from gearwright.core.names import Name, key, match, pick, unknown
+from gearwright.core.names import Name, key, match, match_loosely, pick, unknown
 from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
 from gearwright.core.result import Section
 from gearwright.core.scene import Scene
@@ -33,6 +33,7 @@ from gearwright.systems.ironkingdoms.defense import (
     Stance,
     attacks,
     side_by_side,
+    suit_named,
 )
 from gearwright.systems.ironkingdoms.duellists import Fearless, FearSave
 from gearwright.systems.ironkingdoms.game import Book
@@ -126,8 +127,10 @@ class Sheet(Protected, Record):
         tables = scene.book.tables
         head, _, inner = name.partition(".")
         field = _SHORT.get(key(head)) or cls.field_named(head)
-        if match(name, tables.classes) or skill_named(tables, name):
-            field, inner = "levels" if match(name, tables.classes) else "skills", name
+        if match_loosely(name, tables.classes):
+            field, inner = "levels", name
+        elif skill_named(tables, name):
+            field, inner = "skills", name
         if field is None:
             offered = [blank.name for blank in cls.blanks(scene)]
             raise BadInput(unknown(name, [*offered, *tables.classes, *tables.skills], "entry"))
@@ -141,6 +144,8 @@ class Sheet(Protected, Record):
             whole = isinstance(value, str) and scene.lookup(SavedWeapon, value)
             names = [value] if whole else _listed(value)
             values[field] = list(dict.fromkeys(weapon_named(scene, n).id for n in names))
+        elif field == "armor":
+            super().enter(values, field, suit_named(value) or "", scene)
         else:
             super().enter(values, field, value, scene)
 
@@ -233,7 +238,7 @@ def _enter_numbers(values: Raw, field: str, inner: str, value: Any, scene: Scene
             del numbers[held]
             continue
         if field == "levels":
-            name = pick(name, tables.classes, "class")
+            name = match_loosely(name, tables.classes) or pick(name, tables.classes, "class")
         else:
             name = skill_named(tables, name) or pick(name, tables.skills, "skill")
         numbers[name] = number

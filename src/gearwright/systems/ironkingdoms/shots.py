@@ -20,6 +20,7 @@ from gearwright.systems.ironkingdoms.defense import Cover, shelter
 from gearwright.systems.ironkingdoms.game import Book, IronRule
 from gearwright.systems.ironkingdoms.tables import MOST_BONUS, MOST_FEET, Tables
 from gearwright.systems.ironkingdoms.weapons import (
+    IN_FEET,
     Calibre,
     Damage,
     Increment,
@@ -32,7 +33,7 @@ MISS, HIT, THREAT, CRITICAL, DROPPED = "miss", "hit", "threat", "critical", "dro
 Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
 AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
 Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
-Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), Helps.LESS]
+Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
 # The parts of a number that a sheet supplied.
 SheetParts = Annotated[Parts, Mark.INTERNAL]
 # Players may not know the numbers of a character whose sheet is hidden.

@@ -60,6 +60,11 @@ class SavedWeapon(Weapon, Record):
     def known(self) -> Raw:
         return self.only(*Weapon.model_fields, "capacity", "description")
 
+    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+        if self.arm(scene.book.tables, thing.name).penetration is None:
+            hint = "If it should, set like=pistol, or set its penetration."
+            scene.tell(f"{thing.name} pierces no armour. {hint}", secret=True)
+
     def describe(self, thing: Thing[Any], scene: Scene) -> Description:
         tables = scene.book.tables
         arm = self.arm(tables, thing.name)

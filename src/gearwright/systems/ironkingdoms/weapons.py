@@ -1,5 +1,6 @@
 """Firearms: their numbers, who can use them, and what a character adds to a shot."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator
 from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, Listed, Mark, about
-from gearwright.core.names import Name, key, match, unknown
+from gearwright.core.names import Name, key, match, match_loosely, stem, unknown
 from gearwright.core.result import Part, Result, Section
 from gearwright.core.wording import listed, spoken
 from gearwright.dice.notation import Notation, parse
@@ -36,10 +37,34 @@ def calibre(given: Any) -> Any:
     return "heavy" if isinstance(given, str) and key(given) == "cannon" else given
 
 
+def written(pattern: str) -> BeforeValidator:
+    """Take a number as a stat block writes it. `pattern` has the number as its one group."""
+    form = re.compile(pattern, re.IGNORECASE)
+
+    def number(given: Any) -> Any:
+        found = form.fullmatch(given.strip()) if isinstance(given, str) else None
+        return found[1] if found else given
+
+    return BeforeValidator(number)
+
+
+IN_FEET = written(r"([0-9]+) ?(?:ft\.?|feet|')")
 Damage = Annotated[Notation, AfterValidator(_bounded), about("The weapon's damage, like 2d6+1.")]
-Threat = Annotated[int, about("The lowest face that threatens a critical.", 2, 20), Helps.LESS]
-Multiplier = Annotated[int, about("The critical multiplier.", 1, MOST_MULTIPLIER), Helps.MORE]
-Increment = Annotated[int | None, about("The range increment in feet.", 1, MOST_FEET), Helps.MORE]
+Threat = Annotated[
+    int,
+    about("The lowest face that threatens a critical.", 2, 20),
+    written(r"([0-9]+) ?[-–] ?20"),
+    Helps.LESS,
+]
+Multiplier = Annotated[
+    int,
+    about("The critical multiplier.", 1, MOST_MULTIPLIER),
+    written(r"[x×] ?([0-9]+)"),
+    Helps.MORE,
+]
+Increment = Annotated[
+    int | None, about("The range increment in feet.", 1, MOST_FEET), IN_FEET, Helps.MORE
+]
 Calibre = Annotated[
     Name | None,
     BeforeValidator(calibre),
@@ -55,7 +80,7 @@ Like = Annotated[
 
 def not_in(table: Iterable[str], name: str | None, what: str, field: str) -> Iterator[Problem]:
     """The check that `Listed` makes, for inputs inside another."""
-    if name is not None and match(name, table) is None:
+    if name is not None and match_loosely(name, table) is None:
         yield Problem(unknown(name, table, what), field)
 
 
@@ -76,11 +101,12 @@ class Arm(NamedTuple):
         penetration: str | None = None,
     ) -> "Arm":
         """A "Military pistol" is like a pistol, unless it is said to be like something else."""
-        endings = [
-            kind for kind in tables.firearms if f" {key(name or '')}".endswith(f" {key(kind)}")
-        ]
+        words = key(name or "").split()
+        tails = {stem(" ".join(words[n:])) for n in range(len(words))}
+        endings = [kind for kind in tables.firearms if stem(kind) in tails]
         like = like or max(endings, key=len, default=None)
-        if like and (kind := match(like, tables.firearms)):
+        if like and (kind := match_loosely(like, tables.firearms)):
+            like = kind
             proficiency = proficiency or tables.firearms[kind].proficiency
             penetration = penetration or tables.firearms[kind].penetration
         return cls(tuple(filter(None, [name, like])), proficiency, penetration)
