@@ -133,6 +133,14 @@ PROBES = {
     "Characters in a note or a description": Probe(
         limits.NOTE, "note", lambda n: f"turn --note {'x' * n}", "quest"
     ),
+    "Entries given for one thing": Probe(
+        limits.ENTRIES,
+        "entries",
+        each("character add Ida", "--stat s{n}=1"),
+        "quest",
+        under=100,
+        past=3_000,
+    ),
     "Characters in an expression": Probe(
         notation.LENGTH, "roll", lambda n: "roll 11" + "+1" * (n // 2 - 1)
     ),
@@ -184,6 +192,11 @@ PROBES = {
         "levels",
         lambda n: house("[tables.quality]" if n == 2 else f"[tables{'.a' * n}]"),
         under=2,
+    ),
+    "Entries in one of its tables or lists": Probe(
+        house_rules.MOST_ENTRIES,
+        "tables.catalogue",
+        lambda n: house("[tables.catalogue]" + "".join(f"\nc{one} = 1" for one in range(n))),
     ),
     "Size of an export to import, in MB": Probe(
         transfer.MOST_BYTES // MB, "export", lambda n: export(n * MB), under=0, past=1000
@@ -258,6 +271,12 @@ PROBES = {
     ),
     "Uses of a trait": Probe(
         inventing.MOST_USES, "uses", "character add Ida --stat 'trait.Luck=+1, {n} uses'", "quest"
+    ),
+    "Kinds of work that a trait is for": Probe(
+        limits.MODIFIERS,
+        "trait",
+        lambda n: f"character add Ida --stat 'trait.Luck=+1{', for art' * n}'",
+        "quest",
     ),
     "Attributes and skills on a sheet": Probe(
         MOST_ENTRIES,
@@ -351,6 +370,19 @@ PROBES = {
     ),
     "Targets of a volley": Probe(
         overwatch.MOST_TARGETS, "target", each(VOLLEY, "--target 'Scout {n}, AC 15, 10 ft'")
+    ),
+    "Kinds of penetration, with those of house rules": Probe(
+        tables.MOST_CALIBRES,
+        "penetration",
+        lambda n: (
+            "ironkingdoms armor --level rogue=4 --dex 14 --house-rules "
+            + saved(
+                "".join(
+                    f"tables.penetration.p{one} = {{ label = 'P{one}', armor = [] }}\n"
+                    for one in range(n - 3)
+                )
+            )
+        ),
     ),
     "Price of a plate, in gp": Probe(
         tables.MOST_GOLD, "Identifier", "ironkingdoms matrix --count 1 --plate Identifier={n}"

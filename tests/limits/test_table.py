@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from limits.probes import CHECK, MACHINE, OTHERS, PROBES, WEB, each
+from limits.probes import CHECK, MACHINE, OTHERS, PROBES, WEB, each, house
 
-from gearwright import BadInput, Roll, advise, compare, nwod, quest, solve, sweep
+from gearwright import BadInput, Roll, advise, compare, ironkingdoms, nwod, quest, solve, sweep
 from gearwright.core import limits
 from gearwright.core.blanks import blanks
 from gearwright.odds import branches, moves
@@ -106,3 +106,23 @@ def test_a_refusal_repeats_only_a_little_of_a_huge_value(run, flag):
     ran = run(f"{CHECK} {flag}", "x" * 100_000)
     assert ran.status in (1, 2)
     assert len(ran.err) < 1_000
+
+
+@pytest.mark.parametrize("part", [".a", ' . "a\\""', ".'.'"])
+def test_an_endless_dotted_key_never_reaches_the_toml_reader(run, monkeypatch, part):
+    monkeypatch.delattr("tomllib.loads")
+    ran = run(house(f"a{part * 30_000} = 1"))
+    assert "past the limit of 8 levels" in ran.err
+
+
+def test_house_rules_given_as_data_have_the_same_limits():
+    catalogue = {f"Thing {n}": 1 for n in range(1_000)}
+    with pytest.raises(BadInput, match="limit of 300 entries"):
+        quest.Check(pool=1, difficulty=1, house_rules={"tables": {"catalogue": catalogue}})
+
+
+def test_thousands_of_faults_are_cut_short():
+    feats = {f"Feat {n}": {"feats": [f"Lost {k}" for k in range(50)]} for n in range(100)}
+    with pytest.raises(BadInput) as refusal:
+        ironkingdoms.Proficiency(levels=["rogue=1"], house_rules={"tables": {"feats": feats}})
+    assert len(refusal.value.problems) == 50

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -19,6 +20,11 @@ from gearwright.core.wording import quoted
 
 FORMAT = 1
 DEEPEST = 8
+MOST_ENTRIES = 300
+# The TOML reader's time and memory grow with the square of a dotted key's length.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")[ \t]*+){30}"""
+)
 
 
 def chosen_rulings(given: Any) -> Any:
@@ -43,6 +49,10 @@ class HouseRules(Inputs):
     )
     tables: dict[str, JsonValue] = Field(default_factory=dict)
 
+    def __init__(self, /, **raw: Any) -> None:
+        _check_shape(raw, ())
+        super().__init__(**raw)
+
     def faults(self) -> Iterable[str]:
         if self.format > FORMAT:
             yield f"These house rules are in format {self.format}. Upgrade Gearwright to use them."
@@ -62,11 +72,12 @@ class HouseRules(Inputs):
         if len(content) > limits.HOUSE_RULES_BYTES:
             raise BadInput(f"House rules are past the limit of {limits.HOUSE_RULES_BYTES:,} bytes.")
         text = decoded(content, "The house-rule file")
+        if found := _ENDLESS_KEY.search(text):
+            raise BadInput(f"{quoted(found[0])} is past the limit of {DEEPEST} levels.")
         try:
             raw = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            raise BadInput(f"The house rules are not valid TOML: {error}.") from None
-        _refuse_repeats(raw, ())
+            raise BadInput(_not_toml(str(error), text)) from None
         return cls(**raw)
 
     def over(self, below: "HouseRules") -> "HouseRules":
@@ -85,17 +96,34 @@ class HouseRules(Inputs):
         return hash(self.fingerprint)
 
 
-def _refuse_repeats(table: Any, place: tuple[str, ...]) -> None:
+def _not_toml(reason: str, text: str) -> str:
+    message = f"The house rules are not valid TOML: {reason}."
+    if place := re.search(r"at line (\d+), column \d+\)$", reason):
+        line = text.split("\n")[int(place[1]) - 1]
+        message += f" That line is {quoted(line.strip())}."
+    if reason.startswith("Invalid value"):
+        message += (
+            ' Put words in straight quotation marks, like "carried". Yes is true, and no is false.'
+        )
+    return message
+
+
+def _check_shape(table: Any, place: tuple[str, ...]) -> None:
     """Keys match in any letter case, so two that differ only in that would be ambiguous."""
     if len(place) > DEEPEST:
         raise BadInput(f"{quoted('.'.join(place))} is past the limit of {DEEPEST} levels.")
+    if len(table) > MOST_ENTRIES:
+        where = quoted(".".join(place)) if place else "The top level"
+        raise BadInput(f"{where} of the house rules is past the limit of {MOST_ENTRIES} entries.")
     seen = set()
     for name, value in table.items() if isinstance(table, dict) else enumerate(table):
         if key(str(name)) in seen:
-            raise BadInput(f"{quoted('.'.join((*place, str(name))))} is set twice. Keep one of them.")
+            raise BadInput(
+                f"{quoted('.'.join((*place, str(name))))} is set twice. Keep one of them."
+            )
         seen.add(key(str(name)))
         if isinstance(value, dict | list):
-            _refuse_repeats(value, (*place, str(name)))
+            _check_shape(value, (*place, str(name)))
 
 
 HouseRulesSource: TypeAlias = HouseRules | Mapping[str, Any] | str | os.PathLike[str]

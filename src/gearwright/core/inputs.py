@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import islice
 from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -13,6 +14,8 @@ from gearwright.core.problems import problems
 Raw: TypeAlias = dict[str, Any]
 K = TypeVar("K")
 V = TypeVar("V")
+# Each fault may search a table for a near miss, so thousands of them would take minutes.
+_MOST_FAULTS = 50
 
 
 class Frozen(dict[K, V]):
@@ -44,7 +47,7 @@ class Inputs(BaseModel):
 
     def __init__(self, /, **raw: Any) -> None:
         self._validate(self.respelled(raw))
-        if faults := list(self.faults()):
+        if faults := list(islice(self.faults(), _MOST_FAULTS)):
             raise BadInput(faults)
 
     def _validate(self, inputs: Raw) -> None:

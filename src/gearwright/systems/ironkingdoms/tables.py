@@ -16,6 +16,7 @@ MOST_BONUS = 1_000
 MOST_FEET = 100_000
 MOST_GOLD = 1_000_000
 MOST_MATRICES = 20
+MOST_CALIBRES = 20
 LOWEST_HP = -100
 ARMOR_TYPES = ("light", "medium", "heavy")
 PROFICIENCIES = ("simple", "martial", "exotic")
@@ -154,7 +155,11 @@ class Tables(Inputs):
     classes: Annotated[Mapping[Name, CharacterClass], about("Classes and their firearms.")]
     firearms: Annotated[Mapping[Name, Firearm], about("Kinds of firearm.")]
     ranged_weapons: Annotated[tuple[Name, ...], about("How other ranged weapons' names end.")]
-    penetration: Annotated[Mapping[Name, Penetration], about("What each calibre ignores.")]
+    penetration: Annotated[
+        Mapping[Name, Penetration],
+        Field(max_length=MOST_CALIBRES),
+        about("What each calibre ignores."),
+    ]
     cover: Annotated[Mapping[Name, Bonus], about("Kinds of cover, and their bonus to AC.")]
     combat: Annotated[Combat, about("The base game's numbers.")]
     armor: Annotated[Mapping[Name, Suit], about("Armour. A value left out is unknown.")]

@@ -33,6 +33,8 @@ _CLAUSES = re.compile(
     r"|(?:only )?for (?P<only>.+)",
     re.IGNORECASE,
 )
+# "+1 for crafting" is how it is said. Only a sign tells a bonus from the count of "3 uses".
+_BONUS_FIRST = re.compile(r"^([+-]\d{1,9}(?: d(?:ie|ice))?+) (?=[a-z\d])", re.IGNORECASE)
 
 
 class Trait(Inputs):
@@ -48,7 +50,8 @@ class Trait(Inputs):
     def typed(cls, text: str, turn: int) -> "Trait":
         """From clauses such as `+1, for crafting, 3 uses`: the form that `str` gives."""
         values: Raw = {}
-        for clause in split_list(" ".join(text.replace("−", "-").split())):
+        text = _BONUS_FIRST.sub(r"\1, ", " ".join(text.replace("−", "-").split()))
+        for clause in split_list(text):
             found = _CLAUSES.fullmatch(clause)
             if found is None or found.lastgroup is None:
                 raise BadInput(
@@ -58,7 +61,11 @@ class Trait(Inputs):
             name: str = found.lastgroup
             value: Any = found[name]
             if name == "only":
-                values["only"] = [*values.get("only", []), value]
+                values.setdefault("only", []).append(value)
+                if len(values["only"]) > limits.MODIFIERS:
+                    raise BadInput(
+                        f"A trait is past the limit of {limits.MODIFIERS} kinds of work."
+                    )
             elif name == "turns":
                 values["until"] = turn + int(value) - 1
             else:

@@ -35,10 +35,8 @@ class WithInputs(Body):
         """
         known = {blank.name for blank in blanks}
         inputs = _flat(self.inputs, known)
-        if faults := [
-            Problem(unknown(n, sorted(known), "input"), n) for n in inputs.keys() - known
-        ]:
-            raise BadInput(sorted(faults)[:20])
+        if strange := sorted(inputs.keys() - known)[:20]:
+            raise BadInput(Problem(unknown(n, sorted(known), "input"), n) for n in strange)
         return inputs | self.model_dump(exclude={"inputs", *positional}, exclude_defaults=True)
 
 
