@@ -53,7 +53,7 @@ def test_a_changed_table_changes_the_roll_and_the_odds_alike(rule, tables, dice,
 def test_a_starter_changes_nothing_with_or_without_its_comment_signs(system):
     game = load(system).game
     text = starter(game, game.rulebook())
-    uncommented = re.sub(r"^# (?=(\S+|\".*?\") = )", "", text, flags=re.MULTILINE)
+    uncommented = re.sub(r"^# (?=(\S+|\".*?\"\S*) = )", "", text, flags=re.MULTILINE)
     assert tomllib.loads(uncommented)["tables"].keys() == game.published_tables.keys()
     for version in (text, uncommented):
         assert (
@@ -134,3 +134,36 @@ def test_a_campaign_keeps_its_own_copy_and_leaves_the_past_alone(run, new_campai
     assert len(run("house-rules check again.toml --json").json["changes"]) == 3
     run("house-rules use --published")
     assert run("rules --json").json["changes"] == []
+
+
+LENIENT = {"tiers": {"quantum-leap": {"science": 0, "science_speciality": False, "time": 2}}}
+
+
+def test_a_requirement_that_is_waived_shows_and_survives_being_written_out():
+    game = load("nwod").game
+    book = game.rulebook(house_rules=HouseRules(tables=LENIENT))
+    assert dict(handout(game, book).sections[0].rows) == {
+        "Tiers → Quantum-leap → Science": "0 (published: 4)",
+        "Tiers → Quantum-leap → Science speciality": "no (published: yes)",
+        "Tiers → Quantum-leap → Time": "2 (published: 4)",
+    }
+    text = starter(game, book)
+    assert "\n## The time modifier.\nquantum-leap.time = 2\n" in text
+    assert game.rulebook(house_rules=HouseRules.parse(text.encode())).tables == book.tables
+
+
+def test_adopting_house_rules_tells_what_changed(new_campaign):
+    campaign = new_campaign("quest")
+    assert campaign.use_house_rules({"tables": {"tiers": {"2": 9}}}).effects == (
+        "Tiers → 2 is now 9.",
+    )
+    many = {"tiers": {"2": 9}, "catalogue": {f"Engine {n}": 1 for n in range(20)}}
+    assert campaign.use_house_rules({"tables": many}).effects[11:] == (
+        "Catalogue → Engine 11 is now 1.",
+        "And 8 more: see the rules in force.",
+    )
+
+
+def test_a_word_without_quotation_marks_is_shown_with_its_mend():
+    with pytest.raises(BadInput, match=r"That line is 'leftover = carried'.*quotation marks"):
+        HouseRules.parse(b"[rulings]\r\nleftover = carried\r\n")

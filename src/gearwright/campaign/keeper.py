@@ -24,6 +24,8 @@ from gearwright.core.result import Result, Step
 from gearwright.core.scene import Scene
 from gearwright.dice.sources import Dice
 
+_MOST_CHANGES_TOLD = 12
+
 
 class Keeper(Playing):
     def __init__(self, ledger: Ledger) -> None:
@@ -199,6 +201,8 @@ class Keeper(Playing):
 
     def use_house_rules(self, house_rules: HouseRulesSource | None, *, note: str = "") -> Entry:
         """Play under these house rules from now on, or with None under the published rules."""
+        from gearwright.lab.handout import table_changes
+
         house = house_rules_from(house_rules)
         with self._acting() as scene:
             book = self.system.game.rulebook(house_rules=house)
@@ -206,8 +210,11 @@ class Keeper(Playing):
             for name, reading in book.rulings.items():
                 if reading != scene.book.rulings[name]:
                     scene.tell(f"The ruling {name} is now {reading}.")
-            if tables := [n for n, table in book.tables if table != getattr(scene.book.tables, n)]:
-                scene.tell(f"Changed tables: {', '.join(tables)}.")
+            changes = table_changes(book, scene.book)
+            for change in changes[:_MOST_CHANGES_TOLD]:
+                scene.tell(change)
+            if more := len(changes[_MOST_CHANGES_TOLD:]):
+                scene.tell(f"And {more:,} more: see the rules in force.")
             result = Result("House rules", "They count from now on. Earlier results stand.")
             return self._log(scene, "rules", result, result, None, note)
 

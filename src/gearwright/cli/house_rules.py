@@ -12,7 +12,7 @@ from gearwright.cli.options import command, opened
 from gearwright.cli.output import emit, output_options
 from gearwright.core.errors import BadInput
 from gearwright.core.house_rules import HouseRules, house_rules_from
-from gearwright.core.result import Result
+from gearwright.core.result import Result, Section
 from gearwright.core.rulebook import Game, Rulebook
 from gearwright.core.wording import counted, plain
 from gearwright.lab.handout import handout
@@ -77,7 +77,8 @@ def _check(file: str, system: str | None, **given: Any) -> None:
     rules = handout(game, game.rulebook(house_rules=house))
     verdict = f"These house rules are sound: {counted(len(rules.changes), 'change')}."
     figures = {"changes": rules.to_json()["changes"]}
-    sections = rules.sections[:1] if rules.changes else ()
+    rows = [(change.key, change.worded) for change in rules.changes]
+    sections = (Section.of("House changes", rows),) if rows else ()
     emit(Result(rules.title, verdict, figures=figures, sections=sections), given)
 
 

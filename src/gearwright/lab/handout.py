@@ -20,6 +20,11 @@ class HouseChange:
     value: Any
     published: Any
 
+    @property
+    def worded(self) -> str:
+        before = "new" if self.published is None else f"published: {_words(self.published)}"
+        return f"{_words(self.value)} ({before})"
+
 
 @dataclass(frozen=True)
 class Handout:
@@ -42,8 +47,20 @@ class Handout:
 
 def plain_tables(book: Rulebook[Any]) -> dict[str, Any]:
     """A rulebook's tables as a house-rule file would hold them."""
-    tables: dict[str, Any] = book.tables.model_dump(mode="json", exclude_defaults=True)
+    # Not `exclude_defaults`: taking a published requirement back to 0 or "no" is a change too.
+    tables: dict[str, Any] = book.tables.model_dump(
+        mode="json", exclude_unset=True, exclude_none=True
+    )
     return tables
+
+
+def table_changes(book: Rulebook[Any], before: Rulebook[Any]) -> list[str]:
+    """A sentence for each entry of the tables that is not as it was."""
+    return [
+        f"{_place(change)} is "
+        + ("gone." if change.value is None else f"now {_words(change.value)}.")
+        for change in _changes("tables", plain_tables(book), plain_tables(before))
+    ]
 
 
 def handout(game: Game[Any], book: Rulebook[Any]) -> Handout:
@@ -61,10 +78,11 @@ def handout(game: Game[Any], book: Rulebook[Any]) -> Handout:
     ]  # fmt: skip
     single = [name for name, value in tables.items() if not _is_table(value)]
     sections = [
-        Section.of("House changes", [(change.key, _was(change)) for change in changes]),
+        Section.of("House changes", [(_place(change), change.worded) for change in changes]),
         Section.of("Rulings", rulings),
         Section.of(
-            "Numbers", [(about[n], _marked(tables[n], usual.get(n, _ABSENT))) for n in single]
+            "Numbers",
+            [(about[n].rstrip("."), _marked(tables[n], usual.get(n, _ABSENT))) for n in single],
         ),
         *(
             _table(about[name].rstrip(".") or spoken(name), table, usual.get(name, {}))
@@ -84,9 +102,9 @@ def _changes(key: str, value: Any, published: Any) -> Iterator[HouseChange]:
         yield HouseChange(key, value, published)
 
 
-def _was(change: HouseChange) -> str:
-    before = "new" if change.published is None else f"published: {_words(change.published)}"
-    return f"{_words(change.value)} ({before})"
+def _place(change: HouseChange) -> str:
+    """Its key for those who never see the file."""
+    return " → ".join(map(spoken, change.key.removeprefix("tables.").split(".")))
 
 
 def _is_table(value: Any) -> bool:
@@ -124,6 +142,9 @@ def _marked(value: Any, published: Any) -> str:
 
 
 def _words(value: Any) -> str:
+    if isinstance(value, dict) and "text" in value:
+        rest = _words({name: one for name, one in value.items() if name != "text"})
+        return f"{value['text']} ({rest.replace('_', ' ')})" if rest else str(value["text"])
     if isinstance(value, dict):
         return "; ".join(
             f"{name.replace('_', ' ')}: " + (f"({_words(one)})" if _is_table(one) else _words(one))

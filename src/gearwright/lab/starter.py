@@ -11,10 +11,13 @@ from gearwright.core.house_rules import FORMAT
 from gearwright.core.rulebook import Game, Rulebook
 from gearwright.lab.handout import plain_tables
 
+# A longer row gets a line for each column, so that one number can be found and changed.
+_LONGEST_ROW = 200
+
 
 def starter(game: Game[Any], book: Rulebook[Any]) -> str:
     """Every ruling and table, commented out unless `book` changes it from the published rules."""
-    return "\n".join(_lines(game, book)) + "\n"
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(_lines(game, book))).rstrip() + "\n"
 
 
 def _lines(game: Game[Any], book: Rulebook[Any]) -> Iterator[str]:
@@ -36,7 +39,16 @@ def _lines(game: Game[Any], book: Rulebook[Any]) -> Iterator[str]:
         yield f"[tables.{name}]"
         for entry, value in tables[name].items():
             yield from _about(getattr(book.tables, name), entry)
-            yield _setting(entry, value, usual.get(name, {}).get(entry))
+            published = usual.get(name, {}).get(entry)
+            if not isinstance(value, dict) or len(_toml(value)) <= _LONGEST_ROW:
+                yield _setting(entry, value, published)
+                continue
+            yield ""
+            row = dict(getattr(book.tables, name)).get(entry)
+            for column, cell in value.items():
+                yield from _about(row, column)
+                yield _setting(column, cell, (published or {}).get(column), f"{_key(entry)}.")
+            yield ""
 
 
 def _about(table: object, name: str) -> list[str]:
@@ -44,8 +56,8 @@ def _about(table: object, name: str) -> list[str]:
     return [f"## {field.description}"] if field and field.description else []
 
 
-def _setting(name: str, value: Any, published: Any) -> str:
-    return f"{'# ' if value == published else ''}{_key(name)} = {_toml(value)}"
+def _setting(name: str, value: Any, published: Any, row: str = "") -> str:
+    return f"{'# ' if value == published else ''}{row}{_key(name)} = {_toml(value)}"
 
 
 def _key(name: str) -> str:
