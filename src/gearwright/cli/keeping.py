@@ -34,7 +34,14 @@ def _add(kind: str, name: str, given: dict[str, Any]) -> None:
 character_command = Group("character", help="Enter characters, by hand or from a spreadsheet.")
 
 
-@command("add", *_entering(), examples=["character add Greta --stat mind=3 --stat engineering=5"])
+@command(
+    "add",
+    *_entering(),
+    examples=[
+        "character add Greta --stat mind=3 --stat engineering=5",
+        "character add Otto --stat mind=2 --stat 'trait.Steady hands=+1 for crafting'",
+    ],
+)
 @click.argument("name")
 def _character_add(name: str, **given: Any) -> None:
     """Enter a character, new or with the ranks and experience that they have now.

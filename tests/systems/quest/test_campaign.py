@@ -266,3 +266,26 @@ def test_a_misspelled_stat_is_not_priced_as_a_new_skill(game):
     with pytest.raises(BadInput, match="Did you mean engineering"):
         game.roll("advance", by="Greta", stat="enginering")
     assert game.roll("advance", by="Greta", stat="fencing").experience == 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "typed", "read"),
+    [
+        ("Trait: Strong arm", "+1", "+1"),
+        ("trait.Strong arm", "+1 for crafting", "+1, for crafting"),
+        ("Traits:Strong arm", "−2 dice for 2 turns, hidden", "-2, until turn 1, hidden"),
+        ("trait.Strong arm", "+1 die", "+1"),
+        ("trait.Strong arm", "3 uses, +1", "+1, 3 uses"),
+    ],
+)
+def test_a_trait_is_read_as_it_is_said_and_named_back(game, heading, typed, read):
+    assert game.add_character("Bram", {"body": 4, heading: typed}).verdict == "Body 4; Strong arm."
+    assert game.show("Bram").traits == {"Strong arm": read}
+    assert ("Strong arm" in game.players.show("Bram").summary) == ("hidden" not in read)
+
+
+def test_a_secret_project_is_not_called_revealed_at_half_way(game):
+    game.start("invention", "Mill", tier=1, difficulty=1, secret=True, **GRETA)
+    assert game.work("Mill", dice=[6, 6, 6]).effects == (
+        "Half way! Mill takes shape: tier 1, 5 progress in all.",
+    )

@@ -102,7 +102,7 @@ class Word(Command):
 
     def faults(self) -> Iterable[Problem]:
         if bool(self.boon) == bool(self.penalty):
-            yield Problem("Give the words of either a boon or a penalty.", "boon")
+            yield Problem("Give the words of either a boon or a penalty, one at a time.", "boon")
 
     def perform(self, scene: Scene) -> Result:
         project = scene.find(InventionProject, self.project, "project")

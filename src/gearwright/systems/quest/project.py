@@ -263,7 +263,9 @@ def follow_progress(scene: Scene, project: Thing[InventionProject]) -> None:
     if 2 * record.progress >= record.target and not record.total_known:
         project = scene.update(project, total_known=True)
         tier = f"tier {record.tier}, " if record.tier else ""
-        scene.tell(f"Half way! {project.name} is revealed: {tier}{record.target} progress in all.")
+        # A secret project stays secret, so it must not sound as if it had been given away.
+        told = "takes shape" if project.secret else "is revealed"
+        scene.tell(f"Half way! {project.name} {told}: {tier}{record.target} progress in all.")
     if record.progress >= record.target and not record.invented:
         project = scene.update(project, invented=True, difficulty_known=True)
         complete(scene, project)

@@ -1,5 +1,6 @@
 """A character's sheet: attributes, skills, experience and traits."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Self
 
@@ -25,6 +26,7 @@ MOST_ENTRIES = 200
 Rank = Annotated[int, about("A rank.", 0, limits.POOL)]
 Experience = Annotated[int, about("Experience.", 0, MOST_EXPERIENCE)]
 _TABLES = {"stat": "stats", "skill": "stats", "xp": "experience", "trait": "traits"}
+_LABELLED = re.compile(r"^\s*(stat|skill|xp|experience|crafted|trait)s?\s*:", re.IGNORECASE)
 
 
 class Sheet(Record):
@@ -79,6 +81,8 @@ class Sheet(Record):
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+        # A column headed "Trait: Strong arm" must not become a skill of that name.
+        name = _LABELLED.sub(r"\1.", name)
         prefix, _, entry = name.partition(".") if "." in name else ("stats", "", name)
         table = _TABLES.get(key(prefix)) or cls.field_named(prefix)
         entry, value = entry.strip(), str(value).strip()
@@ -107,8 +111,14 @@ class Sheet(Record):
             name: _worded(trait, scene) + (" (spent)" if trait.rolls_left(scene.turn) == 0 else "")
             for name, trait in self.traits.items()
         }
+        stats = ", ".join(f"{spoken(name)} {self.stats[name]}" for name in names)
+        live = [
+            name
+            for name, trait in self.traits.items()
+            if trait.rolls_left(scene.turn) != 0 and (scene.sees_secrets or not trait.hidden)
+        ]
         return Description(
-            summary=", ".join(f"{spoken(name)} {self.stats[name]}" for name in names),
+            summary="; ".join(filter(None, [stats, ", ".join(live)])),
             sections=(
                 Section.of("Attributes and skills", ranks, ("Stat", "Rank", "Experience")),
                 Section.of("Traits", traits.items()),
