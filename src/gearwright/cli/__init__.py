@@ -32,7 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         hint = [f"See '{context.command_path} --help'."] if context else []
-        _complain([" ".join([*error.format_message().split(), *hint])])
+        message = " ".join(error.format_message().split())
+        ended = message if message.rstrip(")").endswith((".", "?")) else f"{message}."
+        _complain([" ".join([ended, *hint])])
         return 2
     except click.Abort:
         click.echo("Stopped. Nothing was changed.", err=True)

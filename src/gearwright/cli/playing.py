@@ -99,6 +99,7 @@ def _amend(event: int | None, **given: Any) -> None:
     Give the flags of the roll that should have been different. Dice that it already had stay as
     they fell; any more are generated, or come from --dice. If the sheet was wrong, set it right
     and then amend with no flags. Without EVENT, the latest roll is amended.
+    Take EVENT from 'gearwright log': a post has other numbers once there is a secret.
     """
     inputs = typed_inputs(given) | {"note": given["note"]}
     with opened(given["campaign"]) as campaign:
@@ -132,6 +133,7 @@ def undo_command(event: int | None, **given: Any) -> None:
     """Take back the latest event, or the one numbered.
 
     The log keeps both. If later events depend on it, they are named and nothing changes.
+    Take EVENT from 'gearwright log': a post has other numbers once there is a secret.
     """
     with opened(given["campaign"]) as campaign:
         emit(campaign.undo(event, note=given["note"]), given)

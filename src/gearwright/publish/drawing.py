@@ -240,7 +240,7 @@ def _lines(plot: Axes, sweep: Sweep, measure: Measure) -> None:
             plot.yaxis.set_major_locator(LogLocator(subs=(1,) if wide else (1, 2, 5)))
             plot.yaxis.set_minor_formatter(NullFormatter())
         elif min(known, default=0) >= 0:
-            plot.set_ylim(bottom=0)
+            plot.set_ylim(0, 1.06 * max(known, default=0) or 1)
         plot.yaxis.set_major_formatter(FuncFormatter(lambda value, _: brief(value)))
     plot.xaxis.set_major_locator(MaxNLocator(16, integer=True, steps=[1, 2, 5, 10]))
     low, high = min(along.values), max(along.values)
