@@ -9,6 +9,8 @@ from gearwright.core.result import HasFigures, Section
 from gearwright.core.wording import listed, percent, spoken, timed
 
 ALMOST_CERTAIN = math.nextafter(1.0, 0.0)
+# Stands for a chance that was cut off, or is too small for a float.
+BARELY_POSSIBLE = 1e-300
 
 
 class Timing(Protocol):
@@ -52,16 +54,17 @@ class Forecast(HasFigures):
     within: float | None = None
     headline: str = ""  # replaces the usual one-sentence answer
     timing: Timing | None = field(default=None, repr=False, compare=False)
+    whole: bool = True  # false if outcomes of negligible chance may be missing
 
     @property
     def chance(self) -> float:
         """The chance of success, by the deadline if there is one."""
         if self.within is not None:
             return self.within
-        if self.odds.keys() <= self.successes:
-            return min(1.0, math.fsum(self.odds.values()))
+        if self.whole and self.odds and self.odds.keys() <= self.successes:
+            return 1.0
         won = math.fsum(chance for name, chance in self.odds.items() if name in self.successes)
-        return min(won, ALMOST_CERTAIN)
+        return min(won if self.whole else max(won, BARELY_POSSIBLE), ALMOST_CERTAIN)
 
     @property
     def answer(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gearwright.core.result import Die
 from gearwright.core.wording import counted
 from gearwright.dice.draws import Successes
-from gearwright.dice.table import Hand, Reading
+from gearwright.dice.table import Hand, Reading, Spread
 
 DRAMATIC = -1
 
@@ -44,4 +44,7 @@ class ChanceDie:
         middling = (self.sides - 2) / self.sides
         again = middling if self.rote else 0.0
         chances = {hits: chance * (1 + again) for hits, chance in chain.items()}
-        return {DRAMATIC: 1 / self.sides, **chances, 0: middling * (chain[0] if self.rote else 1)}
+        failure = middling * (chain[0] if self.rote else 1)
+        spread = Spread({DRAMATIC: 1 / self.sides, **chances, 0: failure})
+        spread.whole = False
+        return spread

@@ -9,9 +9,10 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gearwright.core.forecast import BARELY_POSSIBLE
 from gearwright.core.result import Die
 from gearwright.core.wording import counted
-from gearwright.dice.table import Hand, Reading
+from gearwright.dice.table import Hand, Reading, Spread
 
 T = TypeVar("T")
 Chances = NDArray[np.float64]
@@ -90,7 +91,13 @@ class Successes:
 
     def distribution(self) -> Mapping[int, float]:
         pool = _pool(max(0, self.count), self.sides, self.at_least, self.again, self.rote)
-        return {count: chance for count, chance in enumerate(pool.tolist()) if chance > 0}
+        uncertain = 1 < self.at_least <= self.sides
+        if uncertain and not self.again:
+            # Every count can happen, even one whose chance a float cannot hold.
+            pool = np.maximum(pool, BARELY_POSSIBLE)
+        spread = Spread({count: chance for count, chance in enumerate(pool.tolist()) if chance > 0})
+        spread.whole = not self.again or self.again > self.sides or self.count <= 0
+        return spread
 
 
 @lru_cache(maxsize=2048)

@@ -31,6 +31,12 @@ class Reading(NamedTuple, Generic[T_co]):
     text: str
 
 
+class Spread(dict[T, float]):
+    """Outcomes and their chances. `whole` is false if negligible ones were left out."""
+
+    whole = True
+
+
 class Draw(Protocol[T]):
     """A way to roll dice and sum them up. It is hashable, and its two methods must agree."""
 

@@ -56,4 +56,5 @@ class SingleRoll(DiceRule):
             sections=summary.sections,
             notes=summary.notes,
             headline=summary.headline,
+            whole=spread.whole,
         )

@@ -9,7 +9,7 @@ import numpy as np
 from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.result import Part
-from gearwright.dice.table import Call, Draw, Table
+from gearwright.dice.table import Call, Draw, Spread, Table
 
 T = TypeVar("T", bound=Hashable)
 MOST_BRANCHES = 300_000
@@ -18,12 +18,6 @@ _FORK_COST = 1_500  # for each way that a draw can go
 # A branch that needs several draws to go this unlikely a way is not followed. A single draw is
 # followed everywhere, so that slow work is never taken for work that cannot end.
 NEGLIGIBLE = 1e-20
-
-
-class Spread(dict[T, float]):
-    """Outcomes and their chances. `whole` is false if negligible branches were left out."""
-
-    whole = True
 
 
 def distribution(rule: Callable[..., T], *arguments: Any) -> Spread[T]:
@@ -64,7 +58,7 @@ def _summed(calls: tuple[Call[int], ...]) -> Spread[int]:
         term[[value - low for value in spread]] = list(spread.values())
         chances, least = np.convolve(chances, term), least + low
     total = Spread({least + n: p for n, p in enumerate(chances.tolist()) if p > NEGLIGIBLE})
-    total.whole = len(total) == np.count_nonzero(chances)
+    total.whole = len(total) == np.count_nonzero(chances) and all(merged(c).whole for c in calls)
     return total
 
 

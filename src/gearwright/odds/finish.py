@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gearwright.core.effort import spend
-from gearwright.core.forecast import ALMOST_CERTAIN
+from gearwright.core.forecast import ALMOST_CERTAIN, BARELY_POSSIBLE
 from gearwright.dice.draws import Chances
 
 # A cumulative chance this close to a percentile's share has reached it.
@@ -38,6 +38,8 @@ class Finish:
     later: tuple[float, float, float]
     # The chance of needing more than 0, 1, 2... moves.
     unfinished: Chances
+    # From this many turns on it may have reached its target, even if no float can show it.
+    soonest: float = math.inf
     median: float = math.nan
     p90: float = math.nan
 
@@ -51,6 +53,8 @@ class Finish:
         certain = not self.endless and not self.never and not self.by_turn[int(turns) :].any()
         if certain and all(verdict in verdicts for verdict in self.chances):
             return 1.0
+        if turns >= self.soonest and any(verdict in verdicts for verdict in self.chances):
+            chance = max(chance, BARELY_POSSIBLE)
         return min(chance, ALMOST_CERTAIN)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gearwright.core.errors import BadInput
 from gearwright.dice.draws import Chances
-from gearwright.dice.table import Call
+from gearwright.dice.table import Call, Spread
 from gearwright.odds.branches import merged
 from gearwright.odds.race import Turn
 
@@ -22,8 +22,10 @@ class Moves:
     go: dict[tuple[int, Hashable], Chances] = field(default_factory=dict)
     stop: dict[tuple[int, Hashable], Chances] = field(default_factory=dict)
     tallies: dict[int, list[float]] = field(default_factory=dict)
+    whole: bool = True  # false if gains of negligible chance were left out
 
-    def add(self, state: int, spread: dict[Turn, float]) -> None:
+    def add(self, state: int, spread: Spread[Turn]) -> None:
+        self.whole = self.whole and spread.whole
         width = max(turn.gain for turn in spread) + 1
         gains: dict[tuple[bool, Hashable], list[float]] = {}
         tallies = self.tallies[state] = [0.0] * max(len(turn.tally) for turn in spread)

@@ -1,5 +1,6 @@
 """The race solver. It pushes the chance of each (state, progress) forward a turn at a time."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
@@ -100,7 +101,16 @@ class _Course:
         if race.limit is not None:
             first[-1] += (self.mass @ self._aligned(self._at_limit())).reshape(first[-1].shape)
         cut = race.limit is None and (moving < 1 or bool(self.mass.any()))
-        return _finishes(list(self.verdicts), first, later, moving, cut)
+        finishes = _finishes(list(self.verdicts), first, later, moving, cut)
+        for finish, target in zip(finishes, self.targets, strict=True):
+            finish.soonest = self._soonest(target)
+        return finishes
+
+    def _soonest(self, target: int) -> float:
+        if not all(moves.whole for moves in self.moves.values()):
+            return 1
+        steady = len(self.states) == len(self.moves) == 1 and self.reach > 1
+        return target / (self.reach - 1) if steady else math.inf
 
     def _run(self, moves: Moves, turns: int | None, stuck: set[int] | None = None) -> Chances:
         """Step `turns` times, or until no chance is left. Gives a reading for each step."""
