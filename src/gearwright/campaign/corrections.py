@@ -207,7 +207,7 @@ def _scene(ledger: Ledger, world: Rewound, event: Event, rolled: Rolled) -> Scen
     }
     scene = replace(ledger.world.scene(), world=replace(world, former=former), turn=first.turn)
     if rolled.rulings:
-        house = house_rules_from(rolled.house_rules)
+        house = house_rules_from(ledger.store.house_rules(rolled))
         scene.book = ledger.system.game.rulebook(Frozen(rolled.rulings), house)
     scene.by = scene.get(ledger.system.sheet, event.by)
     return scene

@@ -72,7 +72,8 @@ class Rolled(Stored):
     typed: dict[str, JsonValue]
     inputs: dict[str, JsonValue]
     rulings: dict[str, str] = {}
-    house_rules: dict[str, JsonValue] | None = None
+    # Or the number of an earlier roll that holds the same, so that a long log stays small.
+    house_rules: dict[str, JsonValue] | int | None = None
     project: str | None = None
     drawn: tuple[Drawn, ...] = ()
     seed: int | None = None

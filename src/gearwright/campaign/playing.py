@@ -52,7 +52,7 @@ def played(
         typed=to_jsonable_python(prepared.typed, fallback=str),
         inputs=rule.model_dump(mode="json", exclude={"rulings", "house_rules"}),
         rulings=dict(scene.book.rulings) if rule.game else {},
-        house_rules=house.model_dump(mode="json") if house else None,
+        house_rules=ledger.store.kept(house.model_dump(mode="json")) if house else None,
         project=project.id if project else None,
         drawn=result.drawn,
         seed=source.seed,

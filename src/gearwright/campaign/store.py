@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from gearwright.campaign.changes import ABSENT, applied, by_thing
 from gearwright.campaign.database import Database
-from gearwright.campaign.events import Change, Event
+from gearwright.campaign.events import Change, Event, Rolled
 from gearwright.core.names import key
 
 Side: TypeAlias = Literal["master", "players"]
@@ -93,6 +93,30 @@ class Store:
         while chain[-1].target is not None:
             chain.append(self.event(chain[-1].target))
         return chain
+
+    def house_rules(self, rolled: Rolled) -> dict[str, Any] | None:
+        """The house rules of a roll, from the event that holds them."""
+        if not isinstance(rolled.house_rules, int):
+            return rolled.house_rules
+        sql = "SELECT json_extract(body, '$.rolled.house_rules') FROM events WHERE number = ?"
+        house = self.decoded(str(self.value(sql, rolled.house_rules)))
+        if not isinstance(house, dict):
+            raise self.database.failure("has a damaged event. Use a backup of it")
+        return house
+
+    def kept(self, house_rules: dict[str, Any]) -> dict[str, Any] | int:
+        """What a new roll stores: these, or the number of an event that holds them."""
+        sql = """SELECT body FROM events WHERE json_extract(body, '$.rolled.house_rules') NOT NULL
+            ORDER BY number DESC LIMIT 1"""
+        for (body,) in self.rows(sql):
+            event = self.parsed(body)
+            # As text, because the order of a table's rows can count.
+            if event.rolled and json.dumps(self.house_rules(event.rolled)) == json.dumps(
+                house_rules
+            ):
+                held = event.rolled.house_rules
+                return held if isinstance(held, int) else event.number
+        return house_rules
 
     def mentioning(self, thing: str, after: int = 0, most: int = -1) -> list[int]:
         sql = "SELECT event FROM mentions WHERE thing = ? AND event > ? ORDER BY event LIMIT ?"

@@ -132,6 +132,8 @@ def _append(ledger: Ledger, number: int, event: Event) -> None:
         raise ValueError("out of order")
     if not 0 < (event.target or 1) < max(2, number) or not all(map(str.isdecimal, event.mentions)):
         raise ValueError("a dangling reference")
+    if event.rolled:
+        store.house_rules(event.rolled)
     for telling in event.tells:
         told = event if telling.event == number else store.event(telling.event)
         if told.known is None:
@@ -142,11 +144,15 @@ def _append(ledger: Ledger, number: int, event: Event) -> None:
     if event.turn != value_at(store.document("master", SETTINGS), ["values", "turn"]):
         raise ValueError("in another turn")
     if number == 1 or SETTINGS in event.mentions:
-        for world in (ledger.world, ledger.players):
-            if world.settings.record.system != ledger.system.name or not world.scene():
-                raise ValueError("another system")
-            if not 0 <= world.settings.record.turn < number:
-                raise ValueError("more turns than events")
+        _check_settings(ledger, number)
+
+
+def _check_settings(ledger: Ledger, number: int) -> None:
+    for world in (ledger.world, ledger.players):
+        if world.settings.record.system != ledger.system.name or not world.scene():
+            raise ValueError("another system")
+        if not 0 <= world.settings.record.turn < number:
+            raise ValueError("more turns than events")
 
 
 def _check(ledger: Ledger, side: Side, changes: tuple[Change, ...]) -> None:

@@ -87,7 +87,7 @@ def _faults(
             yield f"Event {number} is damaged: {reason}. Later events were not checked."
             return
         tally["events"] += 1
-        if event.rolled and (difference := _replay(system, event, event.rolled, tally)):
+        if event.rolled and (difference := _replay(ledger, event, event.rolled, tally)):
             yield f"Event {number} ({event.account.heading}): {difference}"
     try:
         yield from _fold_faults(copy, fresh)
@@ -122,15 +122,16 @@ def _fold_faults(copy: Database, fresh: Database) -> Iterator[str]:
         )
 
 
-def _replay(system: System, event: Event, rolled: Rolled, tally: Counter[str]) -> str | None:
+def _replay(ledger: Ledger, event: Event, rolled: Rolled, tally: Counter[str]) -> str | None:
     """How a roll comes out differently from the same faces and choices, if it does."""
     try:
-        kind = rule_named(system, rolled.rule)
+        kind = rule_named(ledger.system, rolled.rule)
         if kind.revision != rolled.revision:
             tally["revised"] += 1
             return None
         tally["replayed"] += 1
-        rule = kind(**rolled.inputs, rulings=rolled.rulings, house_rules=rolled.house_rules)
+        house = ledger.store.house_rules(rolled)
+        rule = kind(**rolled.inputs, rulings=rolled.rulings, house_rules=house)
         result = _result(rule, event, rolled)
     except GearwrightError as refusal:
         return f"it cannot be replayed. {' '.join(str(refusal).splitlines())}"

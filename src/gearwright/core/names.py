@@ -29,7 +29,7 @@ _MOST_LISTED = 12
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """What two names share when they are the same name."""
+    """What two names share when they are the same name. Campaign files store it."""
     folded = _GAPS.sub(" ", unicodedata.normalize("NFKC", name).casefold()).strip()
     for spelling, usual in _SPELLINGS.items():
         folded = folded.replace(spelling, usual)

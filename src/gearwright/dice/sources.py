@@ -145,7 +145,7 @@ class Kept(DiceSource):
     def rewind(self) -> None:
         self.origin = self._first_origin
         self._extra.rewind()
-        self._reached = 0
+        self._reached: int = 0
         self._left: dict[tuple[Any, ...], list[int]] = defaultdict(list)
         for drawn in self._earlier:
             self._left[drawn[:4]] += drawn.faces
