@@ -36,6 +36,8 @@ BODIES = {
     "hand": {"name": "Boiler", "to": "Greta"},
     "retire": {"name": "Otto"},
     "reveal": {"secret": "Boiler"},
+    "resolve": {"plan": "[X] Boiler"},
+    "save": {"by": "Greta", "name": "X", "inputs": {"pool": 3, "difficulty": 1}},
     "campaigns": {"system": "quest", "name": "X"},
 }
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from pydantic import TypeAdapter
 
@@ -49,7 +51,7 @@ def test_the_document_is_sound(api):
     assert len({one["operationId"] for _, one in operations}) == len(operations)
     for path, operation in operations:
         named = {p["name"] for p in operation.get("parameters", ()) if p["in"] == "path"}
-        assert named == ({"campaign"} if "{" in path else set()), path
+        assert named == set(re.findall(r"{(\w+)}", path)), path
         assert set(operation["responses"]) == {"200", "4XX", "503"}
     assert api.get("/docs").status_code == 404
 

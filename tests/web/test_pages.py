@@ -67,6 +67,14 @@ def test_from_an_empty_workshop_to_a_rolled_project(workshop):
     assert len(re.findall(r'aria-label="\d on a d6', roll.text)) == 8
 
 
+def test_a_form_folds_away_what_the_sheets_supply(workshop):
+    workshop.campaign("ironkingdoms")
+    page = workshop.client().get("/campaigns/ironkingdoms/act/rule/duel").text
+    shown, _, folded = page.partition("More options")
+    assert 'name="opponent"' in shown
+    assert all(f'name="{side}.hp"' in folded for side in ("first", "second"))
+
+
 def test_an_error_stands_beside_its_field_and_the_values_stay(master):
     typed = {"using": "mind", "difficulty": "0", "modifiers": "Rain=-1\nFog=-1"}
     page = submit(master, master.get(f"{QUEST}/act/rule/check"), "act", typed)

@@ -8,7 +8,7 @@ from typing import Any
 from gearwright.campaign import corrections, revealing
 from gearwright.campaign.events import SETTINGS, Event, EventKind
 from gearwright.campaign.ledger import Ledger
-from gearwright.campaign.playing import Playing, played, unlogged
+from gearwright.campaign.playing import Playing
 from gearwright.campaign.preparing import prepare, rule_named, with_more
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.saved import ACTION, SavedAction
@@ -123,8 +123,7 @@ class Keeper(Playing):
                 raise NotAllowed(f"{scene.by.name} is retired. Hand {action.name} to someone else.")
             typed = with_more(action.record.typed(scene), inputs)
             prepared = prepare(scene, self.system, action.record.rule, typed)
-            done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
-            return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
+            return self._play(prepared, source, choices, ask=ask, note=note)
 
     def set(
         self, name: str, values: Mapping[str, Any], *, kind: str | None = None, note: str = ""
@@ -301,12 +300,7 @@ def begin(ledger: Ledger, name: str, house: HouseRules | None) -> None:
     name = scene.claim(Settings.kind, name)
     scene.changed[SETTINGS] = Thing(SETTINGS, name, settings)
     result = Result("New campaign", f"{name} begins. {system.game.title}.")
-    ledger.log(
-        scene,
-        "new",
-        result,
-        result,
-    )
+    ledger.log(scene, "new", result, result)
 
 
 def stored_house_rules(house: HouseRules | None) -> str:

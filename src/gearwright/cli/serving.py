@@ -74,7 +74,7 @@ def demo_command(**given: Any) -> None:
 def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_browser: bool) -> None:
     import webbrowser
 
-    from gearwright.web import server
+    from gearwright.web import foresight, server
     from gearwright.web.site import LOOPBACK, Site
 
     addresses = server.lan_addresses() if lan else []
@@ -88,6 +88,7 @@ def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_bro
         _print_players_links(site, port)
         click.echo(f"Campaigns are kept in {plain(str(site.shelf.folder))}. Ctrl+C stops.")
         if not no_browser:
+            foresight.warm_up()
             threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
         # Uvicorn stops tidily and then raises the signal again, which must unwind, not kill.
         earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)

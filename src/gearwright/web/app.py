@@ -59,15 +59,15 @@ def create_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site, app.state.watcher = site, Watcher()
-    for routes in (reading, writing, lab, forum):
-        app.include_router(routes.router, prefix=API)
-    app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
         if router := getattr(module, "router", None):
             app.include_router(router, include_in_schema=False)
         if router := getattr(module, "campaign_router", None):
             for base in (CAMPAIGNS, AS_PLAYER):
                 app.include_router(router, prefix=base + "/{campaign}", include_in_schema=False)
+    for routes in (reading, writing, lab, forum):
+        app.include_router(routes.router, prefix=API)
+    app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     app.mount("/static", StaticFiles(packages=[("gearwright.web", "static")]))
     for kind in (GearwrightError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)

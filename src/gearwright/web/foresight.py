@@ -13,7 +13,7 @@ from gearwright.core.wording import percent, timed
 from gearwright.publish.blocks import Bars, Block, Line
 from gearwright.publish.layout import outcome_bars
 from gearwright.web.refusals import Busy
-from gearwright.web.slow import begun
+from gearwright.web.slow import WORKERS, begun
 
 T = TypeVar("T")
 _POINTS = 60
@@ -102,6 +102,12 @@ def awaited(
         except GearwrightError as refusal:
             found.append(Awaited(refusal=str(refusal)))
     return found
+
+
+def warm_up() -> None:
+    """Start the forecasting processes while the browser opens."""
+    for number in range(WORKERS):
+        begun(foresight, Card(str(number), "project"))
 
 
 def _begun(question: Callable[[Card], T], card: Card) -> Callable[..., T] | None:

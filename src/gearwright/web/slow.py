@@ -28,6 +28,7 @@ SECONDS = 30.0
 WORKERS = 2
 MOST_WAITING = 16
 REMEMBERED_BYTES = 8 * 2**20
+_CROWDED = "The workshop has too many forecasts waiting. Try again shortly."
 
 
 def _work(pipe: Any) -> None:
@@ -62,10 +63,9 @@ class _Worker:
             self._process = context.Process(target=_work, args=(theirs,), daemon=True)
             self._process.start()
             theirs.close()
-        with suppress(EOFError, OSError):
-            self._pipe.send_bytes(job)
-            if self._pipe.poll(SECONDS):
-                return self._pipe.recv_bytes()
+        self._pipe.send_bytes(job)
+        if self._pipe.poll(SECONDS):
+            return self._pipe.recv_bytes()
         self._process.kill()
         self._process.join()
         self._pipe.close()
@@ -81,6 +81,8 @@ class _Jobs:
         self._running: dict[bytes, Future[bytes]] = {}
         self._done: OrderedDict[bytes, Future[bytes]] = OrderedDict()
         self._sizes: dict[bytes, int] = {}
+        # A request that waits holds one of the server's threads, and pages need the rest.
+        self._waiting = threading.Semaphore(MOST_WAITING)
         self._idle: LifoQueue[_Worker] = LifoQueue()
         for _ in range(WORKERS):
             self._idle.put(_Worker())
@@ -94,21 +96,36 @@ class _Jobs:
                 return self._done[name]
             if name not in self._running:
                 if len(self._running) >= MOST_WAITING:
-                    raise Busy("The workshop has too many forecasts waiting. Try again shortly.")
+                    raise Busy(_CROWDED)
                 self._running[name] = Future()
                 threading.Thread(target=self._run, args=(name, job), daemon=True).start()
             return self._running[name]
 
+    def wait(self, future: Future[bytes], seconds: float | None) -> bytes:
+        if future.done():
+            return future.result()
+        if not self._waiting.acquire(blocking=False):
+            raise Busy(_CROWDED) if seconds is None else TimeoutError
+        try:
+            return future.result(seconds)
+        finally:
+            self._waiting.release()
+
     def _run(self, name: bytes, job: bytes) -> None:
         worker = self._idle.get()
+        lasting = True
         try:
             answer = worker.answer(job)
-        except (BadInput, OSError) as failure:
-            answer = pickle.dumps((None, failure))
+        except BadInput as too_long:
+            answer = pickle.dumps((None, too_long))
+        except (EOFError, OSError):
+            stopped = Busy("The forecast was interrupted. Try again.")
+            answer, lasting = pickle.dumps((None, stopped)), False
         self._idle.put(worker)
         with self._lock:
-            future = self._done[name] = self._running.pop(name)
-            self._sizes[name] = len(answer) + 2048
+            future = self._running.pop(name)
+            if lasting:
+                self._done[name], self._sizes[name] = future, len(answer) + 2048
             while sum(self._sizes.values()) > REMEMBERED_BYTES:
                 del self._sizes[self._done.popitem(last=False)[0]]
         future.set_result(answer)
@@ -125,7 +142,7 @@ def begun(function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> 
     future = _JOBS.start(pickle.dumps((function, arguments, options)))
 
     def answer(seconds: float | None = None) -> T:
-        found: tuple[T, Exception | None] = pickle.loads(future.result(seconds))
+        found: tuple[T, Exception | None] = pickle.loads(_JOBS.wait(future, seconds))
         if found[1]:
             raise found[1]
         return found[0]

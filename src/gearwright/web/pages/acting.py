@@ -16,7 +16,7 @@ from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Documented, Rule
-from gearwright.engine import DiceRule, LongWork
+from gearwright.engine import Calculation, DiceRule, LongWork
 from gearwright.publish.blocks import Block
 from gearwright.publish.layout import blocks
 from gearwright.web.access import Acting, Visit
@@ -104,24 +104,31 @@ def _shown(
     if by and any(blank.name == "using" for blank in inputs):
         usual.discard("pool")
     # A whole side of a contest, such as `second.hp`, can come from an opponent's sheet.
-    rivals = [name for name in visit.view.names("character") if name != by][:1]
-    sides = {b.name: one for b in inputs for one in rivals if b.names == "character"}
+    rivals = [name for name in visit.view.names("character") if name != by][:4]
+    sides = [{b.name: one for b in inputs if b.names == "character"} for one in rivals]
     for name in list(usual) if by else ():
         whole = name.partition(".")[0]
         rest = {other: value for other, value in first.items() if other != whole}
-        with suppress(GearwrightError):
-            rest |= sides if whole != name else {}
-            usual -= {name} if whole in visit.view.inputs(rule.command, by=by, **rest) else set()
+        for side in [{}, *(sides if whole != name else [])]:
+            with suppress(GearwrightError):
+                if _holds(visit.view.inputs(rule.command, by=by, **rest | side), name):
+                    usual.discard(name)
     for blank in inputs:
         if blank.name in (*usual, *_ALWAYS_SHOWN) or blank.names or blank.required:
             yield blank
+
+
+def _holds(inputs: Raw, name: str) -> bool:
+    whole, _, part = name.partition(".")
+    return whole in inputs and (not part or part in inputs[whole])
 
 
 def foreseen(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
     """A rule's odds, or the answer of one without dice."""
     if isinstance(rule, DiceRule):
         return list(blocks(rule.odds(within=within)))
-    result = rule.result()  # type: ignore[attr-defined]
+    assert isinstance(rule, Calculation)
+    result = rule.result()
     return list(blocks(rule.public(result) if public else result))
 
 

@@ -28,7 +28,11 @@ document.addEventListener("submit", (event) => {
   // A download leaves the page where it is.
   setTimeout(release, 3000);
 });
-addEventListener("pageshow", release);
+addEventListener("pageshow", ({ persisted }) => {
+  release();
+  // Whoever goes back to a form and sends it means a new roll, not the last one again.
+  if (persisted) for (const id of document.getElementsByName(":request")) id.value += "+";
+});
 
 // <button type="button" data-copy="ID"> copies that element's text.
 async function copy(button) {
