@@ -83,6 +83,12 @@ def test_players_see_no_difference(run, new_campaign, difference):
     assert sum(ran.status == 0 for ran in expected.values()) > 40
 
 
+def test_a_seat_calculates_from_the_sheet_that_players_know(new_campaign):
+    plain, other = (play(new_campaign(), secret=secret) for secret in (nothing, secret_rolls))
+    asked = [game.seat("Greta").roll("advance", stat="mind") for game in (plain, other)]
+    assert (asked[0].event, asked[0]) == (None, asked[1])
+
+
 def test_a_seed_is_not_told(new_campaign):
     game = play(new_campaign())
     assert game.work("Boiler", seed=987654321).seed == 987654321

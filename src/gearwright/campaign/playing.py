@@ -44,7 +44,7 @@ def played(
         source.finish()
     prepared.settle(result)
     if not isinstance(rule, DiceRule) and not (scene.changed or amends):
-        return result if scene.sees_secrets else rule.public(result)
+        return result
     house = scene.book.house_rules if rule.game else None
     rolled = Rolled(
         rule=rule.command,
@@ -99,8 +99,7 @@ class Playing(View):
         source = self._source(dice, seed)
         with self._acting(by, inputs, secret=secret) as scene:
             prepared = prepare(scene, self.system, rule, inputs)
-            done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
-            return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
+            return self._play(prepared, source, choices, ask=ask, note=note)
 
     def start(
         self,
@@ -158,8 +157,7 @@ class Playing(View):
                     f"{hidden[0]} is secret, and {thing.name} is not. Reveal them first, or give "
                     "their help as a hidden modifier."
                 )
-            done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
-            return self._logged(done) if isinstance(done, Event) else unlogged(done, scene)
+            return self._play(prepared, source, choices, ask=ask, note=note)
 
     def command(
         self,
@@ -174,7 +172,7 @@ class Playing(View):
         """Run one of the system's own commands, such as awarding experience."""
         kind = self.system.command(command)
         if not kind.writes:
-            return unlogged(self.ask(command, by=by, **options), self._world.scene())
+            return _unlogged(self.ask(command, by=by, **options), self._world.scene())
         with self._acting(by, options, secret=secret) as scene:
             result = kind(**options).perform(scene)
             steps = known_steps(result.steps)
@@ -215,6 +213,24 @@ class Playing(View):
             scene.by = None if by is None else scene.find(self.system.sheet, by, "by")
             yield scene
 
+    def _play(
+        self,
+        prepared: Prepared,
+        source: DiceSource,
+        choices: Sequence[int],
+        *,
+        ask: bool,
+        note: str,
+    ) -> Entry:
+        done = played(self._ledger, prepared, source, choices, ask=ask, note=note)
+        if isinstance(done, Event):
+            return self._logged(done)
+        return _unlogged(self._answer(prepared, done), prepared.scene)
+
+    def _answer(self, prepared: Prepared, result: Result) -> Result:
+        """The result of a calculation that changed nothing."""
+        return result
+
     def _source(self, dice: Dice | None, seed: int | None) -> DiceSource:
         return dice_source(dice, seed)
 
@@ -228,5 +244,5 @@ class Playing(View):
         return self._entry(event, event.turn)
 
 
-def unlogged(result: Result, scene: Scene) -> Entry:
+def _unlogged(result: Result, scene: Scene) -> Entry:
     return Entry.of(account(result, scene, (), None, ""), turn=scene.turn)

@@ -7,15 +7,18 @@ from typing import Any
 from gearwright.campaign import corrections
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.playing import Playing
+from gearwright.campaign.preparing import Prepared
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.view import PlayerView
 from gearwright.core.errors import NotAllowed
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.record import Thing
+from gearwright.core.result import Result
 from gearwright.core.rule import Rule
 from gearwright.core.scene import Scene
 from gearwright.dice.sources import Dice, DiceSource, Generated
+from gearwright.engine import Calculation
 
 
 class Seat(Playing, PlayerView):
@@ -79,6 +82,12 @@ class Seat(Playing, PlayerView):
         if character is None or character.retired:
             raise NotAllowed("Your character is no longer in play. Ask the game master.")
         return character
+
+    def _answer(self, prepared: Prepared, result: Result) -> Result:
+        # The real sheet would show what secret events did to it, and leave no trace in the log.
+        rule = self.rule(prepared.rule.command, by=self.character, **prepared.typed)
+        assert isinstance(rule, Calculation)
+        return rule.public(rule.result())
 
     def _source(self, dice: Dice | None, seed: int | None) -> DiceSource:
         if not self.own_dice and (dice is not None or seed is not None):
