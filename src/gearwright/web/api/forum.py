@@ -152,6 +152,15 @@ async def import_table(
     return report.to_json()
 
 
-router.get("/tables/{kind}.csv", name="export_table", response_class=Response)(files.table)
-router.get("/log.csv", name="export_log", response_class=Response)(files.log)
-router.get("/pages.zip", name="publish", response_class=Response)(files.published)
+_CSV = {"response_class": Response, **gives(None, "text/csv")}
+_ZIP = {"response_class": Response, **gives(None, "application/zip")}
+
+
+def _saves(media_type: str) -> dict[str, Any]:
+    saved = {200: {"content": {media_type: {}}}}
+    return {"response_class": Response, "responses": gives(None)["responses"] | saved}
+
+
+router.get("/tables/{kind}.csv", name="export_table", **_saves("text/csv"))(files.table)
+router.get("/log.csv", name="export_log", **_saves("text/csv"))(files.log)
+router.get("/pages.zip", name="publish", **_saves("application/zip"))(files.published)
