@@ -157,7 +157,7 @@ _ZIP = {"response_class": Response, **gives(None, "application/zip")}
 
 
 def _saves(media_type: str) -> dict[str, Any]:
-    saved = {200: {"content": {media_type: {}}}}
+    saved: dict[int, Any] = {200: {"content": {media_type: {}}}}
     return {"response_class": Response, "responses": gives(None)["responses"] | saved}
 
 
