@@ -3,6 +3,9 @@
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
+from starlette.responses import Response
+
+_REFUSED = "Refused, with every cause."
 
 
 class Answer(BaseModel):
@@ -136,8 +139,17 @@ class Link(Answer):
     own_dice: bool
 
 
-def gives(model: Any) -> dict[str, Any]:
+def gives(model: Any, *file_types: str) -> dict[str, Any]:
     """A route's options. The library's own JSON is sent as it is, not passed through the model."""
-    refusal = {"model": Refusal, "description": "Refused, with every cause."}
-    responses = {200: {"model": model}, "4XX": refusal, 503: refusal}
+    refusal = {"model": Refusal, "description": _REFUSED}
+    files = {"content": {name: {} for name in file_types}} if file_types else {}
+    responses = {200: {"model": model, **files}, "4XX": refusal, 503: refusal}
     return {"response_model": None, "responses": responses}
+
+
+def sends(media_type: str) -> dict[str, Any]:
+    """The same for a route whose answer is not JSON."""
+    responses: dict[Any, Any] = {200: {"content": {media_type: {}}}}
+    refusal = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
+    responses |= {status: {"description": _REFUSED, "content": refusal} for status in ("4XX", 503)}
+    return {"response_model": None, "response_class": Response, "responses": responses}

@@ -148,15 +148,7 @@ def odds(visit: Reading, rule: str, body: bodies.CampaignForecasting) -> Any:
     return slow(odds_json, visit.view.rule(rule, **{"by": visit.character} | given), body.within)
 
 
-_STREAM = {"description": "Event numbers.", "content": {"text/event-stream": {}}}
-
-
-@router.get(
-    f"{CAMPAIGN}/events",
-    response_class=Response,
-    response_model=None,
-    responses=gives(None)["responses"] | {200: _STREAM},
-)
+@router.get(f"{CAMPAIGN}/events", **answers.sends("text/event-stream"))
 def changes(request: Request, campaign: str, as_player: AsPlayer = False) -> EventSourceResponse:
     """Server-sent events: the number of the latest event, now and whenever it changes."""
     return events.stream(request, campaign, as_player=as_player)
