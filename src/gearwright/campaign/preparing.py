@@ -99,7 +99,7 @@ def prepare_work(
     return Prepared(scene, shift.rule(scene, project), shift, typed, project)
 
 
-class _Modified(Inputs):
+class Modified(Inputs):
     modifiers: Modifiers = ()
 
 
@@ -108,9 +108,9 @@ def with_more(typed: Mapping[str, Any], more: Mapping[str, Any]) -> Raw:
     rest: Raw = {}
     modifiers: list[Modifier] = []
     for inputs in (typed, more):
-        own = {name: value for name, value in inputs.items() if _Modified.field_named(name)}
+        own = {name: value for name, value in inputs.items() if Modified.field_named(name)}
         rest = merged(rest, {name: value for name, value in inputs.items() if name not in own})
-        added = _Modified(**own).modifiers
+        added = Modified(**own).modifiers
         named = {key(one.name) for one in added} - {key(Modifier(amount=0).name)}
         modifiers = [one for one in modifiers if key(one.name) not in named] + list(added)
     kept = [one.model_dump() for one in modifiers if one.amount]

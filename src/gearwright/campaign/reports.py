@@ -1,6 +1,6 @@
 """What reading a campaign gives: entries of the log, cards of things, and the status."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ from gearwright.campaign.events import Account, heading
 from gearwright.core.action import Outlook, Standing
 from gearwright.core.blanks import Blank
 from gearwright.core.forecast import Forecast
+from gearwright.core.record import CHARACTER, PROJECT
 from gearwright.core.result import HIDDEN, HasFigures, Result, Section
 from gearwright.core.wording import number
 from gearwright.engine import DiceRule, forecast_all
@@ -146,21 +147,27 @@ class Status:
 
     @property
     def characters(self) -> tuple[Card, ...]:
-        return self.things.get("character", ())
+        return self.things.get(CHARACTER, ())
 
     @property
     def projects(self) -> tuple[Card, ...]:
-        return self.things.get("project", ())
+        return self.things.get(PROJECT, ())
 
     def to_json(self) -> dict[str, Any]:
-        others = [c for cards in self.things.values() for c in cards]
         return {
             **{name: getattr(self, name) for name in ("name", "system", "turn", "turn_name")},
-            "characters": [card.to_json() for card in self.characters],
-            "projects": [card.to_json() for card in self.projects],
-            "things": [c.to_json() for c in others if c.kind not in ("character", "project")],
+            **cards_json(card for cards in self.things.values() for card in cards),
             "more": dict(self.more),
         }
+
+
+def cards_json(cards: Iterable[Card]) -> dict[str, list[dict[str, Any]]]:
+    data: dict[str, list[dict[str, Any]]] = {"characters": [], "projects": [], "things": []}
+    for card in cards:
+        data[f"{card.kind}s" if card.kind in (CHARACTER, PROJECT) else "things"].append(
+            card.to_json()
+        )
+    return data
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from gearwright.core.errors import CampaignError, GearwrightError
 from gearwright.core.result import Result, Step
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
-from gearwright.core.wording import counted, quoted
+from gearwright.core.wording import counted, plain, quoted
 from gearwright.dice.sources import Generated, Kept, Typed
 from gearwright.engine import Calculation, DiceRule, play
 
@@ -134,7 +134,7 @@ def _replay(ledger: Ledger, event: Event, rolled: Rolled, tally: Counter[str]) -
         rule = kind(**rolled.inputs, rulings=rolled.rulings, house_rules=house)
         result = _result(rule, event, rolled)
     except GearwrightError as refusal:
-        return f"it cannot be replayed. {' '.join(str(refusal).splitlines())}"
+        return f"it cannot be replayed. {plain(str(refusal))}"
     logged = event.account
     if result.drawn != rolled.drawn or _faces(result.steps) != _faces(logged.steps):
         return "its dice are not those that the rule asks for, or not those that the log shows."

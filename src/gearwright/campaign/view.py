@@ -21,6 +21,7 @@ from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.scene import Scene
+from gearwright.core.wording import plain
 from gearwright.engine import DiceRule
 from gearwright.engine.dice_rule import checked_deadline
 
@@ -244,7 +245,7 @@ def _outlooks(project: Thing[Any], scene: Scene) -> tuple[Outlook, ...]:
     try:
         return tuple(project.record.outlooks(project, scene))
     except GearwrightError as refusal:
-        return (Outlook(note=" ".join(str(refusal).splitlines())),)
+        return (Outlook(note=plain(str(refusal))),)
 
 
 class PlayerView(View):

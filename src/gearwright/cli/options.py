@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +17,6 @@ from gearwright.core.wording import listed, quoted
 if TYPE_CHECKING:
     from gearwright.workshop.campaign import Campaign
 
-F = TypeVar("F", bound=Callable[..., Any])
 ENVIRONMENT = "GEARWRIGHT_CAMPAIGN"
 IN_A_CAMPAIGN = "In a campaign"
 _INPUT = "input_"

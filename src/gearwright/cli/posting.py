@@ -2,12 +2,11 @@
 
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gearwright.campaign.preparing import rule_named
+from gearwright.campaign.preparing import Modified, rule_named
 from gearwright.campaign.saved import ACTION, action_blanks
 from gearwright.cli import options
 from gearwright.cli.asking import with_answers
@@ -17,11 +16,9 @@ from gearwright.cli.output import emit, output_options
 from gearwright.cli.playing import SystemCommand
 from gearwright.core.blanks import blanks
 from gearwright.core.errors import BadInput, GearwrightError, NotFound
-from gearwright.core.inputs import Inputs
-from gearwright.core.modifier import Modifiers
 from gearwright.core.names import key
 from gearwright.core.system import System
-from gearwright.core.text import decoded
+from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import counted, plain, quoted
 from gearwright.publish import layout, terminal
 from gearwright.workshop.matching import Pick
@@ -125,11 +122,7 @@ def _pasted(file: str) -> str:
         keys = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
         click.echo(f"Paste the plan, then press {keys} on an empty line.", err=True)
         return sys.stdin.read(most)
-    try:
-        with click.open_file(file if file == "-" else Path(file), "rb") as stream:
-            content = stream.read(most + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {quoted(file)}: {error.strerror}.") from None
+    content = sys.stdin.buffer.read(most + 1) if file == "-" else read_bytes(file, most, "the plan")
     if len(content) > most:
         raise BadInput(f"The plan is past the limit of {PLAN_CHARACTERS:,} characters.")
     return decoded(content, "The plan")
@@ -211,14 +204,10 @@ def _save(rule: str, name: str, **given: Any) -> None:
         emit(campaign.save_action(rule, name, **inputs), given)
 
 
-class _Once(Inputs):
-    modifiers: Modifiers = ()
-
-
 @command(
     "roll",
     options.by_option("Who does it this once, if not its own character."),
-    *input_options(blanks(_Once), "Options"),
+    *input_options(blanks(Modified), "Options"),
     *options.dice_options(),
     options.note_option(),
     *_shared(),

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gearwright.cli.base import CAMPAIGN, Group
+from gearwright.core.names import usually_spelled
 from gearwright.systems import ALIASES, SYSTEMS
 
 # Each command's module in this package. Its function has the command's name, plus "_command".
@@ -65,11 +66,6 @@ class Root(Group):
         return {"Systems": list(SYSTEMS)} | {title: list(own) for title, own in SECTIONS.items()}
 
 
-def _spelled(token: str) -> str:
-    token = token.lower().replace("specialty", "speciality")
-    return token.replace("armour", "armor").replace("defence", "defense")
-
-
 def _remember(context: click.Context, _: click.Parameter, path: Any) -> None:
     context.meta[CAMPAIGN] = path
 
@@ -78,7 +74,7 @@ def _remember(context: click.Context, _: click.Parameter, path: Any) -> None:
     cls=Root,
     context_settings={
         "help_option_names": ["-h", "--help"],
-        "token_normalize_func": _spelled,
+        "token_normalize_func": usually_spelled,
         "max_content_width": 100,
     },
     examples=[

@@ -6,7 +6,6 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import BeforeValidator, Field, JsonValue
@@ -15,7 +14,7 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Frozen, Inputs, merged
 from gearwright.core.names import key
-from gearwright.core.text import decoded
+from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import quoted
 
 FORMAT = 1
@@ -59,13 +58,7 @@ class HouseRules(Inputs):
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "HouseRules":
-        try:
-            with Path(path).open("rb") as file:
-                content = file.read(limits.HOUSE_RULES_BYTES + 1)
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise BadInput(f"Cannot read the house rules {quoted(path)}: {reason}.") from None
-        return cls.parse(content)
+        return cls.parse(read_bytes(path, limits.HOUSE_RULES_BYTES, "the house rules"))
 
     @classmethod
     def parse(cls, content: bytes) -> "HouseRules":

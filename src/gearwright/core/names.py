@@ -30,10 +30,15 @@ _MOST_LISTED = 12
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What two names share when they are the same name. Campaign files store it."""
-    folded = _GAPS.sub(" ", unicodedata.normalize("NFKC", name).casefold()).strip()
+    return usually_spelled(_GAPS.sub(" ", unicodedata.normalize("NFKC", name)).strip())
+
+
+def usually_spelled(text: str) -> str:
+    """In lower case, and with one spelling of each word that has two."""
+    text = text.casefold()
     for spelling, usual in _SPELLINGS.items():
-        folded = folded.replace(spelling, usual)
-    return folded
+        text = text.replace(spelling, usual)
+    return text
 
 
 def match(name: str, names: Iterable[str]) -> str | None:

@@ -9,7 +9,7 @@ from gearwright.core.action import Outlook
 from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.rule import Lever, Rule
-from gearwright.core.wording import spoken
+from gearwright.core.wording import plain, spoken
 from gearwright.engine import DiceRule
 from gearwright.lab.cells import Cell, Draft, tried
 from gearwright.lab.comparing import Variant
@@ -133,7 +133,7 @@ def advise_project(card: Foreseeable) -> ProjectAdvice:
                 advice = advise(outlook.rule, within=card.deadline, levers=outlook.levers)
                 cases.append(replace(advice, title=label))
             except GearwrightError as refusal:
-                note = " ".join(str(refusal).splitlines())
+                note = plain(str(refusal))
         if note:
             notes.append(f"{label}: {note}" if label else note)
     return ProjectAdvice(getattr(card, "name", "Project"), tuple(cases), tuple(notes))

@@ -12,7 +12,7 @@ from gearwright.core.inputs import Raw, merged
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
-from gearwright.core.wording import spoken
+from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule, LongWork, forecast_all
 from gearwright.engine.dice_rule import checked_deadline
 
@@ -102,8 +102,7 @@ class Cell:
 
     @property
     def refused(self) -> str | None:
-        refused = isinstance(self.found, GearwrightError)
-        return " ".join(str(self.found).splitlines()) if refused else None
+        return plain(str(self.found)) if isinstance(self.found, GearwrightError) else None
 
     @property
     def forecast(self) -> Forecast | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gearwright.campaign.reports import Card, Entry, Log
-from gearwright.core.record import CHARACTER, PROJECT
+from gearwright.campaign.reports import Card, Entry, Log, cards_json
+from gearwright.core.record import PROJECT
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
 
@@ -30,9 +30,7 @@ class Post:
             "turn": self.turn,
             "turn_name": self.turn_name,
             "events": [entry.to_json() for entry in self.events],
-            "characters": [card.to_json() for card in self.cards if card.kind == CHARACTER],
-            "projects": [card.to_json() for card in self.cards if card.kind == PROJECT],
-            "things": [c.to_json() for c in self.cards if c.kind not in (CHARACTER, PROJECT)],
+            **cards_json(self.cards),
         }
 
 

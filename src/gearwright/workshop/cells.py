@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from gearwright.core.errors import BadInput
 from gearwright.core.names import key, match, pick
-from gearwright.core.text import decoded
-from gearwright.core.wording import listed, plain, quoted
+from gearwright.core.text import decoded, read_bytes
+from gearwright.core.wording import listed, quoted
 from gearwright.publish.layout import plural
 from gearwright.publish.tabular import unguarded
 from gearwright.workshop.workbook import Workbook
@@ -54,11 +53,7 @@ def read(source: Source, kind: str, sheet: str | None = None) -> Grid:
 
 def _content(source: Source) -> bytes:
     if not isinstance(source, bytes):
-        try:
-            with Path(source).open("rb") as file:
-                source = file.read(MOST_BYTES + 1)
-        except OSError as error:
-            raise BadInput(f"Cannot read {plain(str(source))}: {error.strerror}.") from None
+        source = read_bytes(source, MOST_BYTES, "the table")
     if len(source) > MOST_BYTES:
         raise BadInput(f"The file is past the limit of {MOST_BYTES // 2**20} MB. Split it.")
     if not source.strip():
