@@ -26,6 +26,9 @@ def press(page, name):
 @pytest.mark.parametrize("system", PROJECTS)
 def test_a_project_is_played_to_its_end_while_another_browser_follows(workshop, open_page, system):
     campaign, (rule, inputs) = workshop.campaign(system), PROJECTS[system]
+    if rule == "duel":
+        for duellist in ("Renald", "Sherron"):
+            campaign.set(duellist, {"hp": 1})
     reader = open_page("reader", width=390)
     page = open_page("master", f"/campaigns/{system}/act/rule/{rule}")
     for name, value in {"start": "Trial", **inputs}.items():

@@ -142,7 +142,7 @@ class Link(Answer):
 def gives(model: Any, *file_types: str) -> dict[str, Any]:
     """A route's options. The library's own JSON is sent as it is, not passed through the model."""
     refusal = {"model": Refusal, "description": _REFUSED}
-    files = {"content": {name: {} for name in file_types}} if file_types else {}
+    files: dict[str, Any] = {"content": {name: {} for name in file_types}} if file_types else {}
     responses = {200: {"model": model, **files}, "4XX": refusal, 503: refusal}
     return {"response_model": None, "responses": responses}
 

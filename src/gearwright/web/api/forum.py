@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
-from starlette.responses import Response
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.saved import action_blanks
@@ -152,15 +151,6 @@ async def import_table(
     return report.to_json()
 
 
-_CSV = {"response_class": Response, **gives(None, "text/csv")}
-_ZIP = {"response_class": Response, **gives(None, "application/zip")}
-
-
-def _saves(media_type: str) -> dict[str, Any]:
-    saved: dict[int, Any] = {200: {"content": {media_type: {}}}}
-    return {"response_class": Response, "responses": gives(None)["responses"] | saved}
-
-
-router.get("/tables/{kind}.csv", name="export_table", **_saves("text/csv"))(files.table)
-router.get("/log.csv", name="export_log", **_saves("text/csv"))(files.log)
-router.get("/pages.zip", name="publish", **_saves("application/zip"))(files.published)
+router.get("/tables/{kind}.csv", name="export_table", **answers.sends("text/csv"))(files.table)
+router.get("/log.csv", name="export_log", **answers.sends("text/csv"))(files.log)
+router.get("/pages.zip", name="publish", **answers.sends("application/zip"))(files.published)
