@@ -161,3 +161,9 @@ def test_house_rules_are_stored_once_and_an_amendment_keeps_those_of_its_roll(ga
     dangling = export.replace(f'"house_rules": {rolls[0].event}', '"house_rules": 2')
     with pytest.raises(BadInput, match=f"Event {rolls[1].event} "):
         Campaign.import_("copy.gearwright", dangling)
+
+
+def test_dice_that_an_amendment_dropped_come_back_as_they_fell(game):
+    game.roll("check", difficulty=1, dice="1,2,3,4", **GRETA)
+    game.amend(modifier="Rain=-3")
+    assert game.amend(modifier="Rain=+1", dice="6").dice == [1, 2, 3, 4, 6]

@@ -87,7 +87,9 @@ def amend(
         raise NotAllowed("The sheet has changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
         raise BadInput("That changes nothing. Say what to amend, like --modifier 'Forgot=+1'.")
-    source = Kept(event.rolled.drawn, event.account.dice_origin or extra.origin, extra)
+    older = [one.rolled.drawn for one in chain[1:] if one.rolled]
+    origin = next(filter(None, (one.account.dice_origin for one in chain)), extra.origin)
+    source = Kept(event.rolled.drawn, origin, extra, older)
     done = played(ledger, prepared, source, choices or (), ask=ask, note=note, amends=event.number)
     assert isinstance(done, Event)
     return done

@@ -123,10 +123,25 @@ class Typed(DiceSource):
 
 
 class Kept(DiceSource):
-    """The faces of an earlier roll, draw by draw. Dice that it did not have come from `extra`."""
+    """The faces of an earlier roll, draw by draw. Dice that it did not have come from `extra`.
 
-    def __init__(self, earlier: Sequence[Drawn], origin: DiceOrigin, extra: DiceSource) -> None:
+    `older` are the same roll before it was amended, from which dropped dice come back.
+    """
+
+    def __init__(
+        self,
+        earlier: Sequence[Drawn],
+        origin: DiceOrigin,
+        extra: DiceSource,
+        older: Iterable[Sequence[Drawn]] = (),
+    ) -> None:
         self._earlier, self._first_origin, self._extra = earlier, origin, extra
+        self._faces: dict[tuple[Any, ...], list[int]] = {}
+        for roll in (earlier, *older):
+            faces: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+            for drawn in roll:
+                faces[drawn[:4]] += drawn.faces
+            self._faces |= {k: f for k, f in faces.items() if len(f) > len(self._faces.get(k, ()))}
         self.seed = extra.seed
         self._places = {drawn[:2]: place for place, drawn in enumerate(earlier, 1)}
         self.rewind()
@@ -146,9 +161,7 @@ class Kept(DiceSource):
         self.origin = self._first_origin
         self._extra.rewind()
         self._reached: int = 0
-        self._left: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-        for drawn in self._earlier:
-            self._left[drawn[:4]] += drawn.faces
+        self._left = defaultdict(list, {name: list(faces) for name, faces in self._faces.items()})
 
     @property
     def exhausted(self) -> bool:
