@@ -146,6 +146,12 @@ class Kept(DiceSource):
         self._places = {drawn[:2]: place for place, drawn in enumerate(earlier, 1)}
         self.rewind()
 
+    def rewind(self) -> None:
+        self.origin = self._first_origin
+        self._extra.rewind()
+        self._reached = 0
+        self._left = defaultdict(list, {name: list(faces) for name, faces in self._faces.items()})
+
     def faces(self, request: Request) -> list[int]:
         self._reached = max(self._reached, self._places.get(request[:2], 0))
         kept = self._left[request[:4]]
@@ -156,12 +162,6 @@ class Kept(DiceSource):
             if self._extra.origin != "generated":
                 self.origin = self._extra.origin
         return faces
-
-    def rewind(self) -> None:
-        self.origin = self._first_origin
-        self._extra.rewind()
-        self._reached: int = 0
-        self._left = defaultdict(list, {name: list(faces) for name, faces in self._faces.items()})
 
     @property
     def exhausted(self) -> bool:

@@ -147,7 +147,8 @@ def _best(count: int, kept: int, scores: Whole) -> Chances:
         if chance in (0, 1):
             return np.where(hits == chance * dice, 1.0, 0.0)
         ways = factorials[dice] - factorials[hits] - factorials[dice - hits]
-        return np.exp(ways + hits * math.log(chance) + (dice - hits) * math.log1p(-chance))
+        logs: Chances = ways + hits * math.log(chance) + (dice - hits) * math.log1p(-chance)
+        return np.exp(logs)
 
     total, beating = np.zeros(kept * top + 1), np.arange(kept)
     for rank, score in enumerate(scores.tolist(), 1):
