@@ -154,7 +154,7 @@ class Kept(DiceSource):
 
     def faces(self, request: Request) -> list[int]:
         self._reached = max(self._reached, self._places.get(request[:2], 0))
-        kept = self._left[request[:4]]
+        kept: list[int] = self._left[request[:4]]
         faces, kept[:] = kept[: request.number], kept[request.number :]
         if missing := request.number - len(faces):
             faces += self._extra.faces(request._replace(number=missing))
