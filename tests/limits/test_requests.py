@@ -50,3 +50,32 @@ def test_fields_in_a_form_and_lines_in_a_plan(master):
     refused = pasted(1, 10 * forms.MOST_FIELDS)
     assert refused.status_code == 400
     assert str(forms.MOST_FIELDS) in refused.text
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("/campaigns/{campaign}/log.csv", None),
+        ("/campaigns/{campaign}/tables/{kind}.csv", None),
+        ("/campaigns/{campaign}/pages.zip", None),
+        (
+            "/systems/{system}/rules/{rule}/sweep",
+            {"inputs": {"difficulty": 2}, "over": {"pool": "1..2"}},
+        ),
+    ],
+)
+def test_a_route_that_gives_a_file_documents_it_and_its_refusals(master, route, body):
+    method, names = "post" if body else "get", {"campaign": "steam", "kind": "character"}
+    path = "/api/v1" + route.format(system="quest", rule="check", **names)
+    answer = master.request(method, path, json=body, params={"format": "csv"})
+    documented = master.get("/api/v1/openapi.json").json()["paths"][f"/api/v1{route}"][method]
+    kind = answer.raise_for_status().headers["content-type"].partition(";")[0]
+    assert kind in documented["responses"]["200"]["content"]
+    assert "application/json" in documented["responses"]["4XX"]["content"]
+
+
+def test_half_a_character_in_a_key_is_refused_like_any_other(master):
+    path, headers = "/api/v1/systems/quest/rules/check/roll", {"content-type": "application/json"}
+    refused = master.post(path, content=rb'{"inputs": {"po\ud800l": 1}}', headers=headers)
+    assert refused.status_code == 400
+    assert refused.json()["problems"][0]["field"] == "pol"

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from gearwright.core import wording
-from gearwright.core.errors import GearwrightError
+from gearwright.core.errors import GearwrightError, Problem
 from gearwright.publish import layout
 from gearwright.web import drawing
 from gearwright.web.site import site_of
@@ -51,4 +51,6 @@ def page(request: Request, template: str, /, status: int = 200, **context: Any) 
 
 
 def refusal_json(refusal: GearwrightError) -> dict[str, Any]:
-    return {"problems": [problem._asdict() for problem in refusal.problems]}
+    # A request's JSON can hold half of a character, which no answer could encode.
+    problems = [Problem(*map(wording.plain, problem)) for problem in refusal.problems]
+    return {"problems": [problem._asdict() for problem in problems]}

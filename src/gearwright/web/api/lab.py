@@ -43,6 +43,9 @@ class Rows(answers.Answer):
     rows: list[dict[str, Any]]
 
 
+_ROWS = gives(Rows, *questions.FILE_TYPES.values())
+
+
 def _work(system: str, rule: str, body: bodies.Forecasting) -> tuple[Any, Any, float | None]:
     kind = rule_named(load(system), rule)
     asked = type(body).model_fields.keys() - bodies.Forecasting.model_fields.keys()
@@ -56,26 +59,26 @@ def _answered(question: questions.Question, format: str | None) -> Any:
         return slow(questions.as_json, question)
 
 
-@router.post("/sweep", **gives(Rows))
+@router.post("/sweep", **_ROWS)
 def sweep(system: str, rule: str, body: Sweeping, format: Format = None) -> Any:
     """A rule's odds for every mix of values."""
     return _answered(questions.Sweeping(*_work(system, rule, body), body.over), format)
 
 
-@router.post("/solve", **gives(Rows))
+@router.post("/solve", **_ROWS)
 def solve(system: str, rule: str, body: Solving, format: Format = None) -> Any:
     """The least helpful value of one input that still succeeds with a given chance."""
     return _answered(questions.Solving(*_work(system, rule, body), body.name, body.chance), format)
 
 
-@router.post("/compare", **gives(Rows))
+@router.post("/compare", **_ROWS)
 def compare(system: str, rule: str, body: Comparing, format: Format = None) -> Any:
     """The same work under other rules. Given none, it tells which rulings matter."""
     others = body.other_rulings, house_rules_from(body.other_house_rules)
     return _answered(questions.Comparing(*_work(system, rule, body), *others), format)
 
 
-@router.post("/advise", **gives(Rows))
+@router.post("/advise", **_ROWS)
 def advise(system: str, rule: str, body: bodies.Forecasting, format: Format = None) -> Any:
     """What each change open to the player would buy, best first."""
     return _answered(questions.Advising(*_work(system, rule, body)), format)
