@@ -16,7 +16,7 @@ from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
-from gearwright.core.wording import quoted, spoken
+from gearwright.core.wording import spoken
 from gearwright.engine import LongWork
 from gearwright.web.forms import Form
 from gearwright.web.refusals import Busy
@@ -113,14 +113,6 @@ def beside(form: Form) -> Iterator[None]:
         raise
     except GearwrightError as refusal:
         form.error = refusal
-
-
-def number_in(form: Form, name: str) -> float | None:
-    text = form.text(name)
-    try:
-        return float(text) if text else None
-    except ValueError:
-        raise BadInput(f"{name} must be a number, not {quoted(text)}.", name) from None
 
 
 def bench_form(kind: type[Rule], query: QueryParams, more: Sequence[Blank] = ()) -> Form:

@@ -107,6 +107,13 @@ class Form:
     def on(self, name: str) -> bool:
         return self.text(name).lower() in ("yes", "true", "on", "1")
 
+    def number(self, name: str) -> float | None:
+        text = self.text(name)
+        try:
+            return float(text) if text else None
+        except ValueError:
+            raise BadInput(f"{name} must be a number, not {quoted(text)}.", name) from None
+
     def entries(self, blank: Blank) -> dict[str, str]:
         start = f"{blank.name}."
         return {n.removeprefix(start): v for n, v in self.values.items() if n.startswith(start)}
@@ -164,14 +171,6 @@ class Form:
         by_name = {key(blank.name): blank for blank in self.blanks}
         names = [".".join(parts[:count]) for count in range(len(parts), 0, -1)] + parts[-1:]
         return next((by_name[key(name)] for name in names if key(name) in by_name), None)
-
-
-def deadline_in(form: Form) -> float | None:
-    try:
-        return float(form.text("within")) if form.text("within") else None
-    except ValueError:
-        given = quoted(form.text("within"))
-        raise BadInput(f"The deadline must be a number, not {given}.", "within") from None
 
 
 def _labelled(problem: Problem, blank: Blank | None) -> str:

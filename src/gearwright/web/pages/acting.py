@@ -20,7 +20,7 @@ from gearwright.engine import Calculation, DiceRule, LongWork
 from gearwright.publish.blocks import Block
 from gearwright.publish.layout import blocks
 from gearwright.web.access import Acting, Visit
-from gearwright.web.forms import Form, Posted, deadline_in, distinct, optional
+from gearwright.web.forms import Form, Posted, distinct, optional
 from gearwright.web.refusals import Forbidden
 from gearwright.web.rolling import NOTE, SECRET, Attempt, character_blank, dice_blanks
 from gearwright.web.slow import slow
@@ -138,7 +138,7 @@ def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
     try:
         if issubclass(act.kind, Rule):
             rule = visit.view.rule(act.kind.command, **given)
-            return slow(foreseen, rule, deadline_in(act.form), public=not visit.is_master), []
+            return slow(foreseen, rule, act.form.number("within"), public=not visit.is_master), []
         if issubclass(act.kind, Command) and not act.kind.writes:
             return list(blocks(visit.view.ask(act.kind.command, **given))), []
     except GearwrightError as error:

@@ -55,7 +55,7 @@ def _calculator(request: Request, kind: type[Rule]) -> Response:
         return RedirectResponse(request.url.path + bench.query_of(form.values, seed=seed), 303)
     odds = rolled = None
     with bench.beside(form):
-        question = Question(kind, bench.inputs_in(kind, form), bench.number_in(form, "within"))
+        question = Question(kind, bench.inputs_in(kind, form), form.number("within"))
         if "format" in query:
             return as_download(question, query["format"])
         if rolls and (form.text("dice") or query.get("seed")):

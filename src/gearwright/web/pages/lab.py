@@ -43,7 +43,7 @@ def experiment(request: Request, system: str, rule: str) -> Response:
     answer, ask = None, offered[0]
     with bench.beside(form):
         ask = pick(form.text(ASK) or ask, offered, "question")
-        work = Question(kind, bench.inputs_in(kind, form), bench.number_in(form, "within"))
+        work = Question(kind, bench.inputs_in(kind, form), form.number("within"))
         if question := _ASKS[ask][1](work, form):
             if "format" in query:
                 return as_download(question, query["format"])
@@ -114,7 +114,7 @@ def _nearby(blank: Blank, form: Form, count: int) -> range | None:
 
 def _solving(work: Question, form: Form) -> Question:
     typed = replace(form, values={"lab.chance": form.text("lab.chance").rstrip("% ")})
-    chance = bench.number_in(typed, "lab.chance")
+    chance = typed.number("lab.chance")
     if chance is not None and not 0 < chance <= 100:
         raise BadInput("The chance must be above 0 and at most 100.", "lab.chance")
     name, wanted = form.text("lab.solve"), (chance or _USUAL_CHANCE) / 100

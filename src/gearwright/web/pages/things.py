@@ -12,7 +12,7 @@ from gearwright.engine.dice_rule import checked_deadline
 from gearwright.lab.advising import advise_project
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.foresight import Awaited, awaited, foresight
-from gearwright.web.forms import Form, deadline_in
+from gearwright.web.forms import Form
 from gearwright.web.pages.editing import editing
 
 campaign_router = APIRouter()
@@ -43,7 +43,7 @@ def show(visit: Visiting, name: str, kind: str | None = None) -> Response:
 def _prospects(visit: Visit, card: Card) -> dict[str, object]:
     deadline = Form.sent([_WITHIN], visit.request.query_params, name="deadline")
     try:
-        card = replace(card, deadline=checked_deadline(deadline_in(deadline)))
+        card = replace(card, deadline=checked_deadline(deadline.number("within")))
     except BadInput as error:
         deadline.error = error
     cards = [card] if card.outlooks else []
