@@ -167,3 +167,11 @@ def test_dice_that_an_amendment_dropped_come_back_as_they_fell(game):
     game.roll("check", difficulty=1, dice="1,2,3,4", **GRETA)
     game.amend(modifier="Rain=-3")
     assert game.amend(modifier="Rain=+1", dice="6").dice == [1, 2, 3, 4, 6]
+
+
+def test_a_record_stored_before_it_had_some_value_can_change_that_value(game):
+    older = game.export().replace(', "lowered": 0', "")
+    assert older != game.export()
+    with Campaign.import_("older.gearwright", older) as copy:
+        copy.set("Pump", {"lowered": 1})
+        assert (copy.verify().faults, copy.players.show("Pump").entries["lowered"]) == ((), "1")
