@@ -226,3 +226,17 @@ def test_users_text_stays_text(master, quest):
         page = master.get(address)
         assert "&lt;i x" in page.text
         assert "<i x" not in page.text, address
+
+
+def test_a_gunsmith_needs_nothing_that_is_folded_away(workshop):
+    campaign, client = workshop.campaign("nwod"), workshop.client()
+    campaign.add_character("Vera", {"composure": 2, "crafts": "3 (Guns)"})
+    gun = {"by": "Vera", "item": "Carbine", "like": "musket", "size": "3", "assistants": "Jo=4"}
+    form = client.get("/campaigns/nwod/act/rule/craft", params=gun)
+    shown, _, folded = form.text.partition("More options")
+    assert 'name="assistants"' in shown
+    assert 'name="attribute"' in folded
+    submit(client, form, "act", {":start": "yes"})
+    assert campaign.show("Carbine", kind="project").owner == "Vera"
+    work = client.get("/campaigns/nwod/work", params={"name": "Carbine"})
+    assert 'name="willpower"' in work.text.partition("More options")[0]

@@ -29,7 +29,7 @@ campaign_router = APIRouter()
 
 _START = Blank("start", "What the project is called.")
 _WITHIN = Blank("within", "A deadline, for the odds.", "number", least=0)
-_ALWAYS_SHOWN = ("using", "like", "modifiers")
+_ALWAYS_SHOWN = ("using", "like", "assistants", "modifiers")
 
 
 def _allowed(visit: Visit, command: type[Command]) -> bool:
@@ -113,9 +113,23 @@ def _shown(
             with suppress(GearwrightError):
                 if _holds(visit.view.inputs(rule.command, by=by, **rest | side), name):
                     usual.discard(name)
+        if name in usual and _spared(visit, rule, by, rest, name):
+            usual.discard(name)
     for blank in inputs:
         if blank.name in (*usual, *_ALWAYS_SHOWN) or blank.names or blank.required:
             yield blank
+
+
+def _spared(visit: Visit, rule: type[Rule], by: str | None, rest: Raw, name: str) -> bool:
+    """Whether the rule asks for it only when there is no sheet, which answers in another way."""
+    try:
+        visit.view.rule(rule.command, **rest)
+    except GearwrightError as error:
+        if any(problem.field == name for problem in error.problems):
+            with suppress(GearwrightError):
+                visit.view.rule(rule.command, by=by, **rest)
+                return True
+    return False
 
 
 def _holds(inputs: Raw, name: str) -> bool:
@@ -178,9 +192,10 @@ def play_rule(visit: Acting, name: str, posted: Posted) -> Response:
 
     def played() -> Entry:
         if ":start" in posted:
-            if not act.form.text("start"):
+            called = act.form.text("start") or act.form.text("item")
+            if not called:
                 raise BadInput("Give the project a name.", "start")
-            return visit.actor.start(name, act.form.text("start"), **act.logged())
+            return visit.actor.start(name, called, **act.logged())
         return visit.actor.roll(name, **act.logged(), **act.attempt.dice(posted))
 
     return _done(visit, act, act.attempt.make(visit, posted, played))
