@@ -218,3 +218,11 @@ def test_a_secret_character_does_not_assist_an_open_project(shop):
     shop.start("craft", "Musket", like="muskets", size=3, **GUNS)
     with pytest.raises(NotAllowed, match="Spy is secret, and Musket is not"):
         shop.work("Musket", assistants=["Spy"], seed=1)
+
+
+def test_a_forecast_names_the_assistants_and_a_stranger_is_asked_for_a_pool(shop):
+    musket = {"like": "musket", "size": 3, **GUNS}
+    notes = shop.odds("craft", assistants=["Tom", "Jo=2"], **musket).notes
+    assert "Each success of Tom (4 dice) and Jo (2 dice) adds a die." in " ".join(notes)
+    with pytest.raises(BadInput, match=r"no character 'Jo'.*needs a pool, like Otto=5"):
+        shop.odds("craft", assistants=["Jo"], **musket)

@@ -21,6 +21,7 @@ from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.crafter import Conditions, Crafter, Magic
 from gearwright.systems.nwod.from_sheet import (
     assistant_inputs,
+    assistant_named,
     check_helpers,
     crafter_inputs,
     spend_willpower,
@@ -110,7 +111,7 @@ class _Building(Action[Any]):
         crew = inputs.get("assistants")
         if isinstance(crew, list | tuple) and len(crew) <= MOST_ASSISTANTS:
             named = {
-                n: scene.find(Sheet, one, "assistants")
+                n: assistant_named(scene, one)
                 for n, one in enumerate(crew)
                 if Assistant.names_a_character(one)
             }

@@ -11,7 +11,7 @@ from gearwright.core.marks import Helps, Listed, about
 from gearwright.core.names import key, match
 from gearwright.core.result import HIDDEN, Section
 from gearwright.core.rulebook import Rulebook
-from gearwright.core.wording import counted, timed
+from gearwright.core.wording import counted, listed, timed
 from gearwright.dice.live import LiveTable
 from gearwright.engine import UNFINISHED, Ending, Summary
 from gearwright.odds.finish import Finish
@@ -140,9 +140,16 @@ class Craft(Crafter, _Subject):
         parts = ", ".join(
             f"{HIDDEN if part.hidden else part.label} {part.amount:+}" for part in job.pool.parts
         )
+        pool = f"The pool is {dice_in_words(job.pool.dice)}: {parts}."
+        if self.assistants:
+            crew = listed(
+                f"{one.name or 'an assistant'} ({dice_in_words(one.dice(job.tier.attribute))})"
+                for one in self.assistants
+            )
+            pool += f" Each success of {crew} adds a die."
         summary = Summary(
             sections=(Section.of("What each result means", results),),
-            notes=(job.explained(), f"The pool is {dice_in_words(job.pool.dice)}: {parts}."),
+            notes=(job.explained(), pool),
         )
         timing = Paced(finish, self.successes, job.hours_per_roll)
         forecast = self.timed_forecast(chances, timing, self.deadline(within), summary)

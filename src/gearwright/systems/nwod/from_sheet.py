@@ -1,6 +1,6 @@
 """A crafter's and an assistant's numbers, read from their sheets."""
 
-from gearwright.core.errors import NotAllowed
+from gearwright.core.errors import NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.record import Thing
@@ -26,6 +26,14 @@ def crafter_inputs(scene: Scene, sheet: Sheet, speciality: str | None, science: 
         "speciality_held": held,
         "willpower_left": sheet.willpower,
     }
+
+
+def assistant_named(scene: Scene, name: str) -> Thing[Sheet]:
+    try:
+        return scene.find(Sheet, name, "assistants")
+    except NotFound as error:
+        mend = "Name one assistant at a time. One without a sheet needs a pool, like Otto=5."
+        raise NotFound(f"{error} {mend}", "assistants") from None
 
 
 def assistant_inputs(scene: Scene, who: Thing[Sheet], speciality: str | None) -> Raw:

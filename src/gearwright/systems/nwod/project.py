@@ -21,7 +21,7 @@ from gearwright.systems.nwod.clock import Clock
 from gearwright.systems.nwod.component import MOST_COMPONENTS
 from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.crafter import Conditions, Crafter, Hours
-from gearwright.systems.nwod.from_sheet import assistant_inputs, crafter_inputs
+from gearwright.systems.nwod.from_sheet import assistant_inputs, assistant_named, crafter_inputs
 from gearwright.systems.nwod.job import Judge
 from gearwright.systems.nwod.machine import Machine, in_figures, in_rows, worst
 from gearwright.systems.nwod.piece import Piece, Stage
@@ -44,7 +44,7 @@ class Helper(Inputs):
     @classmethod
     def typed(cls, text: str, scene: Scene) -> Self:
         if Assistant.names_a_character(text):
-            return cls(character=scene.find(Sheet, text, "assistants").id)
+            return cls(character=assistant_named(scene, text).id)
         return cls(plain=Assistant.typed(text))
 
     def in_words(self, scene: Scene) -> str:
