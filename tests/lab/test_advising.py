@@ -90,3 +90,10 @@ def test_advice_on_what_is_not_a_project_says_where_to_get_it(run, new_campaign)
     ran = run("show Greta --advise")
     assert ran.status == 2
     assert "--by" in ran.err
+
+
+def test_work_that_all_but_always_succeeds_is_advised_on_time_alone():
+    rifle = nwod.Craft(like="musket", size=3, attribute=5, crafts=5)
+    change = advise(rifle).rows[0].change
+    assert change.endswith("hours sooner")
+    assert "success" not in change

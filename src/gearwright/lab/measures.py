@@ -12,6 +12,7 @@ from gearwright.lab.cells import Cell
 
 NOT_ALLOWED, INVALID, NEVER = "×", "–", "never"
 # Rounding differs a little from batch to batch, and that is not a change.
+_LEAST_POINTS = 0.05
 _SAME = 1e-9
 
 
@@ -146,7 +147,7 @@ def same(first: Any, second: Any) -> bool:
 
 def points(change: float) -> str:
     size = abs(change) * 100
-    if size < 0.05:
+    if size < _LEAST_POINTS:
         return f"{'up' if change > 0 else 'down'} by under 0.1 points"
     return f"{'+' if change > 0 else '−'}{size:.1f} points"
 
@@ -171,7 +172,10 @@ def _in_success(before: Cell, after: Cell) -> Iterator[str]:
         said = (
             bool(was) != bool(now) and not by_deadline and {before.chance, after.chance} == {0, 1}
         )
-        if not (said or same(before.chance, after.chance)):
+        # Beside a change of time, a change of chance that is too small to show is only noise.
+        retimed = was and now and not same(was.mean, now.mean)
+        slight = retimed and abs(after.chance - before.chance) * 100 < _LEAST_POINTS
+        if not (said or slight or same(before.chance, after.chance)):
             yield f"success {points(after.chance - before.chance)}"
     if was and now and not same(was.mean, now.mean):
         saved = was.mean - now.mean
