@@ -138,7 +138,7 @@ STEPS = [
     lambda c, n: c.start("invention", "Kite", target=3, difficulty=1, secret=True, **GRETA),
     lambda c, n: c.work("Kite", seed=n),
     lambda c, n: c.reveal("Kite"),
-    lambda c, n: c.reveal(c.version - n % 3),
+    lambda c, n: c.reveal(event=c.version - n % 3),
     lambda c, n: c.undo(),
     lambda c, n: c.undo(c.version - n % 4),
     lambda c, n: c.amend(modifier=f"{n % 3 - 1}", seed=n),

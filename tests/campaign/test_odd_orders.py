@@ -37,7 +37,7 @@ def test_undoing_an_override_does_not_show_the_secret_value_under_it(game):
 def test_a_late_reveal_does_not_disturb_a_value_that_was_overridden_since(game):
     secret = award(game, 3, secret=True)
     override = game.set("Greta", {"experience.mind": 1})
-    game.reveal(secret.event)
+    game.reveal(event=secret.event)
     assert game.players.show("Greta").experience == {"mind": 1}
     game.undo(override.event)
     assert game.players.show("Greta").experience == {"mind": 3}
@@ -72,7 +72,7 @@ def test_a_bare_undo_does_not_reach_past_a_reveal(game):
 
 def test_a_revealed_roll_can_still_be_corrected(game):
     crafted = game.roll("craft", item="Pump", dice="5,5,1,1", secret=True, **GRETA)
-    game.reveal(crafted.event)
+    game.reveal(event=crafted.event)
     game.amend(modifier="+1", dice="6")
     assert items(game) == items(game.players) == [("Pump", False)]
     game.undo()
@@ -84,7 +84,7 @@ def test_what_an_open_undo_brings_back_is_not_secret(game):
     crafted = game.roll("craft", item="Pump", dice="1,1,5,5", secret=True, **GRETA)
     amended = game.amend(modifier="-2")
     assert items(game) == []
-    game.reveal(crafted.event)
+    game.reveal(event=crafted.event)
     game.undo(amended.event)
     assert items(game) == items(game.players) == [("Pump", False)]
 

@@ -30,3 +30,10 @@ def test_dice_that_add_dice_can_reach_any_target_in_one_turn():
 
     (finish,) = solve([Race(40, each_turn(turn), lambda surplus, carry: "done")])
     assert (finish.ended_by(0, ["done"]), percent(finish.ended_by(1, ["done"]))) == (0, "<0.1%")
+
+
+def test_a_total_too_unlikely_for_a_float_does_not_make_another_certain(run):
+    printed = run("roll 1000d2kh1 --odds").out
+    assert "Always" not in printed
+    assert ">99.9%" in printed
+    assert "Always 0." in run("roll 0d6 --odds").out

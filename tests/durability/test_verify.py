@@ -50,7 +50,7 @@ def test_corrections_and_other_rules_are_not_damage(played):
     played.amend(modifiers=["Forgot=+2"], dice=[5, 5])
     played.amend(modifiers=["Forgot=-1"])
     played.undo()
-    played.reveal(5)
+    played.reveal(event=5)
     played.roll("invention", pool=2, difficulty=1, tier=3, dice=[5, 1])
     for ruling in played.system.game.rulings:
         for reading in ruling.readings:

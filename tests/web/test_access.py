@@ -35,7 +35,7 @@ BODIES = {
     "rename": {"name": "Greta", "new_name": "X"},
     "hand": {"name": "Boiler", "to": "Greta"},
     "retire": {"name": "Otto"},
-    "reveal": {"secret": "Boiler"},
+    "reveal": {"name": "Boiler"},
     "resolve": {"plan": "[X] Boiler"},
     "save": {"by": "Greta", "name": "X", "inputs": {"pool": 3, "difficulty": 1}},
     "campaigns": {"system": "quest", "name": "X"},
@@ -251,3 +251,15 @@ def test_the_stream_tells_players_of_no_secret_and_ends_when_revoked(workshop, q
 def test_streams_are_limited(workshop, quest, monkeypatch):
     monkeypatch.setattr(events, "MOST_STREAMS_AN_ADDRESS", 0)
     assert workshop.client("reader").get(f"{API}/events").status_code == 429
+
+
+def test_a_link_does_not_pass_to_whoever_gets_its_id_after_a_restored_backup(workshop):
+    campaign = workshop.campaign(example=False)
+    backup = campaign.path.read_bytes()
+    campaign.add_character("Greta")
+    link = workshop.site.links.find(workshop.token("Greta"))
+    assert link.opens(campaign)
+    campaign.path.write_bytes(backup)
+    campaign.add_character("Otto")
+    assert campaign.seat("Otto").character_id == link.character
+    assert not link.opens(campaign)

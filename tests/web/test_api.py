@@ -87,7 +87,7 @@ def test_a_whole_game(api):
     amended = post("amend", event=worked["event"], dice=[6], inputs={"modifiers": ["Luck=+1"]})
     assert (worked["progress"], amended["progress"]) == (2, 3)
     assert post("undo")["corrects"] == amended["event"]
-    post("reveal", secret="Pump")
+    post("reveal", name="Pump")
     post("hand", name="Pump", to="Bo")
     post("rename", name="Pump", new_name="Bellows")
     post("retire", name="Ada")

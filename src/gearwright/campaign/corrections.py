@@ -86,7 +86,10 @@ def amend(
     if choosing and not same:
         raise NotAllowed("The sheet has changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
-        raise BadInput("That changes nothing. Say what to amend, like --modifier 'Forgot=+1'.")
+        raise BadInput(
+            "That changes nothing. Say what to amend, like --modifier 'Forgot=+1'. "
+            "To correct mistyped faces, undo the roll and make it again."
+        )
     older = [one.rolled.drawn for one in chain[1:] if one.rolled]
     origin = next(filter(None, (one.account.dice_origin for one in chain)), extra.origin)
     source = Kept(event.rolled.drawn, origin, extra, older)

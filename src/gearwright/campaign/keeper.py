@@ -40,6 +40,13 @@ class Keeper(Playing):
         """The campaign for the player of one character, who may act for that character alone."""
         return Seat(self._ledger, self.players._thing(character, CHARACTER).id, own_dice=own_dice)
 
+    def origin(self, thing_id: str | None = None) -> str:
+        """When and how a thing, or the campaign, began. A restored backup reuses ids, not this."""
+        sql = "SELECT min(event) FROM mentions WHERE thing = ?"
+        number = self._store.value(sql, thing_id or SETTINGS)
+        first = self._store.event(number) if number else None
+        return f"{first.at} {first.account.heading} {first.account.verdict}" if first else ""
+
     def seat_of(self, character_id: str, *, own_dice: bool = False) -> Seat | None:
         """The seat with that `character_id`, whatever its name is now. None if out of play."""
         character = self._ledger.players.get(character_id)
@@ -217,14 +224,21 @@ class Keeper(Playing):
             result = Result("House rules", "They count from now on. Earlier results stand.")
             return self._log(scene, "rules", result, result, None, note)
 
-    def reveal(self, secret: str | int, *, kind: str | None = None, note: str = "") -> Entry:
+    def reveal(
+        self,
+        name: str | None = None,
+        *,
+        event: int | None = None,
+        kind: str | None = None,
+        note: str = "",
+    ) -> Entry:
         """Make public a secret thing, a known one's hidden values, or a secret event."""
         with self.transaction():
-            if isinstance(secret, int):
-                return self._logged(revealing.reveal_event(self._ledger, secret, note))
-            return self._logged(
-                revealing.reveal_thing(self._ledger, self._thing(secret, kind), note)
-            )
+            if event is not None and name is None:
+                return self._logged(revealing.reveal_event(self._ledger, event, note))
+            if event is not None or name is None:
+                raise BadInput("Give either a name or an event's number to reveal.")
+            return self._logged(revealing.reveal_thing(self._ledger, self._thing(name, kind), note))
 
     def undo(self, event: int | None = None, *, note: str = "") -> Entry:
         """Take back an event, by default the latest. What it revealed stays revealed."""

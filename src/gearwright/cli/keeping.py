@@ -107,11 +107,8 @@ def reveal_command(name: str | None, event: int | None, **given: Any) -> None:
     A secret thing becomes known, with its history. A thing that players know of gives up its
     hidden values, such as an invention's tier. A reveal cannot be undone.
     """
-    secret = event if name is None else name
-    if secret is None or (name is not None and event is not None):
-        raise BadInput("Give either a name, or --event with a number.")
     with opened(given["campaign"]) as campaign:
-        emit(campaign.reveal(secret, kind=given["kind"], note=given["note"]), given)
+        emit(campaign.reveal(name, event=event, kind=given["kind"], note=given["note"]), given)
 
 
 @command("rename", options.kind_option(), *_shared(), examples=["rename Flintlock 'Greta Mark I'"])

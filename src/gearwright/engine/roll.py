@@ -59,27 +59,29 @@ class Roll(DiceRule):
         spend(work_for(dice.tree))
         spread, figures = totals(dice.tree), self.figures()
         mean, (low, median, high) = spread.mean, spread.percentiles(0.05, 0.5, 0.95)
+        # A lone total may only be the one whose chance a float can hold.
+        certain = dice.minimum is not None and dice.minimum == dice.maximum
         usual = f"{low:,}" if low == high else f"from {low:,} to {high:,}"
         headline = f"Averages {number(mean)}; at least 9 times in 10 it is {usual}."
         return Forecast(
             title=self.title,
-            odds=_ByTotal(spread),
+            odds=_ByTotal(spread, certain=certain),
             figures={**figures, "mean": mean, "median": median},
             notes=(f"{spoken(figures['meaning'])}.",),
-            headline=headline if len(spread.values) > 1 else f"Always {median:,}.",
+            headline=f"Always {median:,}." if certain else headline,
         )
 
 
 class _ByTotal(Mapping[str, float]):
     """Chances keyed by the total as text. Naming the totals is left until one is asked for."""
 
-    def __init__(self, spread: Totals) -> None:
-        self._spread = spread
+    def __init__(self, spread: Totals, *, certain: bool) -> None:
+        self._spread, self._certain = spread, certain
 
     @cached_property
     def _named(self) -> dict[str, float]:
         values, chances = self._spread
-        if len(values) == 1:
+        if self._certain:
             return {str(values[0]): 1.0}
         uncertain = chances.clip(max=ALMOST_CERTAIN).tolist()
         return dict(zip(map(str, values.tolist()), uncertain, strict=True))

@@ -25,18 +25,13 @@ class Link(BaseModel, frozen=True):
 
     token: str = Field(default_factory=_token)
     file: Path
-    # Tells this campaign from another that is later saved under the same file name.
+    # Tells this campaign or character from another that later has the same file name or id.
     began: str
     character: str | None = None
     own_dice: bool = False
 
     def opens(self, campaign: Campaign) -> bool:
-        return self.file == campaign.path and self.began == _beginning(campaign)
-
-
-def _beginning(campaign: Campaign) -> str:
-    first = campaign.entry(1)
-    return f"{first.at} {first.verdict}"
+        return self.file == campaign.path and self.began == campaign.origin(self.character)
 
 
 class _Stored(BaseModel):
@@ -82,7 +77,7 @@ class Links:
         self, campaign: Campaign, character: str | None = None, *, own_dice: bool = False
     ) -> Link:
         """Make a link. The one that it replaces stops working."""
-        began = _beginning(campaign)
+        began = campaign.origin(character)
         link = Link(file=campaign.path, began=began, character=character, own_dice=own_dice)
         self._put(campaign, character, link)
         return link

@@ -148,7 +148,8 @@ class Handing(Naming):
 
 
 class Revealing(Noted):
-    secret: int | str = Field(description="A thing's name, or an event's number.")
+    name: str | None = Field(None, description="A secret thing, or one with hidden values.")
+    event: int | None = Field(None, description="In place of a name, a secret event's number.")
     kind: Kind = None
 
 

@@ -73,7 +73,7 @@ def correct(visit: Acting, event: int, posted: Posted) -> Response:
 
     deeds: dict[str, Callable[[], Entry]] = {
         "undo": lambda: visit.keeper.undo(event),
-        "reveal": lambda: visit.keeper.reveal(event),
+        "reveal": lambda: visit.keeper.reveal(event=event),
     }
     deed = choose if ":choices" in posted else deeds[pick(str(posted.get(":do")), deeds, "deed")]
     form = Form((), name="event")
