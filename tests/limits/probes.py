@@ -26,6 +26,7 @@ from gearwright.systems.quest import game as quest
 from gearwright.systems.quest.sheet import MOST_ENTRIES
 from gearwright.systems.reign import building, designing
 from gearwright.systems.reign import sheet as reign
+from gearwright.systems.reign.things import MOST_DEVICES
 from gearwright.web import events, forms, guard, questions, slow
 from gearwright.web.api.reading import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
@@ -308,6 +309,14 @@ PROBES = {
     "Rolls ahead with Willpower or a roll modifier": Probe(
         crafter.MOST_PLANNED, "roll", CRAFT + " --odds --roll-modifier '{n}: +1'"
     ),
+    "Rolls made so far": Probe(
+        typed.MOST_ROLLS, "rolls", CRAFT + " --ruling roll_limit=none --rolls {n}"
+    ),
+    "Size, if a house rule extends the table": Probe(
+        nwod.LARGEST_SIZE,
+        "sizes",
+        lambda n: f"{CRAFT} --size {n} --house-rules " + saved(f"tables.sizes.6 = [17, {n}]"),
+    ),
     "Dots": Probe(nwod.MOST_DOTS, "crafts", CRAFT + " --crafts {n}"),
     "Traits on a sheet": Probe(
         MOST_TRAITS, "--stat", each("character add Ida", "--stat s{n}=1"), "nwod"
@@ -343,8 +352,36 @@ PROBES = {
     "Dice in a stat": Probe(
         reign.MOST_DICE_A_STAT, "knowledge", "character add Ida --stat knowledge={n}", "reign"
     ),
+    "Devices of one kind": Probe(
+        MOST_DEVICES,
+        "quantity",
+        "add device Lock --stat complexity=1 --stat height=1 --stat quantity={n}",
+        "reign",
+    ),
     "Ability score": Probe(
         tables.HIGHEST_SCORE, "dex", VOLLEY + " --target 'A, AC 9, 9 ft' --dex {n}"
+    ),
+    "Character level, if a house rule extends the table": Probe(
+        tables.HIGHEST_LEVEL,
+        "defense",
+        lambda n: (
+            f"ironkingdoms proficiency --level rogue={n} --house-rules "
+            + saved(
+                "".join(
+                    f"tables.progressions.{one}.defense = {[1] * n}\n"
+                    for one in ("weak", "intermediate", "strong")
+                )
+            )
+        ),
+        past=300,
+    ),
+    "Matrices, if a house rule extends the table": Probe(
+        tables.MOST_MATRICES,
+        "fees",
+        lambda n: (
+            f"ironkingdoms matrix --count {n} --house-rules "
+            + saved(f"tables.matrix.fees = {[0] * n}")
+        ),
     ),
     "Ranks in a skill": Probe(
         character.MOST_RANKS, "skill", "ironkingdoms feats --level rogue=1 --skill Bluff={n}"

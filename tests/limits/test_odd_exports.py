@@ -44,3 +44,12 @@ def test_it_is_refused_and_leaves_no_file(new_campaign, damage):
     with pytest.raises(BadInput, match="damaged"):
         Campaign.import_("copy", json.dumps(export))
     assert list(Path.cwd().iterdir()) == [campaign.path]
+
+
+def test_a_turn_that_players_were_told_of_wrongly_is_refused(new_campaign):
+    campaign = new_campaign("quest")
+    campaign.turn("Spring")
+    export = json.loads(campaign.export())
+    telling_of_a_thing_that_is_not_there(export["events"])
+    with pytest.raises(BadInput, match="damaged"):
+        Campaign.import_("copy", json.dumps(export))

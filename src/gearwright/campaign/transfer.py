@@ -16,7 +16,7 @@ from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
 from gearwright.campaign.history import ends_of_turns
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.store import Side, Store
-from gearwright.campaign.view import card_of
+from gearwright.campaign.view import PlayerView, card_of
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError
 from gearwright.core.wording import quoted
 from gearwright.systems import load
@@ -75,10 +75,9 @@ def _read_through(ledger: Ledger) -> None:
                 # A sound campaign can hold a thing that its later house rules refuse.
                 with suppress(GearwrightError):
                     card_of(thing, scene, 0, forecast=False)
-        if ledger.players.settings.record.turn not in [
-            e.turn for e in ends_of_turns(ledger.players)
-        ]:
-            raise ValueError("a turn in which nothing happened")
+        told = {end.turn for end in ends_of_turns(ledger.players)}
+        if max(PlayerView(ledger.players).turns()) not in told:
+            raise ValueError("a turn that players never heard of")
     except (GearwrightError, AssertionError, *_UNFITTING):
         raise BadInput(
             "This export is damaged: its events do not fit together. Export it again."

@@ -66,7 +66,9 @@ class Guard:
     def _check(self, request: Request) -> None:
         host = request.headers.get("host", "").lower()
         name, _, port = host.partition(":")
-        if name not in site_of(request).hosts or (port and not (port.isdecimal() and len(port) < 6)):
+        if name not in site_of(request).hosts or (
+            port and not (port.isdecimal() and len(port) < 6)
+        ):
             raise BadInput("This workshop does not answer to that name. Use the link it printed.")
         writes = request.method not in ("GET", "HEAD")
         self._spend(request.client.host if request.client else "", WRITE_COST if writes else 1)

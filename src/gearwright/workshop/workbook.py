@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time, timedelta
 from pathlib import PurePosixPath
+from typing import Final
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -25,7 +26,7 @@ MOST_ELEMENTS = 500_000
 MOST_PARTS = 1_000
 NO_RESULT = "#UNCALCULATED!"
 _PLACE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
-_MOMENTS = ("start", "end")
+_MOMENTS: Final = ("start", "end")
 _BOOK = "xl/workbook.xml"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError, CalamineError),
@@ -115,10 +116,12 @@ class Workbook:
         return (one for moment, own, one in self._walk(part) if (moment, own) == ("end", tag))
 
     def _walk(self, part: str) -> Iterator[tuple[str, str, ElementTree.Element]]:
-        with self._archive.open(part) as file:
+        content = self._archive.read(part)
+        # Counting the ends of tags refuses a huge sheet at once, unless it is in UTF-16.
+        _within_elements(content.count(b"</") + content.count(b"/>"))
+        with io.BytesIO(content) as file:
             for count, (moment, element) in enumerate(ElementTree.iterparse(file, _MOMENTS)):
-                if count > len(_MOMENTS) * MOST_ELEMENTS:
-                    raise _past(f"{MOST_ELEMENTS:,} cells, values and formulas in a sheet")
+                _within_elements(count // len(_MOMENTS))
                 yield moment, element.tag.rpartition("}")[2], element
 
 
@@ -144,6 +147,11 @@ def _past(limit: str) -> BadInput:
 def _within_size(size: int) -> None:
     if size > MOST_UNPACKED:
         raise _past(f"{MOST_UNPACKED // 2**20} MB when unpacked")
+
+
+def _within_elements(count: int) -> None:
+    if count > MOST_ELEMENTS:
+        raise _past(f"{MOST_ELEMENTS:,} cells, values and formulas in a sheet")
 
 
 def _within_area(cells: int) -> None:
