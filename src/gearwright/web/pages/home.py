@@ -52,7 +52,8 @@ def join(request: Request, token: str) -> Response:
         return RedirectResponse(f"{AS_PLAYER}/{slug}", 303)
     held = [site.links.find(other) for other in site.tokens(request)]
     response = RedirectResponse(f"{CAMPAIGNS}/{slug}", 303)
-    seated = any(o and o.character and (o.file, o.began) == (link.file, link.began) for o in held)
+    with Campaign.open(link.file) as opened:
+        seated = any(other and other.character and other.opens(opened) for other in held)
     if seated and link.character is None:
         # Following the table's link must not cost a player their character.
         return response
