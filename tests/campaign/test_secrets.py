@@ -159,3 +159,8 @@ def test_a_seat_acts_for_its_own_character_alone(new_campaign):
         .roll("check", difficulty=1, using="mind", dice="6")
         .succeeded
     )
+
+
+def test_the_game_master_sees_the_number_that_a_post_gives(run, new_campaign):
+    game = play(new_campaign(), secret=secret_project)
+    assert f"(#{game.version}, players' #{game.players.version}," in run("log --last 1").out

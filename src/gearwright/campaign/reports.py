@@ -32,6 +32,8 @@ class Entry(Result):
     state: str = "stands"  # or "undone", or "amended"
     corrects: int | None = None  # the event that an undo or an amendment is about
     secret: bool = False
+    # For the game master: the number by which players, and so the posts, know it.
+    players_event: int | None = None
     at: str | None = None
     seed: int | None = None
     # The same event as players read it, on an entry that the game master logs or asks for.
@@ -51,7 +53,8 @@ class Entry(Result):
 
     def to_json(self) -> dict[str, Any]:
         own = ("event", "kind", "turn", "by", "subject", "note", "state", "corrects", "secret")
-        data = super().to_json() | {name: getattr(self, name) for name in (*own, "at", "seed")}
+        for_master = ("players_event", "at", "seed")
+        data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_master)}
         return data | {"effects": list(self.effects)}
 
 

@@ -202,12 +202,14 @@ class View:
     def _entry(self, event: Event, turn: int) -> Entry:
         store, side = self._store, self._world.side
         shared = {"kind": event.kind, "turn": turn, "state": store.state(event.number, side)}
+        told_as = store.told_as(event.number)
         if side == "master":
             return Entry.of(
                 event.account,
                 event=event.number,
                 corrects=event.target,
-                secret=store.told_as(event.number) is None,
+                secret=told_as is None,
+                players_event=told_as,
                 at=event.at,
                 seed=event.rolled.seed if event.rolled else None,
                 **shared,
@@ -215,7 +217,7 @@ class View:
         if event.known is None:
             raise store.database.failure("has a damaged event. Use a backup of it")
         corrects = store.told_as(event.target) if event.target else None
-        return Entry.of(event.known, event=store.told_as(event.number), corrects=corrects, **shared)
+        return Entry.of(event.known, event=told_as, corrects=corrects, **shared)
 
 
 def card_of(thing: Thing[Any], scene: Scene, version: int, *, forecast: bool = True) -> Card:

@@ -45,6 +45,9 @@ def tags(entry: Entry) -> tuple[str, ...]:
     corrects = f"{'undoes' if entry.kind == 'undo' else 'amends'} #{entry.corrects}"
     remarks = [
         f"#{entry.event}" if entry.event else "",
+        f"players' #{entry.players_event}"
+        if entry.players_event not in (None, entry.event)
+        else "",
         corrects if entry.corrects else "",
         "" if entry.state == "stands" else entry.state,
         "secret" if entry.secret else "",
@@ -184,7 +187,7 @@ def _status(status: Status) -> Iterator[Block]:
         if rows:
             yield Section.of(plural(kind), [row if owned else (row[0], *row[2:]) for row in rows])
         if more := status.more.get(kind):
-            yield Line(f"and {counted(more, 'older one')}", "quiet")
+            yield Line(f"and {counted(more, 'older one')}, which 'status --all' lists", "quiet")
     if not any(status.things.values()):
         yield Line("No characters yet. Add one with: gearwright character add NAME", "quiet")
 
