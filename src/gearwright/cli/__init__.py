@@ -14,8 +14,6 @@ from gearwright.core.wording import plain
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # The solver's matrices are small: more threads would only slow the start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows would otherwise get a code page that lacks the bars and the arrows.
         if isinstance(stream, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """Commands that open the workshop in a browser."""
 
+import gc
 import io
 import signal
 import sys
@@ -90,6 +91,9 @@ def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_bro
         if not no_browser:
             foresight.warm_up()
             threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
+        # A search of everything that was imported would stall each open page.
+        gc.freeze()
+        gc.set_threshold(2_000)
         # Uvicorn stops tidily and then raises the signal again, which must unwind, not kill.
         earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
