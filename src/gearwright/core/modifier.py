@@ -62,6 +62,6 @@ Modifiers = Annotated[
     tuple[Modifier, ...],
     Field(
         max_length=limits.MODIFIERS,
-        description="A named bonus or penalty, like Rain=-1. Add ' hidden' to hide its name.",
+        description="A named bonus or penalty, like Rain=-1. Curse=-1 hidden hides its name.",
     ),
 ]

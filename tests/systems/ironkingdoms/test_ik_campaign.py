@@ -207,3 +207,8 @@ def test_a_faulty_volley_lists_everything_once(table):
     with pytest.raises(BadInput) as refused:
         table().roll("volley", by="Renald", damage="2d", targets=["Thug, 14"])
     assert [problem.field for problem in refused.value.problems] == ["damage", "targets"]
+
+
+def test_a_shown_sheet_gives_its_levels_and_hit_points(run, new_campaign):
+    new_campaign("ironkingdoms", example=True)
+    assert "Fighter 6, 44 hp" in run("show Renald").out

@@ -159,6 +159,7 @@ class Sheet(Protected, Record):
         if self.hp is not None:
             down = f" ({_down(scene.book, self.hp)})" if self.hp <= 0 else ""
             words.append(f"{self.hp} hp{down}")
+        standing = Section.of("", [(line,) for line in [", ".join(filter(None, words))] if line])
         try:
             sections, derived = self._worked_out(scene)
         except GearwrightError as refusal:
@@ -166,7 +167,7 @@ class Sheet(Protected, Record):
             sections, derived = (Section.of("To mend", [(p.text,) for p in refusal.problems]),), {}
         words += [f"AC {derived['ac_against'][BLADE]}"] if derived else []
         words += ["hidden from players"] if self.hidden else []
-        return Description(", ".join(filter(None, words)), sections, figures | derived)
+        return Description(", ".join(filter(None, words)), (standing, *sections), figures | derived)
 
     def _worked_out(self, scene: Scene) -> tuple[tuple[Section, ...], Raw]:
         build, tables = self.build(scene.book), scene.book.tables
