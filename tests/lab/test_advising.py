@@ -97,3 +97,13 @@ def test_work_that_all_but_always_succeeds_is_advised_on_time_alone():
     change = advise(rifle).rows[0].change
     assert change.endswith("hours sooner")
     assert "success" not in change
+
+
+def test_any_roll_from_a_sheet_weighs_the_attribute_against_the_skill(run, new_campaign):
+    new_campaign("quest", example=True)
+    line = "quest craft --by Greta --using mind,engineering --item Flintlock --advise --json"
+    rows = run(line).json["rows"]
+    assert [(row["label"], row["cost"]) for row in rows[:2]] == [
+        ("Raise Mind to 4", "8 experience"),
+        ("Raise Engineering to 6", "9 experience"),
+    ]

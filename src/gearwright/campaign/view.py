@@ -18,7 +18,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.names import pick, unknown
 from gearwright.core.record import CHARACTER, PROJECT, Thing
 from gearwright.core.result import Result, known_steps
-from gearwright.core.rule import Rule
+from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.scene import Scene
 from gearwright.core.wording import plain
@@ -149,6 +149,13 @@ class View:
         """A rule with its inputs filled in from the campaign."""
         with self._reading(by) as scene:
             return prepare(scene, self.system, rule, inputs).rule
+
+    def levers(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> list[Lever]:
+        """What `by` could change on their sheet to do better at a rule."""
+        with self._reading(by) as scene:
+            scene, typed = under_rules(scene, self.system, inputs)
+            action, own = split(self.system, rule_named(self.system, rule), typed)
+            return list(action.levers(scene, own))
 
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw:
         """The same as a raw mapping, not yet validated, for a sweep to complete."""

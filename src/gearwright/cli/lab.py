@@ -105,7 +105,7 @@ def answer(draft: "Draft", given: Mapping[str, Any]) -> Report:
     if sides:
         return comparing.compare(draft, *(() if every_ruling else sides), within=within)
     if given["advise"]:
-        return advising.advise(draft.rule({}), within=within)
+        return advising.advise(draft.rule({}), within=within, levers=draft.levers())
     return solving.solve(draft, given["solve"], chance=given["chance"], within=within)
 
 

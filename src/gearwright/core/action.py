@@ -70,6 +70,10 @@ class Action(Inputs, Generic[RuleT]):
             inputs["modifiers"] = [*supplied["modifiers"], *typed["modifiers"]]
         return inputs
 
+    def levers(self, scene: Scene, typed: Raw) -> Iterable[Lever]:
+        """Advice that only the sheet can give, beside the rule's own."""
+        return ()
+
     def settle(self, scene: Scene, rule: RuleT, result: Result) -> None:
         """Apply the effects of a result."""
 

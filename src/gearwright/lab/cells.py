@@ -1,6 +1,6 @@
 """One piece of work, tried with some of its inputs changed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -10,7 +10,7 @@ from gearwright.core.forecast import Duration, Forecast
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Raw, merged
 from gearwright.core.result import Result
-from gearwright.core.rule import Rule
+from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule, LongWork, forecast_all
@@ -22,6 +22,8 @@ class Supplier(Protocol):
 
     @property
     def rulebook(self) -> Rulebook[Any]: ...
+
+    def levers(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> list[Lever]: ...
 
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw: ...
 
@@ -62,6 +64,9 @@ class Draft:
         if self._view:
             inputs = self._view.inputs(self.kind.command, by=self.by, **inputs)
         return self.kind(**inputs)
+
+    def levers(self) -> Iterable[Lever]:
+        return self._view.levers(self.kind.command, by=self.by, **self.given) if self._view else ()
 
     def deadline(self, within: float | None) -> float | None:
         if within is not None and not issubclass(self.kind, LongWork):

@@ -1,5 +1,6 @@
 """The quest's rules as a campaign plays them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action
@@ -9,13 +10,20 @@ from gearwright.core.marks import Names, about
 from gearwright.core.names import Name, key, match, nearest, unknown
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
-from gearwright.core.rule import Rule
+from gearwright.core.rule import Lever, Rule
 from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.systems.quest.advancement import Advance
 from gearwright.systems.quest.checks import Check, Contest
 from gearwright.systems.quest.crafting import Craft, Practice, standing
-from gearwright.systems.quest.from_sheet import FromSheet, Words, held_stats, modifier, spend_uses
+from gearwright.systems.quest.from_sheet import (
+    FromSheet,
+    Words,
+    held_stats,
+    modifier,
+    spend_uses,
+    training,
+)
 from gearwright.systems.quest.inventing import Invention
 from gearwright.systems.quest.project import (
     InventionProject,
@@ -41,6 +49,11 @@ class CheckAction(FromSheet, Action[Any]):
         if scene.by is None and not self.using:
             return {}
         return self.pool(scene.actor(Sheet), self.own_traits(scene), typed)
+
+    def levers(self, scene: Scene, typed: Raw) -> Iterable[Lever]:
+        if "pool" in typed or not self.using:
+            return ()
+        return training(scene, held_stats(scene.actor(Sheet), self.using))
 
     def settle(self, scene: Scene, rule: Any, result: Result) -> None:
         if scene.by:

@@ -11,8 +11,10 @@ from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match, pick, unknown
 from gearwright.core.record import Thing, split_list
+from gearwright.core.rule import Lever
 from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, listed, spoken
+from gearwright.systems.quest.advancement import rank_cost
 from gearwright.systems.quest.sheet import Sheet
 from gearwright.systems.quest.traits import WORK, Trait
 
@@ -98,6 +100,19 @@ def held_stats(who: Thing[Sheet], names: Sequence[str]) -> list[str]:
         where = f"stat on {who.name}'s sheet called"
         raise NotFound([unknown(name, held, where) for name in missing], "using")
     return list(dict.fromkeys(pick(name, held, "stat") for name in names))
+
+
+def training(scene: Scene, using: Sequence[str]) -> Iterable[Lever]:
+    """The next rank of each stat in a pool, cheapest first: each buys the same die."""
+    sheet = scene.actor(Sheet).record
+    ranks = {name: sheet.stats[name] for name in using if name in sheet.stats}
+    needs = {
+        name: max(0, rank_cost(scene.book, rank + 1) - sheet.experience.get(name, 0))
+        for name, rank in ranks.items()
+    }
+    for name in sorted(needs, key=needs.__getitem__):
+        raised = f"Raise {spoken(name)} to {ranks[name] + 1}"
+        yield Lever(raised, {"pool": sum(ranks.values()) + 1}, f"{needs[name]} experience")
 
 
 def modifier(name: str, trait: Trait) -> Raw:

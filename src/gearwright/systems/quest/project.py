@@ -1,6 +1,6 @@
 """An invention in a campaign: hidden until half way, then a design and a prototype."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
 
@@ -16,11 +16,16 @@ from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, match
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
-from gearwright.core.rule import Lever
 from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
-from gearwright.systems.quest.advancement import rank_cost
-from gearwright.systems.quest.from_sheet import FromSheet, TraitNames, Words, modifier, spend_uses
+from gearwright.systems.quest.from_sheet import (
+    FromSheet,
+    TraitNames,
+    Words,
+    modifier,
+    spend_uses,
+    training,
+)
 from gearwright.systems.quest.game import HIGHEST_DIFFICULTY
 from gearwright.systems.quest.inventing import Invention, TypedTier
 from gearwright.systems.quest.pool import SuccessOn
@@ -127,7 +132,10 @@ class InventionProject(Marked, Project):
         if self.difficulty is None:
             yield Outlook(note="No forecast until the first roll shows the Difficulty.")
             return
-        action, levers = NextAction(), tuple(self._training(scene))
+        action, levers = (
+            NextAction(),
+            tuple(training(scene, self.using if self.pool is None else ())),
+        )
         scene = scene if scene.sees_secrets else self._as_last_seen(scene)
         if self.target is not None:
             yield Outlook(rule=action.rule(scene, thing), levers=levers)
@@ -148,20 +156,6 @@ class InventionProject(Marked, Project):
         seen = self.unnamed[who.id]
         traits |= {HIDDEN: seen} if seen != Trait() else {}
         return replace(scene, by=replace(who, record=who.record.replace(traits=traits)))
-
-    def _training(self, scene: Scene) -> Iterable[Lever]:
-        """The next rank of each stat in the pool, cheapest first: each buys the same die."""
-        sheet = scene.actor(Sheet).record
-        ranks = {name: sheet.stats[name] for name in self.using if name in sheet.stats}
-        if self.pool is not None:
-            return
-        needs = {
-            name: max(0, rank_cost(scene.book, rank + 1) - sheet.experience.get(name, 0))
-            for name, rank in ranks.items()
-        }
-        for name in sorted(needs, key=needs.__getitem__):
-            raised = f"Raise {spoken(name)} to {ranks[name] + 1}"
-            yield Lever(raised, {"pool": sum(ranks.values()) + 1}, f"{needs[name]} experience")
 
 
 def _marked(value: object, known: bool) -> str:
