@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from gearwright.campaign.changes import ABSENT, Document
@@ -19,6 +20,7 @@ from gearwright.core.scene import Scene, World
 from gearwright.core.system import System
 
 OPENING = "Opening"
+_REMEMBERED = 2_048
 
 
 class Settings(Record):
@@ -62,6 +64,10 @@ class StoredWorld(World):
         self.store, self.system, self.side = store, system, side
         records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction)
         self._forms = {record.form: record for record in records}
+        # An import of many devices reads all the earlier ones for each. Parsing is most of that.
+        self._parsed = lru_cache(_REMEMBERED)(
+            lambda number, body: self.thing(str(number), store.decoded(body))
+        )
 
     def thing(self, thing_id: str, stored: Document) -> Thing[Any]:
         """Raises `BadInput` if the values are not valid for their record."""
@@ -73,7 +79,7 @@ class StoredWorld(World):
         sql = f"SELECT id, body FROM things WHERE side = ? AND {where}"
         rows = self.store.rows(sql, self.side, *values)
         try:
-            return [self.thing(str(number), self.store.decoded(body)) for number, body in rows]
+            return [self._parsed(number, body) for number, body in rows]
         except (BadInput, KeyError, TypeError):
             raise self.store.database.failure(
                 "holds a damaged record. Use a backup of it"
