@@ -9,7 +9,9 @@ BROWSER := $(shell command -v chromium chromium-browser google-chrome 2>/dev/nul
 run: $(READY)
 	$(BIN)/gearwright demo
 
+# Many tests start the command afresh, and each start would otherwise compile it again.
 test: $(READY)
+	$(BIN)/python -m compileall -q src
 ifeq ($(BROWSER),)
 	$(BIN)/pytest -n auto -m "not browser"
 	@echo "The browser tests (marked 'browser', in tests/web) were left out: Chromium is not on PATH."
