@@ -9,8 +9,8 @@ from reference import commands
 
 import gearwright
 from gearwright import Campaign, Roll, quest
-from gearwright.cli.playing import shift_options
-from gearwright.core.blanks import blanks
+from gearwright.cli.playing import work_options
+from gearwright.core.fields import fields_of
 from gearwright.engine import DiceRule
 from gearwright.systems import ALIASES, SYSTEMS, load
 from gearwright.web.app import create_app
@@ -58,7 +58,7 @@ def library():
         module = getattr(gearwright, system)
         for name in module.__all__:
             rule = getattr(module, name)
-            yield from (f"python {system}.{name}({blank.name}=)" for blank in blanks(rule))
+            yield from (f"python {system}.{name}({field.name}=)" for field in fields_of(rule))
             for outcome in getattr(rule, "outcomes", ()):
                 yield f"outcome {system} {rule.command}: {outcome}"
 
@@ -77,7 +77,7 @@ def command_line():
     for name, command in commands():
         yield from flags(name, command.params)
     for system in SYSTEMS:
-        yield from flags(f"work ({system})", shift_options(load(system)))
+        yield from flags(f"work ({system})", work_options(load(system)))
 
 
 def keys(name, data):

@@ -8,9 +8,9 @@ import pytest
 
 from gearwright import Campaign, Roll
 from gearwright.cli.rules import typed_out
-from gearwright.core.blanks import blanks
+from gearwright.core.fields import fields_of
 from gearwright.dice.sources import Kept, Typed
-from gearwright.engine import DiceRule, LongWork, play
+from gearwright.engine import DiceRule, LongWork, roll_rule
 from gearwright.systems import SYSTEMS, load
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -32,8 +32,8 @@ def test_a_rule_has_docs_help_and_examples(system, rule):
     assert f"{system} {rule.command}".strip() in page or f"`{rule.command}`" in page
     assert rule.summary()
     assert rule.examples
-    inputs = [*blanks(rule), *(blanks(load(system).action(rule)) if system else ())]
-    assert [blank.name for blank in inputs if not blank.help or blank.name in RESERVED] == []
+    inputs = [*fields_of(rule), *(fields_of(load(system).action(rule)) if system else ())]
+    assert [field.name for field in inputs if not field.help or field.name in RESERVED] == []
 
 
 @pytest.mark.parametrize(("system", "rule", "inputs"), EXAMPLES)
@@ -82,7 +82,7 @@ def test_the_same_faces_give_the_same_result(system, rule, inputs):
         first = work.roll(seed=seed)
         assert [die.face for step in first.steps for die in step.dice] == first.dice
         for source in (Typed(first.dice), Kept(first.drawn, "seeded", Typed([]))):
-            second = play(again, source)
+            second = roll_rule(again, source)
             assert (second.outcome, second.figures) == (first.outcome, first.figures)
             assert second.steps == first.steps
 

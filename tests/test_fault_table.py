@@ -181,7 +181,7 @@ def test_an_upgrade_leaves_house_rules_and_past_results_unchanged(run, workshop,
     # The newer Gearwright has corrected a rule, and would read the same faces differently.
     check = load("quest").rule("check")
     monkeypatch.setattr(check, "revision", check.revision + 1)
-    monkeypatch.setattr(check, "played", lambda *_: pytest.fail("A past roll was played again."))
+    monkeypatch.setattr(check, "roll_live", lambda *_: pytest.fail("A past roll was played again."))
     assert [run(line).json for line in lines] == before
     assert run("verify").status == 0
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gearwright import atwc, ironkingdoms, nwod, quest, reign
+    from gearwright.commands.campaign import Campaign
     from gearwright.core.errors import BadInput, CampaignError, GearwrightError, NotAllowed
     from gearwright.engine.roll import Roll
     from gearwright.lab.advising import advise
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from gearwright.lab.solving import solve
     from gearwright.lab.sweeping import sweep
     from gearwright.publish.charts import plot
-    from gearwright.workshop.campaign import Campaign
 
 __all__ = [
     "BadInput",
@@ -36,7 +36,7 @@ __all__ = [
 # Names load on first use, so that a command pays only for the system that it runs.
 _HOMES = {
     "BadInput": "core.errors",
-    "Campaign": "workshop.campaign",
+    "Campaign": "commands.campaign",
     "CampaignError": "core.errors",
     "GearwrightError": "core.errors",
     "NotAllowed": "core.errors",

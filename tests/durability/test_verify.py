@@ -95,9 +95,9 @@ def test_each_kind_of_difference_is_reported(run, played, sql, fault):
 def test_export_and_import_mend_a_damaged_fold(played):
     tamper(played, "UPDATE things SET body = '{' WHERE id = 1")
     assert not played.verify().sound
-    with Campaign.import_("mended", played.export()) as mended:
-        assert mended.verify().sound
-        assert mended.show("Greta").stats == {"mind": 3, "body": 2}
+    with Campaign.import_("fixed", played.export()) as fixed:
+        assert fixed.verify().sound
+        assert fixed.show("Greta").stats == {"mind": 3, "body": 2}
 
 
 def test_a_damaged_page_is_found_and_is_not_backed_up(run, played):
@@ -122,8 +122,8 @@ def test_a_corrected_rule_is_not_damage(run, played, monkeypatch):
 
 def test_a_backup_is_whole_and_overwrites_nothing(run, played):
     played.path.chmod(0o600)
-    Path("shelf").mkdir()
-    paths = [run(f"backup {to} --json").json["path"] for to in ("", "", "shelf", "named")]
+    Path("campaigns").mkdir()
+    paths = [run(f"backup {to} --json").json["path"] for to in ("", "", "campaigns", "named")]
     assert len(set(paths)) == 4
     for path in paths:
         assert Path(path).stat().st_mode == played.path.stat().st_mode

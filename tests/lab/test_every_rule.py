@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gearwright import BadInput, advise, compare, solve, sweep
-from gearwright.core.blanks import blanks
+from gearwright.core.fields import fields_of
 from gearwright.engine import DiceRule
 from gearwright.lab.advising import advise_project
 from gearwright.lab.cells import drafted
@@ -38,10 +38,10 @@ def test_sweeping_an_input_over_its_own_value_changes_nothing(rule):
     work = rule(**rule.examples[0])
     alone = work.odds() if isinstance(work, DiceRule) else work.result()
     own = {
-        blank.name: [value]
-        for blank in blanks(rule)
-        if blank.kind in ("number", "switch") and not blank.repeatable
-        if (value := value_of(work, blank.name)) is not None
+        field.name: [value]
+        for field in fields_of(rule)
+        if field.kind in ("number", "switch") and not field.repeatable
+        if (value := value_of(work, field.name)) is not None
     }
     grid = sweep(work, list(own.items())[:3], rules=[{"tables": {}}])
     assert [row.answer for row in grid.rows] == [
@@ -62,10 +62,10 @@ def test_solving_and_advice(rule):
         with pytest.raises(BadInput):
             solve(work, "pool", chance=chance)
         return
-    blank = known[0]
-    solution = solve(work, blank.name, chance=chance)
-    assert (value_of(work, blank.name) - solution.solution) * blank.helps.value >= 0
-    assert work.changed(**{blank.name: solution.solution}).odds().chance >= chance - 1e-9
+    field = known[0]
+    solution = solve(work, field.name, chance=chance)
+    assert (value_of(work, field.name) - solution.solution) * field.helps.value >= 0
+    assert work.changed(**{field.name: solution.solution}).odds().chance >= chance - 1e-9
     check_published(solution)
 
 

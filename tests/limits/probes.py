@@ -15,6 +15,7 @@ from gearwright.engine.dice_rule import LONGEST_DEADLINE
 from gearwright.lab import axes, comparing, sweeping
 from gearwright.odds import branches, moves, solver
 from gearwright.publish.drawing import MOST_PANELS
+from gearwright.spreadsheets import cells, workbook
 from gearwright.systems.atwc import attempt, ratings
 from gearwright.systems.atwc import game as atwc
 from gearwright.systems.ironkingdoms import character, gunfire, overwatch, tables, weapons
@@ -27,10 +28,10 @@ from gearwright.systems.quest.sheet import MOST_ENTRIES
 from gearwright.systems.reign import building, designing
 from gearwright.systems.reign import sheet as reign
 from gearwright.systems.reign.things import MOST_DEVICES
-from gearwright.web import events, forms, guard, questions, slow
+from gearwright.votes import matching, reading
+from gearwright.web import events, forms, guard, questions, worker_pool
 from gearwright.web.api.reading import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
-from gearwright.workshop import cells, matching, votes, workbook
 
 
 class Probe(NamedTuple):
@@ -246,9 +247,9 @@ PROBES = {
         workbook.MOST_ELEMENTS, "cells", lambda n: xlsx(rows=n), "quest", under=10_000, past=10**6
     ),
     "Characters in a plan": Probe(
-        votes.PLAN_CHARACTERS, "plan", lambda n: plan("[X] Rest".ljust(n)), "quest"
+        reading.PLAN_CHARACTERS, "plan", lambda n: plan("[X] Rest".ljust(n)), "quest"
     ),
-    "Lines in a plan": Probe(votes.PLAN_LINES, "plan", lambda n: plan("[X] Rest\n" * n), "quest"),
+    "Lines in a plan": Probe(reading.PLAN_LINES, "plan", lambda n: plan("[X] Rest\n" * n), "quest"),
     "Rolls in a plan": Probe(
         matching.PLAN_ROLLS,
         "plan",
@@ -431,19 +432,20 @@ OTHERS = {
     "Turns rolled by one command; the work is then `unfinished`": limits.TURNS_A_ROLL,
     "Branches of one roll's forecast": branches.MOST_BRANCHES,
     "States carried from turn to turn": moves.MOST_STATES,
-    "Steps for a whole forecast, sweep, search, comparison or advice": limits.EFFORT,
+    "Steps for a whole forecast, sweep, search, comparison or advice": limits.WORK_BUDGET,
     "Steps to combine a machine's components": schedule.MOST_WORK,
 }
 
 WEB = {
     "Size of a request, in MB": guard.BODY_BYTES // MB,
-    "Size of the game master's request, such as an upload, in MB": guard.MASTER_BODY_BYTES // MB,
+    "Size of the game master's request, such as an upload, in MB": guard.GAME_MASTER_BODY_BYTES
+    // MB,
     "Fields in a form": forms.MOST_FIELDS,
     "Reads from one address in a burst": guard.BURST,
     "Reads from one address each second after that": guard.A_SECOND,
     "Reads that one write counts as": guard.WRITE_COST,
-    "Seconds of work for one request": int(slow.SECONDS),
-    "Forecasts waiting at once": slow.MOST_WAITING,
+    "Seconds of work for one request": int(worker_pool.SECONDS),
+    "Forecasts waiting at once": worker_pool.MOST_WAITING,
     "Live pages open at once": events.MOST_STREAMS,
     "Live pages open at one address": events.MOST_STREAMS_AN_ADDRESS,
     "Events in one page of the API's log": LONGEST_PAGE,

@@ -14,7 +14,7 @@ from gearwright.web.site import Site
 @pytest.fixture
 def master(tmp_path):
     site = Site(tmp_path)
-    Campaign.create(site.shelf.folder / "steam.gearwright", system="quest").close()
+    Campaign.create(site.campaigns.folder / "steam.gearwright", system="quest").close()
     client = TestClient(create_app(site), base_url="http://127.0.0.1")
     client.get(f"/join/{site.links.master}", follow_redirects=False)
     return client
@@ -26,7 +26,7 @@ def test_the_game_master_may_send_more_than_a_player(master):
         return master.post(path, content=b"{}".ljust(size), headers=headers)
 
     assert turn(2 * guard.BODY_BYTES).is_success
-    refused = turn(guard.MASTER_BODY_BYTES + 1)
+    refused = turn(guard.GAME_MASTER_BODY_BYTES + 1)
     assert refused.status_code == 413
     assert "limit of 64 MB" in refused.text
 

@@ -8,7 +8,7 @@ from limits.probes import CHECK, MACHINE, OTHERS, PROBES, WEB, each, house
 
 from gearwright import BadInput, Roll, advise, compare, ironkingdoms, nwod, quest, solve, sweep
 from gearwright.core import limits
-from gearwright.core.blanks import blanks
+from gearwright.core.fields import fields_of
 from gearwright.odds import branches, moves
 from gearwright.systems import SYSTEMS, load
 
@@ -54,10 +54,10 @@ def test_far_past_the_limit_is_refused_by_name(ask, what):
     "rule", [rule for name in SYSTEMS for rule in load(name).rules], ids=lambda rule: rule.command
 )
 def test_every_number_of_every_rule_has_a_range(rule):
-    for blank in blanks(rule):
-        for huge in (10**30, -(10**30)) if blank.kind == "number" else ():
-            with pytest.raises(BadInput, match=blank.name):
-                rule(**rule.examples[0]).changed(**{blank.name: huge})
+    for field in fields_of(rule):
+        for huge in (10**30, -(10**30)) if field.kind == "number" else ():
+            with pytest.raises(BadInput, match=field.name):
+                rule(**rule.examples[0]).changed(**{field.name: huge})
 
 
 def test_a_roll_of_very_long_work_stops_unfinished(run):
@@ -95,7 +95,7 @@ def test_a_machine_of_too_much_work_is_refused(run, monkeypatch):
 )
 def test_cells_that_each_fit_share_one_allowance_of_work(monkeypatch, question, asked):
     rule = nwod.Check(pool=5)
-    monkeypatch.setattr(limits, "EFFORT", 1_000_000)
+    monkeypatch.setattr(limits, "WORK_BUDGET", 1_000_000)
     with pytest.raises(BadInput, match=f"This {question} is past the limit of 1,000,000 steps"):
         asked(rule)
     assert rule.odds().chance == pytest.approx(1 - 0.7**5)

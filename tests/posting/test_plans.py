@@ -11,8 +11,8 @@ from gearwright import BadInput, NotAllowed
 from gearwright.cli import main
 from gearwright.engine import DiceRule
 from gearwright.systems import SYSTEMS
-from gearwright.workshop.matching import Pick
-from gearwright.workshop.votes import read_votes
+from gearwright.votes.matching import Pick
+from gearwright.votes.reading import read_votes
 
 PLAN = """\
 [QUOTE="Reader, post: 1, member: 2"][B][X] Plan Full Steam[/B]

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gearwright import BadInput, Campaign
+from gearwright.spreadsheets import cells
 from gearwright.systems import SYSTEMS
-from gearwright.workshop import cells
 
 PARTY = "Name,Mind,Engineering\nGreta Müller,3,5\nZoë d’Arc,2,12\n"
 READ = {"Greta Müller": {"mind": 3, "engineering": 5}, "Zoë d’Arc": {"mind": 2, "engineering": 12}}
@@ -66,7 +66,7 @@ def test_a_table_reads_the_same_however_it_was_saved(new_campaign, form):
         ('"Otto,4\nIda,2', "Row 3 has a quotation mark"),
         ("Ot\0to,4", "NUL bytes"),
         ("A,x\nB,x\nC,x", "Row 3 (and 2 more rows), column B"),
-        ("\n".join(f"N{n},x{n}" for n in range(99)), "There is more to mend"),
+        ("\n".join(f"N{n},x{n}" for n in range(99)), "There is more to fix"),
         ("A,1\n" * cells.MOST_ROWS, "limit of 1,000 rows"),
         ("A" + ",1" * cells.MOST_COLUMNS, "limit of 1,000 columns"),
         (("A" + ",1" * 100 + "\n") * 500, "limit of 50,000 filled cells"),

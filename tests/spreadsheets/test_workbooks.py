@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from gearwright import BadInput
-from gearwright.workshop import cells, workbook
+from gearwright.spreadsheets import cells, workbook
 
 PARTY = [["Name", "Mind"], ["Greta", 3.0], ["Otto", 2]]
 

@@ -42,7 +42,7 @@ class Workshop:
 
     def campaign(self, system="quest", *, example=True, slug=None):
         slug = slug or system
-        path = self.site.shelf.folder / f"{slug}.gearwright"
+        path = self.site.campaigns.folder / f"{slug}.gearwright"
         if example:
             path.write_bytes(example_file(system))
         self.campaigns[slug] = (

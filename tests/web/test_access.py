@@ -78,7 +78,7 @@ def quest(workshop):
 def test_no_route_tells_a_secret_or_makes_a_forbidden_write(workshop, quest, who):
     keep_secrets(quest)
     workshop.token("Otto")
-    client, folder = workshop.client(who), workshop.site.shelf.folder
+    client, folder = workshop.client(who), workshop.site.campaigns.folder
     before = {path: path.read_bytes() for path in folder.iterdir()}
     tokens = re.findall(r'"(?:token|master)": "(.*)"', (folder / "links.json").read_text())
     hidden = (*SECRETS, *tokens, *([] if who else ["Blessed Steam", "Flintlock prototype"]))
@@ -170,7 +170,7 @@ def test_a_link_opens_no_other_campaign_nor_a_later_one_in_the_same_file(worksho
 
 def test_links_survive_a_restart_and_can_be_revoked(workshop, quest):
     master, reader, otto = (workshop.client(who) for who in ("master", "reader", "Otto"))
-    restarted = create_app(Site(workshop.site.shelf.folder))
+    restarted = create_app(Site(workshop.site.campaigns.folder))
     later = TestClient(restarted, base_url="http://127.0.0.1", cookies=otto.cookies)
     assert later.get(f"{QUEST}/act").status_code == 200
     page, second_browser = master.get(f"{QUEST}/links"), workshop.client()
@@ -191,7 +191,7 @@ def test_tokens_are_long_private_and_in_no_campaign(workshop, quest):
         client.post(f"{QUEST}/work?name=Boiler")
     kept = quest.export().encode() + quest.path.read_bytes()
     assert all(len(token) >= 32 and token.encode() not in kept for token in tokens)
-    mode = stat.S_IMODE((workshop.site.shelf.folder / "links.json").stat().st_mode)
+    mode = stat.S_IMODE((workshop.site.campaigns.folder / "links.json").stat().st_mode)
     assert mode == 0o600 or sys.platform == "win32"
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from pydantic import TypeAdapter
 
-from gearwright.core.blanks import blanks
+from gearwright.core.fields import fields_of
 from gearwright.engine import DiceRule
 from gearwright.systems import SYSTEMS, load
 from gearwright.web.api import answers
@@ -33,7 +33,7 @@ def test_every_rule_is_documented_and_answers_as_the_library_does(workshop, syst
         path, inputs = f"{API}/systems/{system}/rules/{rule.command}", rule.examples[0]
         body = paths[f"{path}/roll"]["post"]["requestBody"]["content"]["application/json"]
         documented = body["schema"]["properties"]["inputs"]["properties"]
-        assert list(documented) == [blank.name for blank in blanks(rule)]
+        assert list(documented) == [field.name for field in fields_of(rule)]
         dice = issubclass(rule, DiceRule)
         assert (f"{path}/odds" in paths) == dice
         sent = {"inputs": inputs} | ({"seed": 7} if dice else {})

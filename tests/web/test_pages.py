@@ -201,13 +201,13 @@ def test_the_log_is_paged_and_searched(master, quest):
 def test_an_export_is_imported_and_a_cut_one_is_refused(workshop, master):
     export = master.get(f"{QUEST}/export").content
     cut = master.post("/import", files={"export": ("cut.json", export[:-50])})
-    assert (cut.status_code, list(workshop.site.shelf.files())) == (400, ["quest"])
+    assert (cut.status_code, list(workshop.site.campaigns.files())) == (400, ["quest"])
     copy = master.post("/import", files={"export": ("quest.json", export)})
     assert master.get(f"{copy.url}/export").content == export
 
 
 def test_a_damaged_file_is_named_and_spoils_no_other(workshop, master):
-    (workshop.site.shelf.folder / "broken.gearwright").write_text("not a campaign at all")
+    (workshop.site.campaigns.folder / "broken.gearwright").write_text("not a campaign at all")
     home = master.get("/")
     assert "broken.gearwright is not a Gearwright campaign" in home.text
     assert "Blessed Steam" in home.text

@@ -13,7 +13,7 @@ import uvicorn
 from starlette.testclient import TestClient
 
 from gearwright import BadInput, quest
-from gearwright.web import server, slow
+from gearwright.web import server, worker_pool
 from gearwright.web.refusals import Busy
 
 
@@ -92,22 +92,22 @@ def test_serve_names_what_stops_it(run, unserved, tmp_path):
 
 
 def test_slow_work_runs_elsewhere_and_its_refusals_come_back():
-    assert slow.slow(os.getpid) != os.getpid()
+    assert worker_pool.in_worker(os.getpid) != os.getpid()
     invention = quest.Invention(pool=8, difficulty=2, tier=3)
-    assert slow.slow(invention.odds).duration.mean == pytest.approx(14.0999, abs=1e-4)
+    assert worker_pool.in_worker(invention.odds).duration.mean == pytest.approx(14.0999, abs=1e-4)
     with pytest.raises(BadInput, match="within"):
-        slow.slow(invention.odds, within=-1)
+        worker_pool.in_worker(invention.odds, within=-1)
 
 
 def test_endless_work_stalls_no_page_and_is_stopped(workshop, monkeypatch):
     workshop.campaign()
     client = workshop.client()
-    monkeypatch.setattr(slow, "_JOBS", slow._Jobs())
-    monkeypatch.setattr(slow, "SECONDS", 1)
-    monkeypatch.setattr(slow, "MOST_WAITING", slow.WORKERS)
-    endless = [slow.begun(time.sleep, 3600 + n) for n in range(slow.WORKERS)]
+    monkeypatch.setattr(worker_pool, "_JOBS", worker_pool._Jobs())
+    monkeypatch.setattr(worker_pool, "SECONDS", 1)
+    monkeypatch.setattr(worker_pool, "MOST_WAITING", worker_pool.WORKERS)
+    endless = [worker_pool.begun(time.sleep, 3600 + n) for n in range(worker_pool.WORKERS)]
     with pytest.raises(Busy):
-        slow.slow(os.getpid)
+        worker_pool.in_worker(os.getpid)
     assert "Working it out" in client.get("/campaigns/quest").text
     for answer in endless:
         with pytest.raises(BadInput, match="limit of 1 seconds"):

@@ -7,17 +7,17 @@ from typing import Any, get_args
 
 from gearwright.campaign.changes import ABSENT, applied, by_thing, overlap, reversed_change
 from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
-from gearwright.campaign.ledger import Ledger
-from gearwright.campaign.playing import played
+from gearwright.campaign.playing import roll_and_log
 from gearwright.campaign.preparing import Prepared, prepare, prepare_work, with_more
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.world import Rewound, document
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
 from gearwright.core.house_rules import house_rules_from
 from gearwright.core.inputs import Frozen
 from gearwright.core.names import key
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
-from gearwright.core.scene import Scene
 from gearwright.core.wording import listed
 from gearwright.dice.sources import DiceSource, Kept
 
@@ -30,26 +30,28 @@ _FINAL = {
 }
 
 
-def undo(ledger: Ledger, number: int | None, note: str) -> Event:
+def undo(recorder: Recorder, number: int | None, note: str) -> Event:
     # Whoever regrets a reveal must not lose the event before it instead.
     kinds = [kind for kind in get_args(EventKind) if kind not in ("new", "undo")]
-    event = _standing(ledger, number, kinds, "undo")
+    event = _standing(recorder, number, kinds, "undo")
     if event.kind in _FINAL:
         raise NotAllowed(_FINAL[event.kind])
-    scene = ledger.world.scene()
-    scene.world = rewound = _rewound(ledger, [event], "undone")
+    draft = recorder.world.draft()
+    draft.world = rewound = _rewound(recorder, [event], "undone")
     if event.known is None and any(
-        document(thing, "players") != document(ledger.world.get(thing_id), "players")
+        document(thing, "players") != document(recorder.world.get(thing_id), "players")
         for thing_id, thing in rewound.earlier.items()
     ):
         raise NotAllowed(
             f"Event {event.number} cannot be undone, because the values that it changed have been "
             "revealed since. Override them with 'set'."
         )
-    for thing in filter(None, map(ledger.world.get, event.uses)):
-        scene.use(thing)
+    for thing in filter(None, map(recorder.world.get, event.uses)):
+        draft.use(thing)
     known = _undone(event.known) if event.known else None
-    return ledger.log(scene, "undo", _undone(event.account), known, note=note, target=event.number)
+    return recorder.log(
+        draft, "undo", _undone(event.account), known, note=note, target=event.number
+    )
 
 
 def _undone(account: Account) -> Result:
@@ -57,7 +59,7 @@ def _undone(account: Account) -> Result:
 
 
 def amend(
-    ledger: Ledger,
+    recorder: Recorder,
     number: int | None,
     changes: Mapping[str, Any],
     extra: DiceSource,
@@ -71,18 +73,18 @@ def amend(
 
     A player who is `choosing` again changes nothing else, so the sheet must give what it gave.
     """
-    event = _standing(ledger, number, ["roll", "work", "amend"], "amend")
+    event = _standing(recorder, number, ["roll", "work", "amend"], "amend")
     if event.rolled is None:
         raise BadInput(
             f"Event {event.number} is not a roll. Undo it, or override the value.", "event"
         )
-    chain = ledger.store.chain(event)
+    chain = recorder.store.chain(event)
     typed = with_more(event.rolled.typed, changes)
-    scene = _scene(ledger, _rewound(ledger, chain, "amended"), event, event.rolled)
-    scene.sees_secrets = not choosing
-    scene.secret = ledger.store.told_as(event.number) is None
-    prepared = _prepared(ledger, scene, event.rolled, typed)
-    same = (_inputs(prepared), prepared.scene.book) == (event.rolled.inputs, scene.book)
+    draft = _draft(recorder, _rewound(recorder, chain, "amended"), event, event.rolled)
+    draft.sees_secrets = not choosing
+    draft.secret = recorder.store.told_as(event.number) is None
+    prepared = _prepared(recorder, draft, event.rolled, typed)
+    same = (_inputs(prepared), prepared.draft.book) == (event.rolled.inputs, draft.book)
     if choosing and not same:
         raise NotAllowed("The sheet has changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
@@ -93,14 +95,16 @@ def amend(
     older = [one.rolled.drawn for one in chain[1:] if one.rolled]
     origin = next(filter(None, (one.account.dice_origin for one in chain)), extra.origin)
     source = Kept(event.rolled.drawn, origin, extra, older)
-    done = played(ledger, prepared, source, choices or (), ask=ask, note=note, amends=event.number)
+    done = roll_and_log(
+        recorder, prepared, source, choices or (), ask=ask, note=note, amends=event.number
+    )
     assert isinstance(done, Event)
     return done
 
 
-def _standing(ledger: Ledger, number: int | None, kinds: Sequence[str], verb: str) -> Event:
+def _standing(recorder: Recorder, number: int | None, kinds: Sequence[str], verb: str) -> Event:
     """The event of that number, or else the latest of these kinds that still stands."""
-    store = ledger.store
+    store = recorder.store
     if number is None:
         for number in range(store.latest("master"), 0, -1):
             kind = store.value("SELECT kind FROM events WHERE number = ?", number)
@@ -112,27 +116,27 @@ def _standing(ledger: Ledger, number: int | None, kinds: Sequence[str], verb: st
             f"There is no event {number}: the log ends at {store.latest('master')}.", "event"
         )
     if (state := store.state(number)) != "stands":
-        mend = f" To change it again, {verb} the amendment." if state == "amended" else ""
-        raise NotAllowed(f"Event {number} was {state} already.{mend}")
+        fix = f" To change it again, {verb} the amendment." if state == "amended" else ""
+        raise NotAllowed(f"Event {number} was {state} already.{fix}")
     return store.event(number)
 
 
-def _rewound(ledger: Ledger, chain: Sequence[Event], done: str) -> Rewound:
+def _rewound(recorder: Recorder, chain: Sequence[Event], done: str) -> Rewound:
     """The world without these events, newest first. Refused if later ones depend on them."""
     earlier: dict[str, Thing[Any] | None] = {}
     undoing = [reversed_change(change) for event in chain for change in reversed(event.changes)]
-    _refuse(_overwriting(ledger, chain), chain[0], done)
+    _refuse(_overwriting(recorder, chain), chain[0], done)
     for thing_id, changes in by_thing(undoing).items():
-        now = ledger.world.get(thing_id)
+        now = recorder.world.get(thing_id)
         lasting = [["values", name] for name in now.record.lasting] if now else []
         changes = [change for change in changes if change["path"][:2] not in lasting]
-        before = applied(ledger.store.document("master", thing_id), changes)
+        before = applied(recorder.store.document("master", thing_id), changes)
         try:
-            earlier[thing_id] = None if before is ABSENT else ledger.world.thing(thing_id, before)
+            earlier[thing_id] = None if before is ABSENT else recorder.world.thing(thing_id, before)
         except BadInput as fault:
             raise NotAllowed(f"Event {chain[0].number} cannot be {done} now: {fault}") from None
-    world = Rewound(ledger.world, earlier)
-    _refuse(_reading(ledger, chain, world), chain[0], done)
+    world = Rewound(recorder.world, earlier)
+    _refuse(_reading(recorder, chain, world), chain[0], done)
     return world
 
 
@@ -146,9 +150,9 @@ def _refuse(dependants: Iterator[Event], event: Event, done: str) -> None:
         )
 
 
-def _later(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
+def _later(recorder: Recorder, chain: Sequence[Event]) -> Iterator[Event]:
     """Later events that touch what these changed, and were not undone."""
-    store, first = ledger.store, chain[-1].number
+    store, first = recorder.store, chain[-1].number
     things = {change["thing"] for event in chain for change in event.changes}
     numbers = {number for thing in things for number in store.mentioning(thing, first)}
     if chain[0].kind in ("turn", "rules"):
@@ -159,12 +163,12 @@ def _later(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
             yield later
 
 
-def _overwriting(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
+def _overwriting(recorder: Recorder, chain: Sequence[Event]) -> Iterator[Event]:
     created = {thing for event in chain for thing in event.created}
     changes = [change for event in chain for change in event.changes]
     # A reveal cannot be undone, so it does not stand in the way of removing what it revealed.
     outlasting = [change for change in changes if change["thing"] not in created]
-    for later in _later(ledger, chain):
+    for later in _later(recorder, chain):
         revealing = later.kind == "reveal"
         own = outlasting if revealing else changes
         if (
@@ -176,20 +180,20 @@ def _overwriting(ledger: Ledger, chain: Sequence[Event]) -> Iterator[Event]:
             yield later
 
 
-def _reading(ledger: Ledger, chain: Sequence[Event], rewound: Rewound) -> Iterator[Event]:
+def _reading(recorder: Recorder, chain: Sequence[Event], rewound: Rewound) -> Iterator[Event]:
     """Later rolls whose inputs would have been different."""
-    worlds = Rewound(ledger.world), rewound
-    for later in _later(ledger, chain):
+    worlds = Rewound(recorder.world), rewound
+    for later in _later(recorder, chain):
         if later.rolled and SETTINGS not in chain[0].mentions:
-            now, then = (_inputs_in(ledger, world, later, later.rolled) for world in worlds)
+            now, then = (_inputs_in(recorder, world, later, later.rolled) for world in worlds)
             if now != then:
                 yield later
 
 
-def _inputs_in(ledger: Ledger, world: Rewound, event: Event, rolled: Rolled) -> object:
+def _inputs_in(recorder: Recorder, world: Rewound, event: Event, rolled: Rolled) -> object:
     try:
         return _inputs(
-            _prepared(ledger, _scene(ledger, world, event, rolled), rolled, rolled.typed)
+            _prepared(recorder, _draft(recorder, world, event, rolled), rolled, rolled.typed)
         )
     except GearwrightError as refusal:
         return str(refusal)
@@ -199,27 +203,29 @@ def _inputs(prepared: Prepared) -> object:
     return prepared.rule.model_dump(mode="json", exclude={"rulings", "house_rules"})
 
 
-def _scene(ledger: Ledger, world: Rewound, event: Event, rolled: Rolled) -> Scene:
-    """A scene under the turn, the rules and the names of an earlier roll."""
-    first = ledger.store.chain(event)[-1]
+def _draft(recorder: Recorder, world: Rewound, event: Event, rolled: Rolled) -> Draft:
+    """A draft under the turn, the rules and the names of an earlier roll."""
+    first = recorder.store.chain(event)[-1]
     sql = "SELECT body FROM events WHERE kind = 'rename' AND number > ? ORDER BY number DESC"
     former = {
         (thing.record.kind, key(change["before"])): thing.id
-        for (body,) in ledger.store.rows(sql, first.number)
-        for change in ledger.store.parsed(body).changes
+        for (body,) in recorder.store.rows(sql, first.number)
+        for change in recorder.store.parsed(body).changes
         if change["path"] == ["name"] and change["thing"] in event.uses
         if (thing := world.get(change["thing"]))
     }
-    scene = replace(ledger.world.scene(), world=replace(world, former=former), turn=first.turn)
+    draft = replace(recorder.world.draft(), world=replace(world, former=former), turn=first.turn)
     if rolled.rulings:
-        house = house_rules_from(ledger.store.house_rules(rolled))
-        scene.book = ledger.system.game.rulebook(Frozen(rolled.rulings), house)
-    scene.by = scene.get(ledger.system.sheet, event.by)
-    return scene
+        house = house_rules_from(recorder.store.house_rules(rolled))
+        draft.book = recorder.system.game.rulebook(Frozen(rolled.rulings), house)
+    draft.by = draft.get(recorder.system.sheet, event.by)
+    return draft
 
 
-def _prepared(ledger: Ledger, scene: Scene, rolled: Rolled, typed: Mapping[str, Any]) -> Prepared:
-    project = scene.peek(rolled.project)
+def _prepared(
+    recorder: Recorder, draft: Draft, rolled: Rolled, typed: Mapping[str, Any]
+) -> Prepared:
+    project = draft.peek(rolled.project)
     if project is None:
-        return prepare(scene, ledger.system, rolled.rule, typed)
-    return prepare_work(scene, ledger.system, scene.use(project), typed)
+        return prepare(draft, recorder.system, rolled.rule, typed)
+    return prepare_work(draft, recorder.system, draft.use(project), typed)

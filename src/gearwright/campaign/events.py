@@ -79,7 +79,7 @@ class Rolled(Stored):
     seed: int | None = None
 
 
-class Telling(Stored):
+class Disclosure(Stored):
     """Players learn of an event, and their copy of the campaign changes like this."""
 
     event: int
@@ -96,7 +96,7 @@ class Event(Stored):
     known: Account | None = None
     changes: tuple[Change, ...] = ()
     known_changes: tuple[Change, ...] = ()
-    tells: tuple[Telling, ...] = ()
+    tells: tuple[Disclosure, ...] = ()
     # Asked to be secret, rather than secret because of what it uses.
     secret: bool = False
     by: str | None = None

@@ -10,9 +10,9 @@ from gearwright.campaign.events import SETTINGS, Change
 from gearwright.campaign.reports import Card
 from gearwright.campaign.view import PlayerView, card_of
 from gearwright.campaign.world import StoredWorld
+from gearwright.core.draft import Draft, World
 from gearwright.core.names import key
 from gearwright.core.record import Thing
-from gearwright.core.scene import Scene, World
 
 
 class Past(World):
@@ -72,7 +72,7 @@ class TurnEnd:
     name: str
     campaign: str
     past: Past
-    scene: Scene
+    draft: Draft
     # The ids of the things that changed in this turn.
     changed: frozenset[str]
 
@@ -80,7 +80,7 @@ class TurnEnd:
         """A thing as it stood. It has no forecast, which would be today's and not that turn's."""
         thing = self.past.get(thing_id)
         assert thing is not None
-        return card_of(thing, self.scene, self.past.versions[thing_id], forecast=False)
+        return card_of(thing, self.draft, self.past.versions[thing_id], forecast=False)
 
 
 @contextmanager
@@ -98,14 +98,14 @@ def ends_of_turns(players: StoredWorld) -> Iterator[TurnEnd]:
     changed: dict[int, set[str]] = {}
     number = 0
     for event in store.events():
-        for telling in event.tells:
+        for disclosure in event.tells:
             number += 1
-            past.fold(telling.changes, number)
-            changed.setdefault(event.turn, set()).update(c["thing"] for c in telling.changes)
+            past.fold(disclosure.changes, number)
+            changed.setdefault(event.turn, set()).update(c["thing"] for c in disclosure.changes)
             if lasts[event.turn] == number and event.turn <= present:
                 settings = past.get(SETTINGS)
                 assert settings is not None
                 book = players.system.game.rulebook(house_rules=settings.record.house)
-                scene = Scene(past, book, event.turn, sees_secrets=False)
+                draft = Draft(past, book, event.turn, sees_secrets=False)
                 name, own = settings.record.turn_name, frozenset(changed.pop(event.turn))
-                yield TurnEnd(event.turn, name, settings.name, past, scene, own)
+                yield TurnEnd(event.turn, name, settings.name, past, draft, own)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gearwright.core.action import Action, Project, Shift
-from gearwright.core.blanks import blanks
+from gearwright.core.action import Action, Project, ProjectTurn
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.fields import fields_of
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
 from gearwright.core.modifier import Modifier, Modifiers
@@ -14,7 +15,6 @@ from gearwright.core.names import key
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.core.system import System
 from gearwright.core.wording import spoken
 
@@ -33,31 +33,31 @@ def rule_named(system: System, name: str) -> type[Rule]:
 class Prepared:
     """A rule that is ready to play. `typed` is what the user gave, options included."""
 
-    scene: Scene
+    draft: Draft
     rule: Rule
-    options: Action[Any] | Shift
+    options: Action[Any] | ProjectTurn
     typed: Raw
     project: Thing[Any] | None = None
 
     def settle(self, result: Result) -> None:
         if isinstance(self.options, Action):
-            self.options.settle(self.scene, self.rule, result)
+            self.options.settle(self.draft, self.rule, result)
         elif self.project:
-            self.options.settle(self.scene, self.project, self.rule, result)
+            self.options.settle(self.draft, self.project, self.rule, result)
 
 
-def under_rules(scene: Scene, system: System, typed: Mapping[str, Any]) -> tuple[Scene, Raw]:
-    """Take rulings and house rules out of `typed`. Both beat the scene's own."""
+def under_rules(draft: Draft, system: System, typed: Mapping[str, Any]) -> tuple[Draft, Raw]:
+    """Take rulings and house rules out of `typed`. Both beat the draft's own."""
     rest = dict(typed)
     rulings, house = rest.pop("rulings", None), house_rules_from(rest.pop("house_rules", None))
     if not rulings and not house:
-        return scene, rest
-    chosen = merged(scene.book.rulings, house.rulings if house else {})
+        return draft, rest
+    chosen = merged(draft.book.rulings, house.rulings if house else {})
     chosen = merged(chosen, chosen_rulings(rulings or {}))
-    own = scene.book.house_rules
+    own = draft.book.house_rules
     house = house.over(own) if house and own else house or own
     book = system.game.rulebook(Frozen(chosen), house)
-    return replace(scene, book=book), rest
+    return replace(draft, book=book), rest
 
 
 def split(system: System, rule: type[Rule], typed: Mapping[str, Any]) -> tuple[Action[Any], Raw]:
@@ -73,30 +73,30 @@ def split(system: System, rule: type[Rule], typed: Mapping[str, Any]) -> tuple[A
 
 
 def _open(rule: type[Rule]) -> set[str]:
-    return {"rulings", "house_rules", *(blank.name.partition(".")[0] for blank in blanks(rule))}
+    return {"rulings", "house_rules", *(field.name.partition(".")[0] for field in fields_of(rule))}
 
 
-def prepare(scene: Scene, system: System, name: str, typed: Mapping[str, Any]) -> Prepared:
-    scene, typed = under_rules(scene, system, typed)
+def prepare(draft: Draft, system: System, name: str, typed: Mapping[str, Any]) -> Prepared:
+    draft, typed = under_rules(draft, system, typed)
     rule = rule_named(system, name)
     action, own = split(system, rule, typed)
-    return Prepared(scene, scene.rule(rule, **action.inputs(scene, own)), action, typed)
+    return Prepared(draft, draft.rule(rule, **action.inputs(draft, own)), action, typed)
 
 
 def prepare_work(
-    scene: Scene, system: System, project: Thing[Any], typed: Mapping[str, Any]
+    draft: Draft, system: System, project: Thing[Any], typed: Mapping[str, Any]
 ) -> Prepared:
-    scene, typed = under_rules(scene, system, typed)
-    if system.shift is None or not isinstance(project.record, Project):
+    draft, typed = under_rules(draft, system, typed)
+    if system.project_turn is None or not isinstance(project.record, Project):
         raise BadInput(f"{project.name} is not a project.")
     if outcome := project.record.standing().outcome:
         raise NotAllowed(f"{project.name} is finished ({spoken(outcome).lower()}). Start another.")
-    if scene.by is None:
-        scene.by = scene.get(system.sheet, project.owner)
-        if scene.by and scene.by.retired:
-            raise NotAllowed(f"{scene.by.name} is retired. Hand {project.name} to someone else.")
-    shift = system.shift(**typed)
-    return Prepared(scene, shift.rule(scene, project), shift, typed, project)
+    if draft.by is None:
+        draft.by = draft.get(system.sheet, project.owner)
+        if draft.by and draft.by.retired:
+            raise NotAllowed(f"{draft.by.name} is retired. Hand {project.name} to someone else.")
+    project_turn = system.project_turn(**typed)
+    return Prepared(draft, project_turn.rule(draft, project), project_turn, typed, project)
 
 
 class Modified(Inputs):

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from gearwright.campaign.events import Account, heading
-from gearwright.core.action import Outlook, Standing
-from gearwright.core.blanks import Blank
+from gearwright.core.action import Standing, WorkLeft
+from gearwright.core.fields import InputField
 from gearwright.core.forecast import Forecast
 from gearwright.core.record import CHARACTER, PROJECT
 from gearwright.core.result import HIDDEN, HasFigures, Result, Section
@@ -53,13 +53,13 @@ class Entry(Result):
 
     def to_json(self) -> dict[str, Any]:
         own = ("event", "kind", "turn", "by", "subject", "note", "state", "corrects", "secret")
-        for_master = ("players_event", "at", "seed")
-        data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_master)}
+        for_game_master = ("players_event", "at", "seed")
+        data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_game_master)}
         return data | {"effects": list(self.effects)}
 
 
 @dataclass(frozen=True)
-class Prospect:
+class ForecastRow:
     """One row of a project's forecast."""
 
     label: str
@@ -90,9 +90,9 @@ class Card(HasFigures):
     figures: Mapping[str, Any] = field(default_factory=dict)
     sections: tuple[Section, ...] = ()
     entries: Mapping[str, str] = field(default_factory=dict)
-    wordings: tuple[Blank, ...] = ()
+    wordings: tuple[InputField, ...] = ()
     standing: Standing | None = None
-    outlooks: tuple[Outlook, ...] = ()
+    work_left: tuple[WorkLeft, ...] = ()
     deadline: float | None = None
 
     @property
@@ -115,25 +115,25 @@ class Card(HasFigures):
         return f"{number(self.standing.progress)}/{number(self.target) if self.target else HIDDEN}"
 
     @cached_property
-    def forecasts(self) -> tuple[Prospect, ...]:
+    def forecasts(self) -> tuple[ForecastRow, ...]:
         """Worked out on first use, when the file is no longer held."""
-        rules = [o.rule for o in self.outlooks if isinstance(o.rule, DiceRule)]
+        rules = [o.rule for o in self.work_left if isinstance(o.rule, DiceRule)]
         found = iter(forecast_all(rules, self.deadline))
-        prospects = []
-        for outlook in self.outlooks:
-            odds = next(found) if isinstance(outlook.rule, DiceRule) else None
+        rows = []
+        for left in self.work_left:
+            odds = next(found) if isinstance(left.rule, DiceRule) else None
             if isinstance(odds, Forecast):
-                prospects.append(Prospect(outlook.label, odds, outlook.note))
+                rows.append(ForecastRow(left.label, odds, left.note))
             else:
-                prospects.append(Prospect(outlook.label, None, str(odds or outlook.note)))
-        return tuple(prospects)
+                rows.append(ForecastRow(left.label, None, str(odds or left.note)))
+        return tuple(rows)
 
     def to_json(self) -> dict[str, Any]:
         own = ("name", "kind", "summary", "owner", "secret", "retired", "version")
         data = {**self.figures, **{name: getattr(self, name) for name in own}}
         if self.standing:
             data |= {"progress": self.progress, "target": self.target, "outcome": self.outcome}
-            data["forecasts"] = [prospect.to_json() for prospect in self.forecasts]
+            data["forecasts"] = [row.to_json() for row in self.forecasts]
         return data | {"sections": [section.to_json() for section in self.sections]}
 
 

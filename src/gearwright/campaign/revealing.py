@@ -5,43 +5,43 @@ from dataclasses import replace
 from typing import Any
 
 from gearwright.campaign.events import Event
-from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.recorder import Recorder
 from gearwright.core.errors import NotAllowed, NotFound
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.wording import listed
 
 
-def reveal_thing(ledger: Ledger, thing: Thing[Any], note: str) -> Event:
+def reveal_thing(recorder: Recorder, thing: Thing[Any], note: str) -> Event:
     """A secret thing becomes known. One that is known already gives up its hidden values."""
     if thing.secret:
-        first = ledger.store.event(ledger.store.mentioning(thing.id, most=1)[0])
-        return _disclose(ledger, first, note, thing.name)
+        first = recorder.store.event(recorder.store.mentioning(thing.id, most=1)[0])
+        return _disclose(recorder, first, note, thing.name)
     revealed = thing.record.revealed()
     if revealed == thing.record:
         raise NotAllowed(f"Nothing about {thing.name} is hidden.")
-    scene = ledger.world.scene()
-    scene.put(replace(thing, record=revealed))
+    draft = recorder.world.draft()
+    draft.put(replace(thing, record=revealed))
     result = Result("Revealed", f"Nothing about {thing.name} is hidden any more.")
-    return ledger.log(scene, "reveal", result, result, subject=thing.name, note=note)
+    return recorder.log(draft, "reveal", result, result, subject=thing.name, note=note)
 
 
-def reveal_event(ledger: Ledger, number: int, note: str) -> Event:
-    if not 1 <= number <= ledger.store.latest("master"):
+def reveal_event(recorder: Recorder, number: int, note: str) -> Event:
+    if not 1 <= number <= recorder.store.latest("master"):
         raise NotFound(f"There is no event {number}.", "event")
-    if ledger.store.told_as(number):
+    if recorder.store.told_as(number):
         raise NotAllowed(f"Players know of event {number} already.")
-    event = ledger.store.event(number)
+    event = recorder.store.event(number)
     if event.known is None:
         raise NotAllowed(f"Event {number} changed only hidden values. Reveal the thing instead.")
-    return _disclose(ledger, event, note)
+    return _disclose(recorder, event, note)
 
 
-def _disclose(ledger: Ledger, asked: Event, note: str, name: str = "") -> Event:
+def _disclose(recorder: Recorder, asked: Event, note: str, name: str = "") -> Event:
     """Tell an event, any that it corrects, and every later one that was secret on their account."""
-    store, scene = ledger.store, ledger.world.scene()
+    store, draft = recorder.store, recorder.world.draft()
     first = [event for event in store.chain(asked) if not store.told_as(event.number)][-1]
-    used = filter(None, map(scene.peek, first.uses))
+    used = filter(None, map(draft.peek, first.uses))
     if others := [thing.name for thing in used if thing.secret]:
         raise NotAllowed(f"That would give away {listed(others)}. Reveal that first.")
     told: dict[int, Event] = {}
@@ -64,10 +64,10 @@ def _disclose(ledger: Ledger, asked: Event, note: str, name: str = "") -> Event:
         ]
         for thing_id in event.created:
             next_up += store.mentioning(thing_id, event.number)
-            if thing := scene.peek(thing_id):
-                scene.put(replace(thing, secret=False))
+            if thing := draft.peek(thing_id):
+                draft.put(replace(thing, secret=False))
         for number in next_up:
             heapq.heappush(waiting, number)
     what = name or (first.known or first.account).heading
     result = Result("Revealed", f"{what} is no longer a secret.")
-    return ledger.log(scene, "reveal", result, result, note=note, earlier=list(told.values()))
+    return recorder.log(draft, "reveal", result, result, note=note, earlier=list(told.values()))

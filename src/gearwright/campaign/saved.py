@@ -9,13 +9,13 @@ from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.preparing import prepare, rule_named
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.names import match, pick
 from gearwright.core.record import Description, Record, Thing, as_typed, split_list
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.core.system import System
 from gearwright.core.wording import spoken
 from gearwright.systems import load
@@ -39,77 +39,79 @@ class SavedAction(Record):
         return self.only("rule")
 
     @classmethod
-    def of(cls, scene: Scene, system: System, rule: str, typed: Mapping[str, Any]) -> Self:
+    def of(cls, draft: Draft, system: System, rule: str, typed: Mapping[str, Any]) -> Self:
         """Check the inputs against the campaign, which notes every thing that they use."""
         if any(Rule.field_named(name) for name in typed):
             raise BadInput("A saved action follows the campaign's rules.", "rulings")
-        prepared = prepare(scene, system, rule, typed)
+        prepared = prepare(draft, system, rule, typed)
         kind = type(prepared.rule)
-        known = action_blanks(system, kind)
+        known = action_fields(system, kind)
         spelled = system.action(kind).respelled(kind.respelled(typed))
         inputs = dict(_flattened(to_jsonable_python(spelled, fallback=str), known))
         things: dict[str, dict[str, str]] = {}
         for field, value in inputs.items():
             sort = known[field].names if field in known else None
             for name in map(str, value if isinstance(value, list) else [value]):
-                if sort and (thing := scene.world.named(sort, name)) and thing.id in scene.used:
+                if sort and (thing := draft.world.named(sort, name)) and thing.id in draft.used:
                     things.setdefault(field, {})[name] = thing.id
         return cls(rule=kind.command, inputs=inputs, things=things)
 
-    def typed(self, scene: Scene) -> Raw:
+    def typed(self, draft: Draft) -> Raw:
         """The inputs, with each thing under the name that it has now."""
 
         def renamed(value: Any, ids: Mapping[str, str]) -> Any:
             if isinstance(value, list):
                 return [renamed(one, ids) for one in value]
-            return scene.name_of(ids.get(str(value))) or value
+            return draft.name_of(ids.get(str(value))) or value
 
         return {name: renamed(v, self.things.get(name, {})) for name, v in self.inputs.items()}
 
-    def entries(self, scene: Scene) -> dict[str, str]:
-        return {name: as_typed(value) for name, value in self.typed(scene).items()}
+    def entries(self, draft: Draft) -> dict[str, str]:
+        return {name: as_typed(value) for name, value in self.typed(draft).items()}
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        entries = self.entries(scene)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        entries = self.entries(draft)
         said = "; ".join(f"{name} {value}" for name, value in entries.items())
         summary = spoken(self.rule) + (f": {said}" if said else "")
         return Description(summary, figures={"rule": self.rule, "inputs": entries})
 
     @classmethod
-    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
+    def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
         assert old is not None, "An action is saved, not added."
-        system = _system(scene)
-        known = action_blanks(system, rule_named(system, old.rule))
-        fields = {blank.flag[2:]: name for name, blank in known.items()} | {n: n for n in known}
-        inputs = old.typed(scene)
+        system = _system(draft)
+        known = action_fields(system, rule_named(system, old.rule))
+        spellings = {field.flag[2:]: name for name, field in known.items()} | {n: n for n in known}
+        inputs = old.typed(draft)
         for name, value in entries.items():
-            field = match(name, inputs) or fields[pick(name, fields, f"{old.rule} input")]
-            if isinstance(value, str) and field in known and known[field].repeatable:
+            entry = match(name, inputs) or spellings[pick(name, spellings, f"{old.rule} input")]
+            if isinstance(value, str) and entry in known and known[entry].repeatable:
                 value = split_list(value)
-            inputs[field] = value
+            inputs[entry] = value
         inputs = {name: value for name, value in inputs.items() if value not in ("", None, [])}
-        return old if inputs == old.typed(scene) else cls(rule=old.rule, inputs=inputs)
+        return old if inputs == old.typed(draft) else cls(rule=old.rule, inputs=inputs)
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
-        system = _system(scene)
-        acting = replace(scene, by=scene.get(system.sheet, thing.owner))
-        scene.put(replace(thing, record=self.of(acting, system, self.rule, self.typed(scene))))
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
+        system = _system(draft)
+        acting = replace(draft, by=draft.get(system.sheet, thing.owner))
+        draft.put(replace(thing, record=self.of(acting, system, self.rule, self.typed(draft))))
 
 
-def _system(scene: Scene) -> System:
-    settings = scene.peek(SETTINGS)
+def _system(draft: Draft) -> System:
+    settings = draft.peek(SETTINGS)
     assert settings is not None
     return load(settings.record.system)
 
 
-def action_blanks(system: System, rule: type[Rule]) -> dict[str, Blank]:
-    return {blank.name: blank for model in (rule, system.action(rule)) for blank in blanks(model)}
+def action_fields(system: System, rule: type[Rule]) -> dict[str, InputField]:
+    return {
+        field.name: field for model in (rule, system.action(rule)) for field in fields_of(model)
+    }
 
 
 def _flattened(
-    inputs: Mapping[str, Any], known: Mapping[str, Blank], prefix: str = ""
+    inputs: Mapping[str, Any], known: Mapping[str, InputField], prefix: str = ""
 ) -> Iterator[tuple[str, Any]]:
-    """Nested inputs under dotted names, as their blanks are."""
+    """Nested inputs under dotted names, as their fields are."""
     for name, value in inputs.items():
         if isinstance(value, Mapping) and prefix + name not in known:
             yield from _flattened(value, known, f"{prefix}{name}.")

@@ -5,30 +5,30 @@ from contextlib import contextmanager
 from typing import Any
 
 from gearwright.campaign import corrections
-from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.playing import Playing
 from gearwright.campaign.preparing import Prepared
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.view import PlayerView
+from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.dice.sources import Dice, DiceSource, Generated
 from gearwright.engine import Calculation
 
 
 class Seat(Playing, PlayerView):
-    def __init__(self, ledger: Ledger, character_id: str, *, own_dice: bool) -> None:
-        super().__init__(ledger, ledger.players)
+    def __init__(self, recorder: Recorder, character_id: str, *, own_dice: bool) -> None:
+        super().__init__(recorder, recorder.players)
         self.character_id, self.own_dice = character_id, own_dice
 
     @property
     def character(self) -> str:
-        return self._character(self._world.scene()).name
+        return self._character(self._world.draft()).name
 
     def may_work(self, project: str) -> bool:
         thing = self._thing(project, "project")
@@ -50,7 +50,7 @@ class Seat(Playing, PlayerView):
                 raise NotAllowed(f"You may act only for {self.character}.")
             try:
                 amended = corrections.amend(
-                    self._ledger,
+                    self._recorder,
                     number,
                     {},
                     Generated(),
@@ -67,18 +67,18 @@ class Seat(Playing, PlayerView):
     @contextmanager
     def _acting(
         self, by: str | None = None, inputs: Raw | None = None, *, secret: bool = False
-    ) -> Iterator[Scene]:
+    ) -> Iterator[Draft]:
         if secret or any(Rule.field_named(name) for name in inputs or ()):
             raise NotAllowed("Only the game master may keep a secret or change the rules.")
-        with super()._acting() as scene:
-            scene.sees_secrets = False
-            scene.by = scene.use(self._character(scene))
-            if by is not None and key(by) != key(scene.by.name):
-                raise NotAllowed(f"You may act only for {scene.by.name}.", "by")
-            yield scene
+        with super()._acting() as draft:
+            draft.sees_secrets = False
+            draft.by = draft.use(self._character(draft))
+            if by is not None and key(by) != key(draft.by.name):
+                raise NotAllowed(f"You may act only for {draft.by.name}.", "by")
+            yield draft
 
-    def _character(self, scene: Scene) -> Thing[Any]:
-        character = scene.peek(self.character_id)
+    def _character(self, draft: Draft) -> Thing[Any]:
+        character = draft.peek(self.character_id)
         if character is None or character.retired:
             raise NotAllowed("Your character is no longer in play. Ask the game master.")
         return character
@@ -94,7 +94,7 @@ class Seat(Playing, PlayerView):
             raise NotAllowed("The game master has not allowed you typed dice or seeds.", "dice")
         return super()._source(dice, seed)
 
-    def _own(self, project: Thing[Any], scene: Scene) -> Thing[Any]:
+    def _own(self, project: Thing[Any], draft: Draft) -> Thing[Any]:
         if not project.record.open_to(project, self.character_id):
             raise NotAllowed(f"{project.name} is not yours to work on.")
         return project

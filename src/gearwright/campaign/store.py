@@ -30,14 +30,16 @@ class Store:
         for thing in event.mentions:
             self.rows("INSERT INTO mentions VALUES (?, ?)", thing, event.number)
         self._fold("master", event.changes, event.number)
-        for telling in event.tells:
-            known = (event if telling.event == event.number else self.event(telling.event)).known
+        for disclosure in event.tells:
+            known = (
+                event if disclosure.event == event.number else self.event(disclosure.event)
+            ).known
             number = self.latest("players") + 1
             words = known.words if known else ""
             self.rows(
-                "INSERT INTO told VALUES (?, ?, ?, ?)", number, telling.event, event.turn, words
+                "INSERT INTO told VALUES (?, ?, ?, ?)", number, disclosure.event, event.turn, words
             )
-            self._fold("players", telling.changes, number)
+            self._fold("players", disclosure.changes, number)
 
     def _fold(self, side: Side, changes: Iterable[Change], number: int) -> None:
         for thing, own in by_thing(changes).items():

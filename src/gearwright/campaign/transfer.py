@@ -14,7 +14,7 @@ from gearwright.campaign.changes import ABSENT, applied, by_thing, value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
 from gearwright.campaign.history import ends_of_turns
-from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.store import Side, Store
 from gearwright.campaign.view import PlayerView, card_of
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError
@@ -33,12 +33,12 @@ class Misfit(Exception):
     """An event that cannot follow those before it."""
 
 
-def exported(ledger: Ledger) -> Iterator[str]:
+def exported(recorder: Recorder) -> Iterator[str]:
     """The export, a line at a time: one event a line, so that two exports can be compared."""
-    head = {"gearwright": _MARK, "format": FORMAT, "system": ledger.system.name}
-    count = ledger.store.latest("master")
+    head = {"gearwright": _MARK, "format": FORMAT, "system": recorder.system.name}
+    count = recorder.store.latest("master")
     yield json.dumps(head | {"event_count": count})[:-1] + ', "events": [\n'
-    for event in ledger.store.events(count):
+    for event in recorder.store.events(count):
         # ASCII survives every shell's idea of a text file.
         line = json.dumps(event.model_dump(mode="json", exclude_defaults=True))
         yield line + (",\n" if event.number < count else "\n")
@@ -53,30 +53,30 @@ def import_into(path: Path, content: str | bytes) -> None:
     if steps is None:
         raise BadInput(f"This export claims format {export['format']}, which does not exist.")
     with Database.creating(path) as database:
-        ledger = Ledger(Store(database), system)
+        recorder = Recorder(Store(database), system)
         for number, raw in enumerate(export["events"], 1):
             try:
                 event = Event.model_validate(migrations.rewritten(raw, steps))
-                append_checked(ledger, number, event)
+                append_checked(recorder, number, event)
             except ValidationError as error:
                 place = ".".join(map(str, error.errors()[0]["loc"]))
                 raise _damaged(number, f"{place or 'it'} is missing or wrong") from None
             except (Misfit, migrations.StepFailed) as error:
                 raise _damaged(number, str(error)) from None
-        _read_through(ledger)
+        _read_through(recorder)
 
 
-def _read_through(ledger: Ledger) -> None:
+def _read_through(recorder: Recorder) -> None:
     """Events that each fit can still leave a thing that refers to another of the wrong kind."""
     try:
-        for world in (ledger.world, ledger.players):
-            scene = world.scene()
+        for world in (recorder.world, recorder.players):
+            draft = world.draft()
             for thing in world.select("id != ?", SETTINGS):
                 # A sound campaign can hold a thing that its later house rules refuse.
                 with suppress(GearwrightError):
-                    card_of(thing, scene, 0, forecast=False)
-        told = {end.turn for end in ends_of_turns(ledger.players)}
-        if max(PlayerView(ledger.players).turns()) not in told:
+                    card_of(thing, draft, 0, forecast=False)
+        told = {end.turn for end in ends_of_turns(recorder.players)}
+        if max(PlayerView(recorder.players).turns()) not in told:
             raise ValueError("a turn that players never heard of")
     except (GearwrightError, AssertionError, *_UNFITTING):
         raise BadInput(
@@ -84,10 +84,10 @@ def _read_through(ledger: Ledger) -> None:
         ) from None
 
 
-def append_checked(ledger: Ledger, number: int, event: Event) -> None:
+def append_checked(recorder: Recorder, number: int, event: Event) -> None:
     """Fold in an event that was made elsewhere. Raises `Misfit` if it does not belong there."""
     try:
-        _append(ledger, number, event)
+        _append(recorder, number, event)
     except (CampaignError, *_UNFITTING) as error:
         cause = error.__cause__
         if isinstance(cause, sqlite3.Error) and not isinstance(cause, sqlite3.IntegrityError):
@@ -125,45 +125,45 @@ def _checked(content: str | bytes) -> dict[str, Any]:
     return checked
 
 
-def _append(ledger: Ledger, number: int, event: Event) -> None:
-    store = ledger.store
+def _append(recorder: Recorder, number: int, event: Event) -> None:
+    store = recorder.store
     if event.number != number or (event.kind == "new") != (number == 1):
         raise ValueError("out of order")
     if not 0 < (event.target or 1) < max(2, number) or not all(map(str.isdecimal, event.mentions)):
         raise ValueError("a dangling reference")
     if event.rolled:
         store.house_rules(event.rolled)
-    for telling in event.tells:
-        told = event if telling.event == number else store.event(telling.event)
+    for disclosure in event.tells:
+        told = event if disclosure.event == number else store.event(disclosure.event)
         if told.known is None:
             raise ValueError("nothing to tell")
-    _check(ledger, "master", event.changes)
-    _check(ledger, "players", tuple(change for told in event.tells for change in told.changes))
+    _check(recorder, "master", event.changes)
+    _check(recorder, "players", tuple(change for told in event.tells for change in told.changes))
     store.append(event)
     if event.turn != value_at(store.document("master", SETTINGS), ["values", "turn"]):
         raise ValueError("in another turn")
     if number == 1 or SETTINGS in event.mentions:
-        _check_settings(ledger, number)
+        _check_settings(recorder, number)
 
 
-def _check_settings(ledger: Ledger, number: int) -> None:
-    for world in (ledger.world, ledger.players):
-        if world.settings.record.system != ledger.system.name or not world.scene():
+def _check_settings(recorder: Recorder, number: int) -> None:
+    for world in (recorder.world, recorder.players):
+        if world.settings.record.system != recorder.system.name or not world.draft():
             raise ValueError("another system")
         if not 0 <= world.settings.record.turn < number:
             raise ValueError("more turns than events")
 
 
-def _check(ledger: Ledger, side: Side, changes: tuple[Change, ...]) -> None:
+def _check(recorder: Recorder, side: Side, changes: tuple[Change, ...]) -> None:
     for thing, own in by_thing(changes).items():
-        document = ledger.store.document(side, thing)
+        document = recorder.store.document(side, thing)
         for change in own:
             if value_at(document, change["path"]) != change.get("before", ABSENT):
                 raise ValueError("a change from a value that was never there")
             document = applied(document, [change])
         if (
             document is not ABSENT
-            and ledger.world.thing(thing, document).record.kind != document["kind"]
+            and recorder.world.thing(thing, document).record.kind != document["kind"]
         ):
             raise ValueError("the wrong kind")
 

@@ -13,8 +13,8 @@ from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import Event, Rolled
-from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.preparing import rule_named
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.store import Store
 from gearwright.campaign.transfer import Misfit, append_checked
 from gearwright.core.errors import CampaignError, GearwrightError
@@ -23,7 +23,7 @@ from gearwright.core.rule import Rule
 from gearwright.core.system import System
 from gearwright.core.wording import counted, plain, quoted
 from gearwright.dice.sources import Generated, Kept, Typed
-from gearwright.engine import Calculation, DiceRule, play
+from gearwright.engine import Calculation, DiceRule, roll_rule
 
 MOST_FAULTS = 50
 # Search words are left out, because a later release may well choose others.
@@ -76,18 +76,18 @@ def _faults(
     if damage := _damage(copy):
         yield f"The file fails SQLite's integrity check: {damage}."
         return
-    ledger = Ledger(Store(fresh), system)
+    recorder = Recorder(Store(fresh), system)
     sql = "SELECT CAST(body AS BLOB) FROM events ORDER BY number"
     for number, (body,) in enumerate(copy.stream(sql), 1):
         try:
             event = Event.model_validate_json(body)
-            append_checked(ledger, number, event)
+            append_checked(recorder, number, event)
         except (ValidationError, Misfit) as error:
             reason = error if isinstance(error, Misfit) else "it cannot be read"
             yield f"Event {number} is damaged: {reason}. Later events were not checked."
             return
         tally["events"] += 1
-        if event.rolled and (difference := _replay(ledger, event, event.rolled, tally)):
+        if event.rolled and (difference := _replay(recorder, event, event.rolled, tally)):
             yield f"Event {number} ({event.account.heading}): {difference}"
     try:
         yield from _fold_faults(copy, fresh)
@@ -122,15 +122,15 @@ def _fold_faults(copy: Database, fresh: Database) -> Iterator[str]:
         )
 
 
-def _replay(ledger: Ledger, event: Event, rolled: Rolled, tally: Counter[str]) -> str | None:
+def _replay(recorder: Recorder, event: Event, rolled: Rolled, tally: Counter[str]) -> str | None:
     """How a roll comes out differently from the same faces and choices, if it does."""
     try:
-        kind = rule_named(ledger.system, rolled.rule)
+        kind = rule_named(recorder.system, rolled.rule)
         if kind.revision != rolled.revision:
             tally["revised"] += 1
             return None
         tally["replayed"] += 1
-        house = ledger.store.house_rules(rolled)
+        house = recorder.store.house_rules(rolled)
         rule = kind(**rolled.inputs, rulings=rolled.rulings, house_rules=house)
         result = _result(rule, event, rolled)
     except GearwrightError as refusal:
@@ -153,7 +153,7 @@ def _result(rule: Rule, event: Event, rolled: Rolled) -> Result:
     # Long work stops where typed faces end. Any die that is drawn beyond the log shows in `drawn`.
     source = Kept(rolled.drawn, origin, Typed(()) if origin == "typed" else Generated(0))
     choices = [choice.picked for choice in event.account.choices]
-    return play(rule, source, choices, turns=1 if rolled.project else None)
+    return roll_rule(rule, source, choices, turns=1 if rolled.project else None)
 
 
 def _faces(steps: tuple[Step, ...]) -> list[int]:

@@ -10,9 +10,10 @@ from gearwright.campaign.preparing import prepare, rule_named, split, under_rule
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.saved import ACTION
 from gearwright.campaign.world import OPENING, StoredWorld
-from gearwright.core.action import Outlook, Project
-from gearwright.core.blanks import Blank
+from gearwright.core.action import Project, WorkLeft
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
+from gearwright.core.fields import InputField
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
 from gearwright.core.names import pick, unknown
@@ -20,7 +21,6 @@ from gearwright.core.record import CHARACTER, PROJECT, Thing
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
-from gearwright.core.scene import Scene
 from gearwright.core.wording import plain
 from gearwright.engine import DiceRule
 from gearwright.engine.dice_rule import checked_deadline
@@ -49,15 +49,15 @@ class View:
 
     @property
     def rulebook(self) -> Rulebook[Any]:
-        return self._world.scene().book
+        return self._world.draft().book
 
     def status(self, *, everything: bool = False) -> Status:
         """Characters and open projects, and the latest of all else unless `everything` is asked."""
-        with self._reading() as scene:
+        with self._reading() as draft:
             things, more = {}, {}
             for kind in self.kinds:
                 shown, more[kind] = self._listed(kind, everything=everything)
-                things[kind] = tuple(self._card(thing, scene) for thing in shown)
+                things[kind] = tuple(self._card(thing, draft) for thing in shown)
             settings = self._world.settings
             turn, turn_name = settings.record.turn, settings.record.turn_name
         more = {kind: count for kind, count in more.items() if count}
@@ -79,18 +79,18 @@ class View:
 
     def show(self, name: str, *, kind: str | None = None, within: float | None = None) -> Card:
         """A character, project or other thing. A project comes with its forecast from here on."""
-        with self._reading() as scene:
-            card = self._card(self._thing(name, kind), scene)
+        with self._reading() as draft:
+            card = self._card(self._thing(name, kind), draft)
         return replace(card, deadline=checked_deadline(within))
 
     def names(self, kind: str) -> list[str]:
         """The names of the things of one kind that are in play."""
         return self._world.names(kind, secret=True)
 
-    def blanks(self, kind: str) -> tuple[Blank, ...]:
+    def fields(self, kind: str) -> tuple[InputField, ...]:
         """What a form for a new thing of that kind asks."""
         addable = self.system.addable
-        return addable[pick(kind, addable, "kind", "kind")].blanks(self._world.scene())
+        return addable[pick(kind, addable, "kind", "kind")].fields(self._world.draft())
 
     def turns(self) -> dict[int, str]:
         """The name of each turn, by its number."""
@@ -147,24 +147,24 @@ class View:
 
     def rule(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Rule:
         """A rule with its inputs filled in from the campaign."""
-        with self._reading(by) as scene:
-            return prepare(scene, self.system, rule, inputs).rule
+        with self._reading(by) as draft:
+            return prepare(draft, self.system, rule, inputs).rule
 
     def levers(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> list[Lever]:
         """What `by` could change on their sheet to do better at a rule."""
-        with self._reading(by) as scene:
-            scene, typed = under_rules(scene, self.system, inputs)
+        with self._reading(by) as draft:
+            draft, typed = under_rules(draft, self.system, inputs)
             action, own = split(self.system, rule_named(self.system, rule), typed)
-            return list(action.levers(scene, own))
+            return list(action.levers(draft, own))
 
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw:
         """The same as a raw mapping, not yet validated, for a sweep to complete."""
-        with self._reading(by) as scene:
-            scene, typed = under_rules(scene, self.system, inputs)
+        with self._reading(by) as draft:
+            draft, typed = under_rules(draft, self.system, inputs)
             kind = rule_named(self.system, rule)
             action, own = split(self.system, kind, typed)
-            book = {"rulings": scene.book.rulings, "house_rules": scene.book.house_rules}
-            return action.inputs(scene, own) | (book if kind.game else {})
+            book = {"rulings": draft.book.rulings, "house_rules": draft.book.house_rules}
+            return action.inputs(draft, own) | (book if kind.game else {})
 
     def odds(
         self, rule: str, /, *, by: str | None = None, within: float | None = None, **inputs: Any
@@ -180,16 +180,16 @@ class View:
         question = self.system.command(command)
         if question.writes:
             raise NotAllowed(f"{command} changes the campaign, so it is not a question.")
-        with self._reading(by) as scene:
-            result = question(**options).perform(scene)
-        return result if scene.sees_secrets else replace(result, steps=known_steps(result.steps))
+        with self._reading(by) as draft:
+            result = question(**options).perform(draft)
+        return result if draft.sees_secrets else replace(result, steps=known_steps(result.steps))
 
     @contextmanager
-    def _reading(self, by: str | None = None) -> Iterator[Scene]:
+    def _reading(self, by: str | None = None) -> Iterator[Draft]:
         with self._store.database.transaction(write=False):
-            scene = self._world.scene()
-            scene.by = None if by is None else scene.find(self.system.sheet, by, "by")
-            yield scene
+            draft = self._world.draft()
+            draft.by = None if by is None else draft.find(self.system.sheet, by, "by")
+            yield draft
 
     def _thing(self, name: str, kind: str | None = None) -> Thing[Any]:
         """The thing of that name. Where kinds share it, the system's order of kinds decides."""
@@ -202,9 +202,9 @@ class View:
             unknown(name, names, kinds[0] if kind else "character or thing called"), "name"
         )
 
-    def _card(self, thing: Thing[Any], scene: Scene) -> Card:
+    def _card(self, thing: Thing[Any], draft: Draft) -> Card:
         sql = "SELECT version FROM things WHERE side = ? AND id = ?"
-        return card_of(thing, scene, self._store.value(sql, self._world.side, thing.id))
+        return card_of(thing, draft, self._store.value(sql, self._world.side, thing.id))
 
     def _entry(self, event: Event, turn: int) -> Entry:
         store, side = self._store, self._world.side
@@ -227,10 +227,10 @@ class View:
         return Entry.of(event.known, event=told_as, corrects=corrects, **shared)
 
 
-def card_of(thing: Thing[Any], scene: Scene, version: int, *, forecast: bool = True) -> Card:
-    record, owner = thing.record, scene.peek(thing.owner)
-    scene = replace(scene, by=owner, used={})
-    described = record.describe(thing, scene)
+def card_of(thing: Thing[Any], draft: Draft, version: int, *, forecast: bool = True) -> Card:
+    record, owner = thing.record, draft.peek(thing.owner)
+    draft = replace(draft, by=owner, used={})
+    described = record.describe(thing, draft)
     standing = record.standing() if isinstance(record, Project) else None
     under_way = standing and not standing.outcome
     return Card(
@@ -243,18 +243,18 @@ def card_of(thing: Thing[Any], scene: Scene, version: int, *, forecast: bool = T
         version=version,
         figures=described.figures,
         sections=tuple(section for section in described.sections if section.rows),
-        entries=record.entries(scene),
+        entries=record.entries(draft),
         wordings=record.wordings(),
         standing=standing,
-        outlooks=_outlooks(thing, scene) if forecast and under_way else (),
+        work_left=_work_left(thing, draft) if forecast and under_way else (),
     )
 
 
-def _outlooks(project: Thing[Any], scene: Scene) -> tuple[Outlook, ...]:
+def _work_left(project: Thing[Any], draft: Draft) -> tuple[WorkLeft, ...]:
     try:
-        return tuple(project.record.outlooks(project, scene))
+        return tuple(project.record.work_left(project, draft))
     except GearwrightError as refusal:
-        return (Outlook(note=plain(str(refusal))),)
+        return (WorkLeft(note=plain(str(refusal))),)
 
 
 class PlayerView(View):

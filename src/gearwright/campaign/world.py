@@ -11,12 +11,12 @@ from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.saved import SavedAction
 from gearwright.campaign.store import Side, Store
 from gearwright.core.action import Project
+from gearwright.core.draft import Draft, World
 from gearwright.core.errors import BadInput
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.record import Record, Thing
-from gearwright.core.scene import Scene, World
 from gearwright.core.system import System
 
 OPENING = "Opening"
@@ -89,10 +89,10 @@ class StoredWorld(World):
     def settings(self) -> Thing[Settings]:
         return self.select("id = ?", SETTINGS)[0]
 
-    def scene(self) -> Scene:
+    def draft(self) -> Draft:
         settings = self.settings.record
         book = self.system.game.rulebook(house_rules=settings.house)
-        return Scene(self, book, settings.turn, sees_secrets=self.side == "master")
+        return Draft(self, book, settings.turn, sees_secrets=self.side == "master")
 
     def get(self, thing_id: str) -> Thing[Any] | None:
         return next(iter(self.select("id = ?", thing_id)), None)

@@ -34,7 +34,7 @@ def new_command(
     file: str | None, system: str, name: str | None, example: bool, **given: Any
 ) -> None:
     """Start a campaign in a new file."""
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
     path = options.needed_path(file or given["campaign"])
     house = house_rules_from(given["house_rules"])
@@ -80,7 +80,7 @@ def export_command(**given: Any) -> None:
 def import_command(export: IO[bytes], **given: Any) -> None:
     """Make a new campaign file from an export."""
     from gearwright.campaign.transfer import MOST_BYTES
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
     path = options.needed_path(given["campaign"])
     with Campaign.import_(path, export.read(MOST_BYTES + 1)) as campaign:

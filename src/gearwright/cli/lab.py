@@ -16,7 +16,7 @@ from gearwright.core.wording import listed, plain, quoted
 
 if TYPE_CHECKING:
     from gearwright.core.rule import Rule
-    from gearwright.lab.cells import Draft
+    from gearwright.lab.cells import Setup
 
 LAB = "The balance lab"
 QUESTIONS = ("sweep", "solve", "compare", "advise")
@@ -89,7 +89,7 @@ def check_flags(given: Mapping[str, Any]) -> None:
         raise BadInput("--chance is what --solve aims for, so add --solve NAME, like --solve pool.")
 
 
-def answer(draft: "Draft", given: Mapping[str, Any]) -> Report:
+def answer(setup: "Setup", given: Mapping[str, Any]) -> Report:
     from gearwright.lab import advising, axes, comparing, solving, sweeping
 
     within, sides = given.get("within"), given.get("compare", ())
@@ -101,12 +101,12 @@ def answer(draft: "Draft", given: Mapping[str, Any]) -> Report:
         over = [(name.strip(), values if equals else None) for name, equals, values in pairs]
         with _progress() as watcher:
             rules = [(axes.RULES, sides)] if sides else []
-            return sweeping.sweep(draft, [*over, *rules], within=within, watcher=watcher)
+            return sweeping.sweep(setup, [*over, *rules], within=within, watcher=watcher)
     if sides:
-        return comparing.compare(draft, *(() if every_ruling else sides), within=within)
+        return comparing.compare(setup, *(() if every_ruling else sides), within=within)
     if given["advise"]:
-        return advising.advise(draft.rule({}), within=within, levers=draft.levers())
-    return solving.solve(draft, given["solve"], chance=given["chance"], within=within)
+        return advising.advise(setup.rule({}), within=within, levers=setup.levers())
+    return solving.solve(setup, given["solve"], chance=given["chance"], within=within)
 
 
 @contextmanager

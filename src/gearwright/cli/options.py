@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gearwright.cli.base import CAMPAIGN, Command
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw, singular
 from gearwright.core.names import key
 from gearwright.core.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
 ENVIRONMENT = "GEARWRIGHT_CAMPAIGN"
 IN_A_CAMPAIGN = "In a campaign"
@@ -46,41 +46,41 @@ def command(
 
 
 def input_options(
-    blanks: Iterable[Blank], heading: str, *, hidden: bool = False
+    fields: Iterable[InputField], heading: str, *, hidden: bool = False
 ) -> list[click.Parameter]:
     """No option is required or has a default here, because a sheet may supply it."""
-    return [_input_option(blank, heading, hidden) for blank in blanks]
+    return [_input_option(field, heading, hidden) for field in fields]
 
 
-def _input_option(blank: Blank, heading: str, hidden: bool) -> click.Parameter:
-    name = _INPUT + blank.name.replace(".", "__")
-    if blank.positional:
-        return click.Argument([name], nargs=-1, metavar=blank.name.upper())
-    shared: Raw = {"heading": heading, "field": blank.name, "help": _help(blank), "hidden": hidden}
-    if blank.kind == "switch":
-        flag = blank.flag if blank.default is False else f"{blank.flag}/--no-{blank.flag[2:]}"
+def _input_option(field: InputField, heading: str, hidden: bool) -> click.Parameter:
+    name = _INPUT + field.name.replace(".", "__")
+    if field.positional:
+        return click.Argument([name], nargs=-1, metavar=field.name.upper())
+    shared: Raw = {"heading": heading, "field": field.name, "help": _help(field), "hidden": hidden}
+    if field.kind == "switch":
+        flag = field.flag if field.default is False else f"{field.flag}/--no-{field.flag[2:]}"
         return Option([flag, name], is_flag=True, default=None, **shared)
     return Option(
-        [singular(blank.flag) if blank.kind == "table" else blank.flag, name],
-        multiple=blank.repeatable or blank.kind == "table",
-        metavar={"number": "N", "choice": "WORD", "table": "NAME=VALUE"}.get(blank.kind, "TEXT"),
-        shell_complete=completing(blank.names) if blank.names else _offering(blank.choices),
-        type=_Pair() if blank.kind == "table" else None,
+        [singular(field.flag) if field.kind == "table" else field.flag, name],
+        multiple=field.repeatable or field.kind == "table",
+        metavar={"number": "N", "choice": "WORD", "table": "NAME=VALUE"}.get(field.kind, "TEXT"),
+        shell_complete=completing(field.names) if field.names else _offering(field.choices),
+        type=_Pair() if field.kind == "table" else None,
         **shared,
     )
 
 
-def _help(blank: Blank) -> str:
+def _help(field: InputField) -> str:
     remarks = [
-        listed(blank.choices, "or"),
-        "repeatable" if blank.repeatable or blank.kind == "table" else "",
-        "required" if blank.required else "",
-        f"default {blank.default}"
-        if blank.default and isinstance(blank.default, int | str)
+        listed(field.choices, "or"),
+        "repeatable" if field.repeatable or field.kind == "table" else "",
+        "required" if field.required else "",
+        f"default {field.default}"
+        if field.default and isinstance(field.default, int | str)
         else "",
     ]
-    remark = "; ".join(filter(None, remarks if blank.kind != "switch" else []))
-    return f"{blank.help}  [{remark}]" if remark else blank.help
+    remark = "; ".join(filter(None, remarks if field.kind != "switch" else []))
+    return f"{field.help}  [{remark}]" if remark else field.help
 
 
 class _Pair(click.ParamType[dict[str, str]]):
@@ -149,7 +149,7 @@ def needed_path(given: str | None, context: click.Context | None = None) -> str:
 
 @contextmanager
 def opened(given: str | None, context: click.Context | None = None) -> Iterator["Campaign"]:
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
     with Campaign.open(needed_path(given, context)) as campaign:
         yield campaign

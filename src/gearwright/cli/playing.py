@@ -12,8 +12,8 @@ from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Command
 from gearwright.cli.options import command, input_options, opened, typed_inputs
 from gearwright.cli.output import emit, output_options
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import GearwrightError
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs
 from gearwright.core.system import System
 
@@ -43,13 +43,23 @@ class SystemCommand(Command):
         return [*self._added, *super().get_params(ctx)]
 
 
-def shift_options(system: System) -> list[click.Parameter]:
-    return input_options(blanks(system.shift), f"For {system.name}") if system.shift else []
+def work_options(system: System) -> list[click.Parameter]:
+    return (
+        input_options(fields_of(system.project_turn), f"For {system.name}")
+        if system.project_turn
+        else []
+    )
 
 
 def _every_input(system: System) -> list[click.Parameter]:
-    models: list[type[Inputs]] = [*system.rules, *system.actions, *filter(None, [system.shift])]
-    found: dict[str, Blank] = {blank.flag: blank for model in models for blank in blanks(model)}
+    models: list[type[Inputs]] = [
+        *system.rules,
+        *system.actions,
+        *filter(None, [system.project_turn]),
+    ]
+    found: dict[str, InputField] = {
+        field.flag: field for model in models for field in fields_of(model)
+    }
     return input_options(found.values(), "Inputs", hidden=True)
 
 
@@ -78,7 +88,7 @@ work_command = SystemCommand(
     "work",
     callback=_work,
     help=_work.__doc__,
-    more=shift_options,
+    more=work_options,
     params=[
         click.Argument(["project"], shell_complete=options.completing("project")),
         options.by_option("Who does the work this once, if not the project's owner."),

@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gearwright.campaign.preparing import Modified, rule_named
-from gearwright.campaign.saved import ACTION, action_blanks
+from gearwright.campaign.saved import ACTION, action_fields
 from gearwright.cli import options
 from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Group
 from gearwright.cli.options import command, input_options, opened, pairs, typed_inputs
 from gearwright.cli.output import emit, output_options
 from gearwright.cli.playing import SystemCommand
-from gearwright.core.blanks import blanks
 from gearwright.core.errors import BadInput, GearwrightError, NotFound
+from gearwright.core.fields import fields_of
 from gearwright.core.names import key
 from gearwright.core.system import System
 from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import counted, plain, quoted
 from gearwright.publish import layout, terminal
-from gearwright.workshop.matching import Pick
-from gearwright.workshop.plans import Plan, PlanLine
-from gearwright.workshop.votes import PLAN_CHARACTERS
+from gearwright.votes.matching import Pick
+from gearwright.votes.plans import Plan, PlanLine
+from gearwright.votes.reading import PLAN_CHARACTERS
 
 if TYPE_CHECKING:
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
 _STORY = "story"
 
@@ -180,12 +180,12 @@ class _RuleCommand(SystemCommand):
     def _flags(self, system: System) -> list[click.Parameter]:
         if self._words and not self._words[0].startswith("-"):
             rule = rule_named(system, self._words[0])
-            return input_options(action_blanks(system, rule).values(), f"For {rule.command}")
+            return input_options(action_fields(system, rule).values(), f"For {rule.command}")
         for flag, word in zip(self._words, self._words[1:], strict=False):
             with suppress(NotFound):
                 if not flag.startswith("-") or "=" in flag:
                     rule = rule_named(system, word)
-                    return input_options(action_blanks(system, rule).values(), "Inputs")
+                    return input_options(action_fields(system, rule).values(), "Inputs")
         return []
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
@@ -207,7 +207,7 @@ def _save(rule: str, name: str, **given: Any) -> None:
 @command(
     "roll",
     options.by_option("Who does it this once, if not its own character."),
-    *input_options(blanks(Modified), "Options"),
+    *input_options(fields_of(Modified), "Options"),
     *options.dice_options(),
     options.note_option(),
     *_shared(),

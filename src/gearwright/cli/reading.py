@@ -58,7 +58,7 @@ def show_command(name: str, **given: Any) -> None:
     if given["advise"]:
         from gearwright.lab.advising import advise_project
 
-        if not card.outlooks:
+        if not card.work_left:
             raise BadInput(
                 f"{card.name} is not a project in progress. For advice on a roll, add --advise "
                 "and --by to the rule's own command."

@@ -14,17 +14,17 @@ from gearwright.cli.base import Command, Group
 from gearwright.cli.options import IN_A_CAMPAIGN, Option, input_options, typed_inputs
 from gearwright.cli.output import Report, emit, output_options
 from gearwright.core import action
-from gearwright.core.blanks import blanks
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.rule import Documented, Rule
 from gearwright.core.system import System
-from gearwright.engine import Calculation, DiceRule, LongWork, play
+from gearwright.engine import Calculation, DiceRule, LongWork, roll_rule
 from gearwright.systems import load
 
 if TYPE_CHECKING:
     from gearwright.campaign.view import View
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
 ROLLING = "Rolling and forecasting"
 
@@ -64,8 +64,8 @@ def __getattr__(name: str) -> click.Command:
 
 def rule_command(rule: type[Rule], system: System | None) -> Command:
     played = system.action(rule) if system else action.Action
-    own = {blank.name for blank in blanks(rule)}
-    parameters = input_options(blanks(rule), "Inputs")
+    own = {field.name for field in fields_of(rule)}
+    parameters = input_options(fields_of(rule), "Inputs")
     prefix = f"{system.name} {rule.command}" if system else rule.command
     examples = [f"{prefix} {typed_out(rule, example)}".strip() for example in rule.examples]
     if issubclass(rule, DiceRule):
@@ -83,7 +83,9 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
         options.by_option(
             "Take the numbers from this character's sheet, and log the result.", IN_A_CAMPAIGN
         ),
-        *input_options([blank for blank in blanks(played) if blank.name not in own], IN_A_CAMPAIGN),
+        *input_options(
+            [field for field in fields_of(played) if field.name not in own], IN_A_CAMPAIGN
+        ),
     ]
     if played.starts:
         about = "Open a project of this name instead of rolling it to its end."
@@ -158,16 +160,16 @@ def _check_flags(given: Mapping[str, Any]) -> bool:
 def _answer(rule: type[Rule], typed: Raw, view: "View | None", given: Mapping[str, Any]) -> Report:
     """Play or forecast a rule without logging it."""
     if lab.questions(given):
-        from gearwright.lab.cells import Draft
+        from gearwright.lab.cells import Setup
 
-        return lab.answer(Draft(rule, typed, view, given["by"]), given)
+        return lab.answer(Setup(rule, typed, view, given["by"]), given)
     work = rule(**(view.inputs(rule.command, by=given["by"], **typed) if view else typed))
     if isinstance(work, Calculation):
         return work.result()
     assert isinstance(work, DiceRule)
     if given["odds"] or given["plot"]:
         return work.odds(within=given.get("within"))
-    return with_answers(given, lambda dice, choices, ask: play(work, dice, choices, ask=ask))
+    return with_answers(given, lambda dice, choices, ask: roll_rule(work, dice, choices, ask=ask))
 
 
 def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Mapping[str, Any]) -> Report:
@@ -204,7 +206,7 @@ def _campaign_command(command: type[action.Command], system: System) -> Command:
         command.command,
         callback=run,
         params=[
-            *input_options(blanks(command), "Inputs"),
+            *input_options(fields_of(command), "Inputs"),
             options.by_option("The character concerned."),
             *(logged if command.writes else [options.as_player_option()]),
             options.campaign_option(),
@@ -220,11 +222,11 @@ def _campaign_command(command: type[action.Command], system: System) -> Command:
 
 def typed_out(model: type[Documented], inputs: Mapping[str, Any]) -> str:
     """Inputs as the flags that give them."""
-    by_name = {blank.name: blank for blank in blanks(model)}
+    by_name = {field.name: field for field in fields_of(model)}
     words: list[str] = []
     for name, value in _flattened(model, inputs):
-        blank = by_name.get(name)
-        flag = blank.flag if blank else "--" + name.replace("_", "-")
+        field = by_name.get(name)
+        flag = field.flag if field else "--" + name.replace("_", "-")
         if isinstance(value, Mapping):
             value = [f"{inner}={one}" for inner, one in value.items()]
             flag = flag.removesuffix("s")
@@ -232,12 +234,12 @@ def typed_out(model: type[Documented], inputs: Mapping[str, Any]) -> str:
             if isinstance(one, bool):
                 words.append(flag if one else f"--no-{flag[2:]}")
             else:
-                words += [str(one)] if blank and blank.positional else [flag, str(one)]
+                words += [str(one)] if field and field.positional else [flag, str(one)]
     return shlex.join(words)
 
 
 def _flattened(model: type[Inputs], inputs: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    nested = {blank.name.partition(".")[0] for blank in blanks(model) if "." in blank.name}
+    nested = {field.name.partition(".")[0] for field in fields_of(model) if "." in field.name}
     for name, value in model.respelled(inputs).items():
         if name in nested and isinstance(value, Mapping):
             yield from ((f"{name}.{inner}", one) for inner, one in value.items())

@@ -63,8 +63,8 @@ def demo_command(**given: Any) -> None:
 
     They are made afresh each time, and thrown away when you stop.
     """
+    from gearwright.commands.campaign import Campaign
     from gearwright.systems import SYSTEMS
-    from gearwright.workshop.campaign import Campaign
 
     with tempfile.TemporaryDirectory(prefix="gearwright-demo-") as folder:
         for system in SYSTEMS:
@@ -75,7 +75,7 @@ def demo_command(**given: Any) -> None:
 def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_browser: bool) -> None:
     import webbrowser
 
-    from gearwright.web import foresight, server
+    from gearwright.web import project_forecasts, server
     from gearwright.web.site import LOOPBACK, Site
 
     addresses = server.lan_addresses() if lan else []
@@ -87,9 +87,9 @@ def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_bro
         own = site.address(site.links.master, port, shared=False)
         click.echo(f"Game master: {own}")
         _print_players_links(site, port)
-        click.echo(f"Campaigns are kept in {plain(str(site.shelf.folder))}. Ctrl+C stops.")
+        click.echo(f"Campaigns are kept in {plain(str(site.campaigns.folder))}. Ctrl+C stops.")
         if not no_browser:
-            foresight.warm_up()
+            project_forecasts.warm_up()
             threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
         # A search of everything that was imported would stall each open page.
         gc.freeze()
@@ -104,10 +104,10 @@ def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_bro
 def _print_players_links(site: "Site", port: int | None) -> None:
     import segno
 
-    from gearwright.workshop.campaign import Campaign
+    from gearwright.commands.campaign import Campaign
 
     links = []
-    for file in [site.shelf.named] if site.shelf.named else site.shelf.files().values():
+    for file in [site.campaigns.named] if site.campaigns.named else site.campaigns.files().values():
         # The home page says what is wrong with a file that cannot be opened.
         with suppress(CampaignError), Campaign.open(file) as campaign:
             links.append(

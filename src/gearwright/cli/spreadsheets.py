@@ -34,7 +34,7 @@ def _exporting() -> list[click.Parameter]:
 
 
 def _import(kind: str, file: IO[bytes], given: dict[str, Any]) -> None:
-    from gearwright.workshop.cells import MOST_BYTES
+    from gearwright.spreadsheets.cells import MOST_BYTES
 
     asked = {name: given[name] for name in ("preview", "update", "skip", "sheet", "secret")}
     with opened(given["campaign"]) as campaign:

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.record import PROJECT, Record, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Lever, Rule
-from gearwright.core.scene import Scene
 
 RuleT = TypeVar("RuleT", bound=Rule)
 
 
 @dataclass(frozen=True)
-class Outlook:
+class WorkLeft:
     """One row of a project's forecast: the work that is left, or a note if it cannot be said."""
 
     label: str = ""
@@ -46,8 +46,8 @@ class Project(Record):
         """Whether that character's player may make the next roll."""
         return thing.owner == character_id
 
-    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterable[Outlook]:
-        """The work from here on. `scene.by` is the owner. Players get this from their own copy."""
+    def work_left(self, thing: Thing[Any], draft: Draft) -> Iterable[WorkLeft]:
+        """The work from here on. `draft.by` is the owner. Players get this from their own copy."""
         raise NotImplementedError
 
 
@@ -58,38 +58,38 @@ class Action(Inputs, Generic[RuleT]):
     # Whether `--start` can open a project.
     starts: ClassVar[bool] = False
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         """The inputs that the campaign's catalogue and the sheet supply."""
         return {}
 
-    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+    def inputs(self, draft: Draft, typed: Raw) -> Raw:
         """All of the rule's inputs. What was typed wins, and its modifiers join the sheet's."""
-        supplied = self.from_campaign(scene, typed)
+        supplied = self.from_campaign(draft, typed)
         inputs = merged(supplied, typed)
         if supplied.get("modifiers") and isinstance(typed.get("modifiers"), list | tuple):
             inputs["modifiers"] = [*supplied["modifiers"], *typed["modifiers"]]
         return inputs
 
-    def levers(self, scene: Scene, typed: Raw) -> Iterable[Lever]:
+    def levers(self, draft: Draft, typed: Raw) -> Iterable[Lever]:
         """Advice that only the sheet can give, beside the rule's own."""
         return ()
 
-    def settle(self, scene: Scene, rule: RuleT, result: Result) -> None:
+    def settle(self, draft: Draft, rule: RuleT, result: Result) -> None:
         """Apply the effects of a result."""
 
-    def start(self, scene: Scene, rule: RuleT, typed: Raw) -> Project:
+    def start(self, draft: Draft, rule: RuleT, typed: Raw) -> Project:
         """The project that `--start` opens."""
         raise BadInput(f"{rule.title} is settled at once, so it cannot be started as a project.")
 
 
-class Shift(Inputs):
+class ProjectTurn(Inputs):
     """A project's next roll. Its fields are the flags of `gearwright work`."""
 
-    def rule(self, scene: Scene, project: Thing[Any]) -> Rule:
-        """The work that is left, of which one turn is played. `scene.by` does it."""
+    def rule(self, draft: Draft, project: Thing[Any]) -> Rule:
+        """The work that is left, of which one turn is played. `draft.by` does it."""
         raise NotImplementedError
 
-    def settle(self, scene: Scene, project: Thing[Any], rule: Any, result: Result) -> None:
+    def settle(self, draft: Draft, project: Thing[Any], rule: Any, result: Result) -> None:
         raise NotImplementedError
 
 
@@ -101,6 +101,6 @@ class Command(Documented):
     # Whether a player may do this for their own character.
     for_players: ClassVar[bool] = False
 
-    def perform(self, scene: Scene) -> Result:
+    def perform(self, draft: Draft) -> Result:
         """Players see the result's title, verdict, sections and public steps."""
         raise NotImplementedError

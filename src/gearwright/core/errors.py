@@ -1,4 +1,4 @@
-"""The errors that a user can cause. Each names its cause and the mend."""
+"""The errors that a user can cause. Each names its cause and the fix."""
 
 from collections.abc import Iterable
 from typing import ClassVar, NamedTuple

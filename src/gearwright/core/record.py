@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from gearwright.core import limits
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import match, match_loosely, unknown
 from gearwright.core.result import Section
 
 if TYPE_CHECKING:
-    from gearwright.core.scene import Scene
+    from gearwright.core.draft import Draft
 
 RecordT = TypeVar("RecordT", bound="Record", covariant=True)
 CHARACTER = "character"
@@ -27,7 +28,7 @@ class Description:
 
     summary: str = ""
     sections: tuple[Section, ...] = ()
-    figures: Mapping[str, Any] = field(default_factory=dict)
+    figures: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
 
 class Record(Inputs):
@@ -52,18 +53,18 @@ class Record(Inputs):
     def only(self, *fields: str) -> Raw:
         return self.model_dump(mode="json", include=set(fields))
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        entries = self.entries(scene)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        entries = self.entries(draft)
         return Description(sections=(Section.of("", entries.items()),), figures=entries)
 
     def revealed(self) -> Self:
         """The same record with its own secrets made public."""
         return self
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         """Apply what follows from values that the game master has just typed in."""
 
-    def wordings(self) -> tuple[Blank, ...]:
+    def wordings(self) -> tuple[InputField, ...]:
         """The entries that the game master puts into words as play goes on."""
         return ()
 
@@ -71,25 +72,25 @@ class Record(Inputs):
         return type(self)(**{**dict(self), **values})
 
     @classmethod
-    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
-        """What a form for this record asks. A `table` blank takes keys like `name.entry`."""
-        return blanks(cls)
+    def fields(cls, draft: Draft) -> tuple[InputField, ...]:
+        """What a form for this record asks. A `table` field takes keys like `name.entry`."""
+        return fields_of(cls)
 
-    def entries(self, scene: Scene) -> dict[str, str]:
+    def entries(self, draft: Draft) -> dict[str, str]:
         """The values as a user would type them: what `entered` reads, and a spreadsheet's row."""
         entries: dict[str, str] = {}
-        for blank in blanks(type(self)):
+        for field in fields_of(type(self)):
             value: Any = self
-            for name in blank.name.split("."):
+            for name in field.name.split("."):
                 value = getattr(value, name, None)
             if isinstance(value, Mapping):
-                entries |= {f"{blank.name}.{name}": as_typed(one) for name, one in value.items()}
+                entries |= {f"{field.name}.{name}": as_typed(one) for name, one in value.items()}
             else:
-                entries[blank.name] = as_typed(value)
+                entries[field.name] = as_typed(value)
         return entries
 
     @classmethod
-    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
+    def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
         """A record from what a user typed, laid over `old`. An empty value clears its entry."""
         if len(entries) > limits.ENTRIES:
             raise BadInput(f"That is past the limit of {limits.ENTRIES:,} entries for one thing.")
@@ -97,7 +98,7 @@ class Record(Inputs):
         faults: list[Problem] = []
         for name, value in entries.items():
             try:
-                cls.enter(values, name.strip(), "" if value is None else value, scene)
+                cls.enter(values, name.strip(), "" if value is None else value, draft)
             except BadInput as error:
                 faults += [Problem(problem.text, name) for problem in error.problems]
         try:
@@ -109,27 +110,27 @@ class Record(Inputs):
         return record
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         """Write one entry into `values`. Override it to accept the game's own shorthands."""
-        open_blanks = {blank.name.partition(".")[0]: blank for blank in blanks(cls)}
-        field, inner = cls.field_named(name), name.partition(".")[2].strip()
-        if field is None or field not in open_blanks:
-            raise BadInput(unknown(name, open_blanks, f"{cls.kind} value"))
-        blank = open_blanks[field]
-        if inner and blank.kind != "table" and blank.name == field:
-            raise BadInput(f"{field} is a single value, so leave out what follows the dot.")
+        open_fields = {field.name.partition(".")[0]: field for field in fields_of(cls)}
+        entry, inner = cls.field_named(name), name.partition(".")[2].strip()
+        if entry is None or entry not in open_fields:
+            raise BadInput(unknown(name, open_fields, f"{cls.kind} value"))
+        field = open_fields[entry]
+        if inner and field.kind != "table" and field.name == entry:
+            raise BadInput(f"{entry} is a single value, so leave out what follows the dot.")
         value = value.strip() if isinstance(value, str) else value
-        if blank.repeatable and isinstance(value, str) and value:
+        if field.repeatable and isinstance(value, str) and value:
             value = split_list(value)
-        if value != "" and blank.listed:
-            value = _spelled(blank, value, scene)
+        if value != "" and field.listed:
+            value = _spelled(field, value, draft)
         if inner:
-            table = values[field] = dict(values.get(field) or {})
-            values, field = table, match(inner, table) or inner
+            table = values[entry] = dict(values.get(entry) or {})
+            values, entry = table, match(inner, table) or inner
         if value == "":
-            values.pop(field, None)
+            values.pop(entry, None)
         else:
-            values[field] = value
+            values[entry] = value
 
 
 @dataclass(frozen=True)
@@ -149,15 +150,15 @@ def split_list(text: str) -> list[str]:
     return [entry.strip() for entry in text.replace(";", ",").split(",") if entry.strip()]
 
 
-def _spelled(blank: Blank, value: Any, scene: Scene) -> Any:
-    if blank.listed is None:
+def _spelled(field: InputField, value: Any, draft: Draft) -> Any:
+    if field.listed is None:
         return value
     if isinstance(value, list | tuple):
-        return [_spelled(blank, one, scene) for one in value]
-    names = list(blank.listed.names(scene.book.tables))
-    found = (match_loosely if blank.listed.closed else match)(str(value), names)
-    if found is None and blank.listed.closed:
-        raise BadInput(unknown(str(value), names, blank.listed.what))
+        return [_spelled(field, one, draft) for one in value]
+    names = list(field.listed.names(draft.book.tables))
+    found = (match_loosely if field.listed.closed else match)(str(value), names)
+    if found is None and field.listed.closed:
+        raise BadInput(unknown(str(value), names, field.listed.what))
     return found or value
 
 

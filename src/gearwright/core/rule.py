@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import SkipValidation
 
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, NotAllowed, Problem
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
 from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.marks import Mark
@@ -128,24 +128,24 @@ class Rule(Documented):
     def _spell_listed(self) -> list[Problem]:
         """Respell names from the rulebook as it has them, and report those that it lacks."""
         faults = []
-        for blank in _listed(type(self)):
-            given = getattr(self, blank.name)
-            if given is None or blank.listed is None:
+        for field in _listed(type(self)):
+            given = getattr(self, field.name)
+            if given is None or field.listed is None:
                 continue
-            names = list(blank.listed.names(self.book.tables))
+            names = list(field.listed.names(self.book.tables))
             # An open list also takes the user's own names, which must stay as they are.
-            find = match_loosely if blank.listed.closed else match
-            found = [(n, find(n, names)) for n in (given if blank.repeatable else [given])]
+            find = match_loosely if field.listed.closed else match
+            found = [(n, find(n, names)) for n in (given if field.repeatable else [given])]
             faults += [
-                Problem(unknown(name, names, blank.listed.what), blank.name)
+                Problem(unknown(name, names, field.listed.what), field.name)
                 for name, spelled in found
-                if spelled is None and blank.listed.closed
+                if spelled is None and field.listed.closed
             ]
             spelled = tuple(spelled or name for name, spelled in found)
-            self.__dict__[blank.name] = spelled if blank.repeatable else spelled[0]
+            self.__dict__[field.name] = spelled if field.repeatable else spelled[0]
         return faults
 
 
 @cache
-def _listed(rule: type[Rule]) -> tuple[Blank, ...]:
-    return tuple(blank for blank in blanks(rule) if blank.listed and "." not in blank.name)
+def _listed(rule: type[Rule]) -> tuple[InputField, ...]:
+    return tuple(field for field in fields_of(rule) if field.listed and "." not in field.name)

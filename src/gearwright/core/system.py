@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from gearwright.core.action import Action, Command, Project, Shift
+from gearwright.core.action import Action, Command, Project, ProjectTurn
 from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER, Record
 from gearwright.core.rule import Rule
@@ -27,7 +27,7 @@ class System:
     example: Example
     actions: tuple[type[Action[Any]], ...] = ()
     commands: tuple[type[Command], ...] = ()
-    shift: type[Shift] | None = None
+    project_turn: type[ProjectTurn] | None = None
 
     @property
     def name(self) -> str:

@@ -1,7 +1,7 @@
 """The kinds of rule: a calculation, a single roll, and long work."""
 
 from gearwright.engine.calculation import Calculation
-from gearwright.engine.dice_rule import DiceRule, Ending, play
+from gearwright.engine.dice_rule import DiceRule, Ending, roll_rule
 from gearwright.engine.long_work import NEVER, UNFINISHED, LongWork, RaceRule, forecast_all
 from gearwright.engine.single_roll import SingleRoll, Summary
 
@@ -16,5 +16,5 @@ __all__ = [
     "SingleRoll",
     "Summary",
     "forecast_all",
-    "play",
+    "roll_rule",
 ]

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.inputs import Frozen
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Rule
+from gearwright.core.work_budget import bounded
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sources import Dice, DiceSource, dice_source
 
@@ -30,7 +30,7 @@ class DiceRule(Rule):
     outcomes: ClassVar[tuple[str, ...]]
     successes: ClassVar[frozenset[str]]
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         raise NotImplementedError
 
     def forecast(self, within: float | None) -> Forecast:
@@ -44,7 +44,7 @@ class DiceRule(Rule):
         self, *, dice: Dice | None = None, seed: int | None = None, choices: Sequence[int] = ()
     ) -> Result:
         """Roll it, with `dice` from the table, a `seed`, or the operating system's generator."""
-        return play(self, dice_source(dice, seed), choices)
+        return roll_rule(self, dice_source(dice, seed), choices)
 
     def odds(self, *, within: float | None = None) -> Forecast:
         """Forecast it. `within` asks for the chance of success in that much of the rule's time."""
@@ -66,7 +66,7 @@ def checked_deadline(within: float | None) -> float | None:
     return within
 
 
-def play(
+def roll_rule(
     rule: DiceRule,
     source: DiceSource,
     choices: Sequence[int] = (),
@@ -77,7 +77,7 @@ def play(
     """Roll a rule. With `ask`, a choice raises `ChoiceWanted`; `turns` cuts long work short."""
     rule.require()
     table = LiveTable(source, choices, ask=ask, turns=turns)
-    ending = rule.played(table)
+    ending = rule.roll_live(table)
     source.finish()
     undecided = not rule.successes or ending.outcome == "unfinished"
     return Result(

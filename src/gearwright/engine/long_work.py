@@ -20,7 +20,7 @@ UNFINISHED = "unfinished"
 
 
 class LongWork(DiceRule):
-    """Work made of races. Its `played` asks `table.next_turn()` before every turn."""
+    """Work made of races. Its `roll_live` asks `table.next_turn()` before every turn."""
 
     # The unit of time, in the plural.
     unit: ClassVar[str]
@@ -28,12 +28,12 @@ class LongWork(DiceRule):
     def races(self) -> Sequence[Race]:
         raise NotImplementedError
 
-    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+    def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         """The forecast, from the solved `races`. End it with `timed_forecast`."""
         raise NotImplementedError
 
     def forecast(self, within: float | None) -> Forecast:
-        return self.foresee(solve(self.races()), within)
+        return self.forecast_from(solve(self.races()), within)
 
     def timed_forecast(
         self,
@@ -92,7 +92,7 @@ class RaceRule(LongWork):
     def races(self) -> Sequence[Race]:
         return [self.race()]
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         run = Run(self.race())
         while run.verdict is None and table.next_turn():
             if reason := self.stuck(run.turns + 1):
@@ -100,7 +100,7 @@ class RaceRule(LongWork):
             run.take_turn(table, self.heading(run.turns + 1))
         return self.conclude(run)
 
-    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+    def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         (finish,) = finishes
         chances = {NEVER: finish.never} if finish.never else {}
         for verdict, chance in finish.chances.items():
@@ -133,7 +133,9 @@ def forecast_all(
     for n, rule in enumerate(rules):
         try:
             if n in batched and isinstance(rule, LongWork):
-                forecasts.append(rule.foresee(list(islice(finishes, len(batched[n]))), within))
+                forecasts.append(
+                    rule.forecast_from(list(islice(finishes, len(batched[n]))), within)
+                )
             else:
                 forecasts.append(rule.odds(within=within))
         except GearwrightError as refusal:

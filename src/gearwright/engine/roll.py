@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
-from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.marks import Mark, about
 from gearwright.core.wording import number, spoken
+from gearwright.core.work_budget import spend
 from gearwright.dice.live import LiveTable
 from gearwright.dice.notation import Notation, parse
 from gearwright.dice.notation.limits import work_for
@@ -46,7 +46,7 @@ class Roll(DiceRule):
         dice = parse(self.expression)
         return {"expression": str(dice), "meaning": dice.words}
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         dice = parse(self.expression)
         table.say(f"{spoken(dice.words)}.")
         total = table.draw("Roll", dice)

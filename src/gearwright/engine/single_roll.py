@@ -35,7 +35,7 @@ class SingleRoll(DiceRule):
         """More for the forecast, from the chance of everything that `play` can return."""
         return Summary()
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         played = self.play(table)
         figures = played._asdict()
         return Ending(figures.pop("outcome"), self.verdict(played), figures)

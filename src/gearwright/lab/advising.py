@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from gearwright.core.action import Outlook
-from gearwright.core.effort import bounded
+from gearwright.core.action import WorkLeft
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.wording import plain, spoken
+from gearwright.core.work_budget import bounded
 from gearwright.engine import DiceRule
-from gearwright.lab.cells import Cell, Draft, tried
+from gearwright.lab.cells import Cell, Setup, tried
 from gearwright.lab.comparing import Variant
 from gearwright.lab.measures import difference
 
@@ -79,9 +79,9 @@ class ProjectAdvice:
         return {"title": self.title, "answer": self.answer, "cases": cases, "notes": [*self.notes]}
 
 
-class Foreseeable(Protocol):
+class Forecastable(Protocol):
     @property
-    def outlooks(self) -> Sequence[Outlook]: ...
+    def work_left(self) -> Sequence[WorkLeft]: ...
 
     @property
     def deadline(self) -> float | None: ...
@@ -92,10 +92,10 @@ def advise(rule: Rule, *, within: float | None = None, levers: Iterable[Lever] =
     """Try each of the rule's levers alone, after any `levers` that only a sheet knows of."""
     if not isinstance(rule, DiceRule):
         raise BadInput("Advice needs a rule with dice. Sweep this one instead.")
-    draft = Draft(type(rule), rule.given)
-    now = Cell({}, rule.odds(within=draft.deadline(within)))
+    setup = Setup(type(rule), rule.given)
+    now = Cell({}, rule.odds(within=setup.deadline(within)))
     every = [*levers, *rule.levers()]
-    found = tried(draft, [rule.respelled(lever.changes) for lever in every], within)
+    found = tried(setup, [rule.respelled(lever.changes) for lever in every], within)
     tips = []
     for lever, one in zip(every, found, strict=True):
         cell = Cell({}, one)
@@ -123,14 +123,14 @@ def _merit(rule: DiceRule, now: Cell, cell: Cell) -> tuple[float, ...]:
     return tuple(float(f"{figure:.9g}") for figure in merit)
 
 
-def advise_project(card: Foreseeable) -> ProjectAdvice:
+def advise_project(card: Forecastable) -> ProjectAdvice:
     """Advise on a project's card. A player's card holds only what the player knows."""
     cases, notes = [], []
-    for outlook in card.outlooks:
-        label, note = outlook.label, outlook.note
-        if isinstance(outlook.rule, DiceRule):
+    for left in card.work_left:
+        label, note = left.label, left.note
+        if isinstance(left.rule, DiceRule):
             try:
-                advice = advise(outlook.rule, within=card.deadline, levers=outlook.levers)
+                advice = advise(left.rule, within=card.deadline, levers=left.levers)
                 cases.append(replace(advice, title=label))
             except GearwrightError as refusal:
                 note = plain(str(refusal))

@@ -10,14 +10,14 @@ from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
 from gearwright.core.inputs import Raw, merged, singular
 from gearwright.core.names import key, match, pick, unknown
 from gearwright.core.rulebook import Ruling
 from gearwright.core.wording import listed, quoted, spoken
-from gearwright.lab.cells import Draft
+from gearwright.lab.cells import Setup
 
 MOST_CELLS = 10_000
 RULES = "rules"
@@ -56,25 +56,25 @@ def too_many(count: str) -> BadInput:
     )
 
 
-def blank_named(draft: Draft, name: str) -> Blank | None:
+def field_named(setup: Setup, name: str) -> InputField | None:
     """The input that a name stands for, spelled as its key or as its flag."""
     wanted = key(name.replace(".", " "))
-    for blank in blanks(draft.kind):
-        flag = singular(blank.flag) if blank.kind == "table" else blank.flag
-        if wanted in (key(blank.label), key(flag.replace(".", " "))):
-            return blank
+    for field in fields_of(setup.kind):
+        flag = singular(field.flag) if field.kind == "table" else field.flag
+        if wanted in (key(field.label), key(flag.replace(".", " "))):
+            return field
     return None
 
 
-def axes_from(draft: Draft, wanted: Iterable[tuple[str, Any]]) -> Iterator[Axis]:
+def axes_from(setup: Setup, wanted: Iterable[tuple[str, Any]]) -> Iterator[Axis]:
     """Values are any iterable, or text like `1..30` or `5,10,15`. None means every choice."""
     for name, values in wanted:
         if isinstance(values, Mapping):
-            yield from axes_from(draft, ((f"{name}.{n}", own) for n, own in values.items()))
+            yield from axes_from(setup, ((f"{name}.{n}", own) for n, own in values.items()))
         elif name == RULES:
-            yield rules_axis(draft, _values(name, values))
+            yield rules_axis(setup, _values(name, values))
         else:
-            yield _axis(draft, name, None if values is None else _values(name, values))
+            yield _axis(setup, name, None if values is None else _values(name, values))
 
 
 def _values(name: str, given: Any) -> list[Any]:
@@ -97,72 +97,72 @@ def _written(part: str) -> Iterable[Any]:
     return [part] if part else []
 
 
-def _axis(draft: Draft, name: str, values: list[Any] | None) -> Axis:
-    rulings = {ruling.name: ruling for ruling in draft.kind.game.rulings} if draft.kind.game else {}
+def _axis(setup: Setup, name: str, values: list[Any] | None) -> Axis:
+    rulings = {ruling.name: ruling for ruling in setup.kind.game.rulings} if setup.kind.game else {}
     prefix, _, rest = name.partition(".")
     if key(prefix) in ("ruling", "rulings"):
         return _ruling_axis(rulings[pick(rest, rulings, "ruling")], values)
-    blank, ruling = blank_named(draft, name), rulings.get(match(name, rulings) or "")
+    field, ruling = field_named(setup, name), rulings.get(match(name, rulings) or "")
     # Where an input and a ruling share a name, the values tell which is meant.
-    if ruling and (not blank or all(match(str(v), ruling.readings) for v in values or ())):
+    if ruling and (not field or all(match(str(v), ruling.readings) for v in values or ())):
         return _ruling_axis(ruling, values)
-    if blank is None:
+    if field is None:
         outer, _, entry = name.rpartition(".")
         if (
-            (holder := blank_named(draft, outer))
+            (holder := field_named(setup, outer))
             and entry
             and (holder.repeatable or holder.kind == "table")
         ):
-            return _entry_axis(draft, holder, entry, values)
-        names = [*(blank.name for blank in blanks(draft.kind)), *rulings]
+            return _entry_axis(setup, holder, entry, values)
+        names = [*(field.name for field in fields_of(setup.kind)), *rulings]
         raise NotFound(unknown(name, names, "input or ruling"))
-    typed = [_typed(blank, value) for value in values or _every_choice(draft, blank)]
+    typed = [_typed(field, value) for value in values or _every_choice(setup, field)]
     distinct = tuple({repr(value): value for value in typed}.values())
-    return Axis(blank.name, distinct, tuple(change_to(draft, blank, value) for value in distinct))
+    return Axis(field.name, distinct, tuple(change_to(setup, field, value) for value in distinct))
 
 
-def _entry_axis(draft: Draft, holder: Blank, entry: str, values: list[Any] | None) -> Axis:
+def _entry_axis(setup: Setup, holder: InputField, entry: str, values: list[Any] | None) -> Axis:
     """One named entry of an input that holds several, like `level.rogue` or `modifier.Rain`."""
-    blank = Blank(f"{holder.name}.{entry}")
-    distinct = tuple(dict.fromkeys(values or _every_choice(draft, blank)))
+    field = InputField(f"{holder.name}.{entry}")
+    distinct = tuple(dict.fromkeys(values or _every_choice(setup, field)))
     if holder.repeatable:
-        changes = (change_to(draft, holder, f"{entry}={value}") for value in distinct)
+        changes = (change_to(setup, holder, f"{entry}={value}") for value in distinct)
     else:
-        changes = (change_to(draft, blank, value) for value in distinct)
-    return Axis(blank.name, distinct, tuple(changes))
+        changes = (change_to(setup, field, value) for value in distinct)
+    return Axis(field.name, distinct, tuple(changes))
 
 
-def _every_choice(draft: Draft, blank: Blank) -> Sequence[Any]:
-    if blank.kind == "switch":
+def _every_choice(setup: Setup, field: InputField) -> Sequence[Any]:
+    if field.kind == "switch":
         return [False, True]
-    if choices := blank.choices or (blank.listed and [*blank.listed.names(draft.book.tables)]):
+    if choices := field.choices or (field.listed and [*field.listed.names(setup.book.tables)]):
         return choices
-    raise BadInput(f"Give {blank.name} the values to sweep, like {blank.name}=1..6.")
+    raise BadInput(f"Give {field.name} the values to sweep, like {field.name}=1..6.")
 
 
-def _typed(blank: Blank, value: Any) -> Any:
-    if value is None or blank.kind not in ("number", "switch"):
+def _typed(field: InputField, value: Any) -> Any:
+    if value is None or field.kind not in ("number", "switch"):
         return value
-    if isinstance(value, list | tuple) and blank.repeatable:
+    if isinstance(value, list | tuple) and field.repeatable:
         return value
-    wanted = int if blank.kind == "number" else bool
+    wanted = int if field.kind == "number" else bool
     if type(value) is wanted:
         return value
     try:
         return TypeAdapter(wanted).validate_python(value)
     except ValidationError:
         form = "whole numbers, like 1..30 or 5,10,15" if wanted is int else "no,yes"
-        raise BadInput(f"Sweep {blank.name} over {form}, not {quoted(value)}.") from None
+        raise BadInput(f"Sweep {field.name} over {form}, not {quoted(value)}.") from None
 
 
-def change_to(draft: Draft, blank: Blank, value: Any) -> Raw:
+def change_to(setup: Setup, field: InputField, value: Any) -> Raw:
     """One value of a repeatable input joins those that were given. A list replaces them."""
-    if blank.repeatable and not isinstance(value, list | tuple):
-        given: Any = draft.given
-        for name in blank.name.split("."):
+    if field.repeatable and not isinstance(value, list | tuple):
+        given: Any = setup.given
+        for name in field.name.split("."):
             given = given.get(name) if isinstance(given, Mapping) else getattr(given, name, None)
         value = [*(given if isinstance(given, list | tuple) else ()), value]
-    outer, *inner = blank.name.split(".")
+    outer, *inner = field.name.split(".")
     for name in reversed(inner):
         value = {name: value}
     return {outer: value}
@@ -176,18 +176,18 @@ def _ruling_axis(ruling: Ruling, values: list[Any] | None) -> Axis:
     return Axis(f"ruling.{ruling.name}", readings, changes)
 
 
-def rules_axis(draft: Draft, sides: Sequence[Side]) -> Axis:
+def rules_axis(setup: Setup, sides: Sequence[Side]) -> Axis:
     """The rules in force, then each side laid over them."""
-    game, book = draft.kind.game, draft.book
+    game, book = setup.kind.game, setup.book
     assert game is not None
     changes: dict[str, Raw] = {IN_FORCE: {}}
     for n, side in enumerate(sides, 1):
         label, house = _side(side)
         label = label or f"House rules {n}"
         # A side's rulings are the point of the comparison, so they beat the work's own.
-        rulings = chosen_rulings(merged(draft.given["rulings"], house.rulings))
+        rulings = chosen_rulings(merged(setup.given["rulings"], house.rulings))
         game.rulebook(rulings, house.over(book.house_rules) if book.house_rules else house)
-        own = draft.given["house_rules"]
+        own = setup.given["house_rules"]
         change = {"rulings": rulings, "house_rules": house.over(own) if own else house}
         changes[f"{label} ({n})" if label in changes else label] = change
     return Axis(RULES, tuple(changes), tuple(changes.values()))

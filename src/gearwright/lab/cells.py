@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
-from gearwright.core.blanks import blanks
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
+from gearwright.core.fields import fields_of
 from gearwright.core.forecast import Duration, Forecast
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Raw, merged
@@ -28,7 +28,7 @@ class Supplier(Protocol):
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw: ...
 
 
-class Draft:
+class Setup:
     """A rule's inputs, which may be incomplete until a sweep or a solution adds its own.
 
     The `view` is asked for every cell, because what the sheet of `by` gives can depend on the
@@ -74,17 +74,17 @@ class Draft:
         return checked_deadline(within)
 
 
-Work: TypeAlias = Rule | Draft
+Work: TypeAlias = Rule | Setup
 # Told how many cells are done, and how many there are.
 Watcher: TypeAlias = Callable[[int, int], None]
 
 
-def drafted(work: Work) -> Draft:
-    if isinstance(work, Draft):
+def drafted(work: Work) -> Setup:
+    if isinstance(work, Setup):
         return work
     if not isinstance(work, Rule):
         raise BadInput("Give a rule with its inputs, like quest.Check(pool=8, difficulty=2).")
-    return Draft(type(work), work.given)
+    return Setup(type(work), work.given)
 
 
 def overlaid(below: Raw, above: Mapping[str, Any]) -> Raw:
@@ -158,17 +158,17 @@ class Cell:
 
 
 def tried(
-    draft: Draft, changes: Sequence[Mapping[str, Any]], within: float | None
+    setup: Setup, changes: Sequence[Mapping[str, Any]], within: float | None
 ) -> Iterator[Forecast | Result | GearwrightError]:
     """The answer to each change, forecast as one batch. A refusal takes its answer's place."""
-    prepared = [_prepared(draft, change) for change in changes]
+    prepared = [_prepared(setup, change) for change in changes]
     forecasts = iter(forecast_all([p for p in prepared if isinstance(p, DiceRule)], within))
     return (next(forecasts) if isinstance(p, DiceRule) else p for p in prepared)
 
 
-def _prepared(draft: Draft, changes: Mapping[str, Any]) -> DiceRule | Result | GearwrightError:
+def _prepared(setup: Setup, changes: Mapping[str, Any]) -> DiceRule | Result | GearwrightError:
     try:
-        rule = draft.rule(changes)
+        rule = setup.rule(changes)
         if isinstance(rule, Calculation):
             return rule.result()
     except (BadInput, NotAllowed) as refusal:
@@ -185,19 +185,19 @@ def require_sense(cells: Sequence[Cell]) -> None:
         raise min(faults, key=lambda fault: len(fault.problems))
 
 
-def described(draft: Draft, varied: Sequence[str] = ()) -> str:
+def described(setup: Setup, varied: Sequence[str] = ()) -> str:
     """The inputs that stay the same, like "difficulty 2, tier 3"."""
-    offered = {blank.name.partition(".")[0] for blank in blanks(draft.kind)}
-    skipped = {*varied, *(draft.kind.model_fields.keys() - offered)}
-    words = [text for name, value in draft.given.items() for text in _said(name, value, skipped)]
-    usual = {r.name: r.default for r in draft.kind.game.rulings} if draft.kind.game else {}
+    offered = {field.name.partition(".")[0] for field in fields_of(setup.kind)}
+    skipped = {*varied, *(setup.kind.model_fields.keys() - offered)}
+    words = [text for name, value in setup.given.items() for text in _said(name, value, skipped)]
+    usual = {r.name: r.default for r in setup.kind.game.rulings} if setup.kind.game else {}
     words += [
         f"{name}={reading}"
-        for name, reading in draft.given["rulings"].items()
+        for name, reading in setup.given["rulings"].items()
         if f"ruling.{name}" not in skipped and reading != usual.get(name)
     ]
-    words[:0] = [f"the sheet of {draft.by}"] if draft.by else []
-    return ", ".join(words + ["house rules"] * bool(draft.given["house_rules"]))
+    words[:0] = [f"the sheet of {setup.by}"] if setup.by else []
+    return ", ".join(words + ["house rules"] * bool(setup.given["house_rules"]))
 
 
 def _said(name: str, value: Any, skipped: set[str]) -> Iterator[str]:

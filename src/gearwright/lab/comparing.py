@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput
 from gearwright.core.wording import listed
+from gearwright.core.work_budget import bounded
 from gearwright.lab.axes import IN_FORCE, RULES, Side, rules_axis
 from gearwright.lab.cells import Cell, Work, described, drafted, require_sense, tried
 from gearwright.lab.measures import difference
@@ -65,18 +65,18 @@ def compare(rule: Work, *sides: Side, within: float | None = None) -> Comparison
         return rulings_that_matter(rule, within=within)
     if len(sides) > MOST_SIDES:
         raise BadInput(f"This comparison is past the limit of {MOST_SIDES} sets of rules.")
-    draft = drafted(rule)
-    axis = rules_axis(draft, sides)
-    found = tried(draft, axis.changes, draft.deadline(within))
+    setup = drafted(rule)
+    axis = rules_axis(setup, sides)
+    found = tried(setup, axis.changes, setup.deadline(within))
     cells = [Cell({RULES: label}, one) for label, one in zip(axis.values, found, strict=True)]
-    return Comparison(draft.title, described(draft), _variants(cells, axis.values))
+    return Comparison(setup.title, described(setup), _variants(cells, axis.values))
 
 
 @bounded("comparison", "Compare one ruling at a time.")
 def rulings_that_matter(rule: Work, *, within: float | None = None) -> RulingsThatMatter:
     """Try every other reading of every ruling, one at a time."""
-    draft = drafted(rule)
-    game, in_force = draft.kind.game, draft.book.rulings
+    setup = drafted(rule)
+    game, in_force = setup.kind.game, setup.book.rulings
     assert game is not None
     others = [
         (ruling.name, reading)
@@ -86,12 +86,12 @@ def rulings_that_matter(rule: Work, *, within: float | None = None) -> RulingsTh
     ]
     changes = [{}, *({"rulings": {name: reading}} for name, reading in others)]
     inputs = [{}, *({f"ruling.{name}": reading} for name, reading in others)]
-    cells = list(map(Cell, inputs, tried(draft, changes, draft.deadline(within))))
+    cells = list(map(Cell, inputs, tried(setup, changes, setup.deadline(within))))
     base, *rest = _variants(cells, [IN_FORCE, *map("=".join, others)])
     matter = sorted((row for row in rest if row.change), key=lambda row: _weight(base, row))
     named = {name for row in matter for name in row.inputs}
     idle = tuple(name for name in in_force if f"ruling.{name}" not in named)
-    return RulingsThatMatter(draft.title, described(draft), (base, *matter), idle)
+    return RulingsThatMatter(setup.title, described(setup), (base, *matter), idle)
 
 
 def _variants(cells: Sequence[Cell], labels: Sequence[str]) -> tuple[Variant, ...]:

@@ -86,7 +86,7 @@ def _forecasts(cells: Sequence[Cell]) -> list[Forecast]:
 
 
 def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
-    """What a grid shows, most telling first."""
+    """What a grid shows, most disclosure first."""
     forecasts = _forecasts(cells)
     if not forecasts or not (forecasts[0].successes or forecasts[0].unit):
         figures = figure_measures(cells)
@@ -108,7 +108,7 @@ def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
 
 
 def all_measures(cells: Sequence[Cell]) -> list[Measure]:
-    """What a list of cells shows, most telling first."""
+    """What a list of cells shows, most disclosure first."""
     measures, forecasts = headline_measures(cells), _forecasts(cells)
     if not forecasts or measures[0].kind == "figure":
         measures += figure_measures(cells)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
-from gearwright.core.effort import bounded
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
+from gearwright.core.work_budget import bounded
 from gearwright.lab.axes import MOST_CELLS, RULES, Axis, axes_from, shown, too_many
 from gearwright.lab.cells import (
     Cell,
@@ -69,15 +69,15 @@ def sweep(
     `rules=["ours.toml"]` sets house rules beside the rules in force. A cell that the rules refuse
     says why in `refused`.
     """
-    draft = drafted(rule)
-    within = draft.deadline(within)
+    setup = drafted(rule)
+    within = setup.deadline(within)
     wanted = [*(over.items() if isinstance(over, Mapping) else over), *values.items()]
-    axes = tuple(islice(axes_from(draft, wanted), MOST_AXES + 1))
+    axes = tuple(islice(axes_from(setup, wanted), MOST_AXES + 1))
     total, names = _size(axes), [axis.name for axis in axes]
     inputs, changes = product(*(axis.values for axis in axes)), _changes(axes)
     rows: list[Cell] = []
     while batch := list(islice(changes, _WATCHED_BATCH if watcher else _BATCH)):
-        for found in tried(draft, batch, within):
+        for found in tried(setup, batch, within):
             if total > _BATCH and isinstance(found, Forecast):
                 # The turn-by-turn chances of thousands of cells would fill the memory.
                 found = replace(found, timing=None)
@@ -85,7 +85,7 @@ def sweep(
         if watcher:
             watcher(len(rows), total)
     require_sense(rows)
-    return Sweep(draft.title, described(draft, names), axes, tuple(rows))
+    return Sweep(setup.title, described(setup, names), axes, tuple(rows))
 
 
 def _size(axes: tuple[Axis, ...]) -> int:

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.result import Part
+from gearwright.core.work_budget import spend
 from gearwright.dice.table import Call, Draw, Spread, Table
 
 T = TypeVar("T", bound=Hashable)

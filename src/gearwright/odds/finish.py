@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gearwright.core.effort import spend
 from gearwright.core.forecast import ALMOST_CERTAIN, BARELY_POSSIBLE
+from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 
 # A cumulative chance this close to a percentile's share has reached it.

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
+from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 from gearwright.odds.finish import Finish, percentiles
 from gearwright.odds.moves import Moves, moves_of

@@ -50,7 +50,7 @@ def _sweep(sweep: Sweep) -> Iterator[Block]:
 
 
 def _listing(label: str, cells: Sequence[Cell]) -> Section:
-    """A row for each value of one input, shaded by the most telling figure."""
+    """A row for each value of one input, shaded by the most disclosure figure."""
     measures = all_measures(cells)
     if len(measures) == 1 and len(outcomes := outcome_measures(cells)) > 2:
         measures += outcomes

@@ -83,10 +83,10 @@ def _steps(steps: Sequence[Step]) -> Iterator[Block]:
 @blocks.register
 def _forecast(forecast: Forecast) -> Iterator[Block]:
     yield Heading(forecast.title, tags=("forecast",))
-    yield from foreseen(forecast)
+    yield from shown_odds(forecast)
 
 
-def foreseen(forecast: Forecast) -> Iterator[Block]:
+def shown_odds(forecast: Forecast) -> Iterator[Block]:
     if len(forecast.odds) > 1 or forecast.unit is None:
         yield Bars("", outcome_bars(forecast))
     if forecast.unit and (curve := forecast.curve()):
@@ -149,7 +149,7 @@ def _card(card: Card) -> Iterator[Block]:
     forecasts = card.forecasts
     if len(forecasts) == 1 and forecasts[0].forecast:
         yield Heading(forecasts[0].label or "From here", tags=("forecast",))
-        yield from foreseen(forecasts[0].forecast)
+        yield from shown_odds(forecasts[0].forecast)
     elif forecasts:
         yield Section.of("From here", [filter(None, (row.label, row.answer)) for row in forecasts])
 

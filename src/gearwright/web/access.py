@@ -16,12 +16,12 @@ from gearwright.campaign.playing import Playing
 from gearwright.campaign.reports import Card, Entry
 from gearwright.campaign.seat import Seat
 from gearwright.campaign.view import PlayerView, View
+from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import NotFound
 from gearwright.web.links import Link
 from gearwright.web.refusals import Forbidden, NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
-from gearwright.workshop.campaign import Campaign
 
 CAMPAIGNS = "/campaigns"
 # "View as player" is in the address, not in a cookie, so a tab on the big screen stays that way.
@@ -48,7 +48,7 @@ class Visit:
         return site_of(self.request)
 
     @property
-    def is_master(self) -> bool:
+    def is_game_master(self) -> bool:
         return self.role == "master"
 
     @property
@@ -70,12 +70,12 @@ class Visit:
 
     @property
     def own_dice(self) -> bool:
-        return self.view.own_dice if isinstance(self.view, Seat) else self.is_master
+        return self.view.own_dice if isinstance(self.view, Seat) else self.is_game_master
 
     def may_work(self, card: Card) -> bool:
         if card.standing is None or card.outcome or card.retired:
             return False
-        return self.view.may_work(card.name) if isinstance(self.view, Seat) else self.is_master
+        return self.view.may_work(card.name) if isinstance(self.view, Seat) else self.is_game_master
 
     def url(self, path: str = "", /, **query: Any) -> str:
         """The address of one of this campaign's pages, such as `url("/log", turn=2)`."""
@@ -102,8 +102,8 @@ class Visit:
 def admitted(request: Request, slug: str) -> tuple[Path, Link | None]:
     """A campaign's file, and the link that opens it. The game master needs none."""
     site = site_of(request)
-    path = site.shelf.files().get(slug)
-    if site.is_master(request):
+    path = site.campaigns.files().get(slug)
+    if site.is_game_master(request):
         if path is None:
             raise NotFound("There is no such campaign in this workshop.", "campaign")
         return path, None
@@ -149,9 +149,9 @@ async def _keeping(visit: Visiting) -> Visit:
     return visit
 
 
-async def _mastering(request: Request) -> Site:
+async def _as_game_master(request: Request) -> Site:
     site = site_of(request)
-    if site.is_master(request):
+    if site.is_game_master(request):
         return site
     if any(map(site.links.find, site.tokens(request))):
         raise Forbidden("Only the game master may do that.")
@@ -162,4 +162,4 @@ async def _mastering(request: Request) -> Site:
 Acting = Annotated[Visit, Depends(_acting)]
 Keeping = Annotated[Visit, Depends(_keeping)]
 # The game master, outside any campaign.
-Mastering = Annotated[Site, Depends(_mastering)]
+AsGameMaster = Annotated[Site, Depends(_as_game_master)]

@@ -16,11 +16,11 @@ from sse_starlette import EventSourceResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
+from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import CampaignError, GearwrightError
 from gearwright.web.access import admitted, visited
 from gearwright.web.refusals import Busy
 from gearwright.web.site import site_of
-from gearwright.workshop.campaign import Campaign
 
 SECONDS_BETWEEN_LOOKS = 0.3
 MOST_STREAMS = 500
@@ -69,7 +69,7 @@ def stream(request: Request, slug: str, *, as_player: bool) -> EventSourceRespon
     address = request.client.host if request.client else ""
     # The campaign is not held open while the stream lasts.
     with visited(request, slug, as_player=as_player) as visit:
-        file, master, first = visit.file, visit.is_master, visit.version
+        file, master, first = visit.file, visit.is_game_master, visit.version
     watcher.check_room(address)
     links, (_, link) = site_of(request).links, admitted(request, slug)
     token = link.token if link else links.master
@@ -78,7 +78,7 @@ def stream(request: Request, slug: str, *, as_player: bool) -> EventSourceRespon
         latest = first
         with watcher.counted(address), suppress(GearwrightError):
             yield str(latest)
-            while links.is_master(token) or links.find(token):
+            while links.is_game_master(token) or links.find(token):
                 if (version := await watcher.version(file, master=master)) > latest:
                     latest = version
                     yield str(latest)

@@ -1,16 +1,17 @@
-"""Forms made from blanks: what to draw, what was typed, and what was wrong with it."""
+"""Forms made from fields: what to draw, what was typed, and what was wrong with it."""
 
+import dataclasses
 import re
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from starlette.datastructures import FormData, ImmutableMultiDict
 
 from gearwright.campaign.view import View
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, GearwrightError, Problem
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key, match
 from gearwright.core.rulebook import Rulebook
@@ -29,34 +30,34 @@ async def _posted(request: Request) -> AsyncIterator[FormData]:
 Posted = Annotated[FormData, Depends(_posted)]
 
 
-def distinct(*groups: Iterable[Blank]) -> tuple[Blank, ...]:
-    """The blanks of several input classes. Where two share a name, the first is kept."""
-    found: dict[str, Blank] = {}
-    for blank in (blank for group in groups for blank in group):
-        found.setdefault(blank.name, blank)
+def distinct(*groups: Iterable[InputField]) -> tuple[InputField, ...]:
+    """The fields of several input classes. Where two share a name, the first is kept."""
+    found: dict[str, InputField] = {}
+    for field in (field for group in groups for field in group):
+        found.setdefault(field.name, field)
     return tuple(found.values())
 
 
-def optional(blanks: Iterable[Blank]) -> tuple[Blank, ...]:
-    """The same blanks where a sheet or an earlier roll may fill them in."""
-    return tuple(replace(blank, required=False) for blank in blanks)
+def optional(fields: Iterable[InputField]) -> tuple[InputField, ...]:
+    """The same fields where a sheet or an earlier roll may fill them in."""
+    return tuple(replace(field, required=False) for field in fields)
 
 
-def typed(blanks: Iterable[Blank], data: ImmutableMultiDict[str, Any]) -> dict[str, str]:
-    """The text in each of these blanks, empty ones too. A table's are named `table.entry`."""
+def typed(fields: Iterable[InputField], data: ImmutableMultiDict[str, Any]) -> dict[str, str]:
+    """The text in each of these fields, empty ones too. A table's are named `table.entry`."""
     texts = {name: value for name, value in data.multi_items() if isinstance(value, str)}
     values: dict[str, str] = {}
-    for blank in blanks:
-        if blank.kind == "table":
-            values |= {n: text for n, text in texts.items() if n.startswith(f"{blank.name}.")}
-            new = (data.getlist(f"{blank.name}:{half}") for half in ("name", "value"))
+    for field in fields:
+        if field.kind == "table":
+            values |= {n: text for n, text in texts.items() if n.startswith(f"{field.name}.")}
+            new = (data.getlist(f"{field.name}:{half}") for half in ("name", "value"))
             for name, text in zip(*new, strict=False):
                 if str(name).strip():
-                    values[f"{blank.name}.{str(name).strip()}"] = str(text)
-        elif blank.repeatable and blank.name in texts:
-            values[blank.name] = "\n".join(map(str, data.getlist(blank.name)))
-        elif blank.name in texts:
-            values[blank.name] = texts[blank.name]
+                    values[f"{field.name}.{str(name).strip()}"] = str(text)
+        elif field.repeatable and field.name in texts:
+            values[field.name] = "\n".join(map(str, data.getlist(field.name)))
+        elif field.name in texts:
+            values[field.name] = texts[field.name]
     return {name: text.replace("\r\n", "\n").strip() for name, text in values.items()}
 
 
@@ -73,8 +74,8 @@ def whole_number(text: object, name: str) -> int | None:
 class Form:
     """`book` and `view` supply the names to choose from. `name` keeps two forms' ids apart."""
 
-    blanks: Sequence[Blank]
-    values: Mapping[str, str] = field(default_factory=dict)
+    fields: Sequence[InputField]
+    values: Mapping[str, str] = dataclasses.field(default_factory=dict)
     name: str = "form"
     book: Rulebook[Any] | None = None
     view: View | None = None
@@ -84,21 +85,21 @@ class Form:
 
     @classmethod
     def sent(
-        cls, blanks: Sequence[Blank], data: ImmutableMultiDict[str, Any], **more: Any
+        cls, fields: Sequence[InputField], data: ImmutableMultiDict[str, Any], **more: Any
     ) -> "Form":
         """The form as it was posted, or as a query string fills it in."""
-        return cls(blanks, typed(blanks, data), **more)
+        return cls(fields, typed(fields, data), **more)
 
-    def raw(self, blanks: Iterable[Blank] | None = None) -> Raw:
-        """What was typed, as a rule takes it. An empty blank is left to the sheet or default."""
+    def raw(self, fields: Iterable[InputField] | None = None) -> Raw:
+        """What was typed, as a rule takes it. An empty field is left to the sheet or default."""
         raw: Raw = {}
-        for blank in self.blanks if blanks is None else blanks:
-            if blank.kind == "table":
-                if table := {name: text for name, text in self.entries(blank).items() if text}:
-                    raw[blank.name] = table
-            elif text := self.values.get(blank.name):
+        for field in self.fields if fields is None else fields:
+            if field.kind == "table":
+                if table := {name: text for name, text in self.entries(field).items() if text}:
+                    raw[field.name] = table
+            elif text := self.values.get(field.name):
                 lines = [line.strip() for line in text.splitlines() if line.strip()]
-                raw[blank.name] = lines if blank.repeatable else text
+                raw[field.name] = lines if field.repeatable else text
         return raw
 
     def text(self, name: str) -> str:
@@ -114,39 +115,39 @@ class Form:
         except ValueError:
             raise BadInput(f"{name} must be a number, not {quoted(text)}.", name) from None
 
-    def entries(self, blank: Blank) -> dict[str, str]:
-        start = f"{blank.name}."
+    def entries(self, field: InputField) -> dict[str, str]:
+        start = f"{field.name}."
         return {n.removeprefix(start): v for n, v in self.values.items() if n.startswith(start)}
 
-    def __getitem__(self, name: str) -> Blank:
-        return {blank.name: blank for blank in self.blanks}[name]
+    def __getitem__(self, name: str) -> InputField:
+        return {field.name: field for field in self.fields}[name]
 
     def __contains__(self, name: str) -> bool:
-        return any(blank.name == name for blank in self.blanks)
+        return any(field.name == name for field in self.fields)
 
     def id(self, name: str) -> str:
         return f"{self.name}-" + re.sub(r"[^\w.-]", lambda odd: f"_{ord(odd[0]):x}", name)
 
-    def options(self, blank: Blank) -> list[str]:
-        book = self.book or (self.view.rulebook if self.view and blank.listed else None)
+    def options(self, field: InputField) -> list[str]:
+        book = self.book or (self.view.rulebook if self.view and field.listed else None)
         names = [
-            *blank.choices,
-            *(blank.listed.names(book.tables) if blank.listed and book else ()),
+            *field.choices,
+            *(field.listed.names(book.tables) if field.listed and book else ()),
         ]
-        if blank.names and self.view:
-            names += self.view.names(blank.names)
+        if field.names and self.view:
+            names += self.view.names(field.names)
         return list(dict.fromkeys(map(str, names)))
 
-    def closed(self, blank: Blank) -> bool:
+    def closed(self, field: InputField) -> bool:
         """Whether to offer a menu: the options are all there is, and they hold what was typed."""
-        listed = blank.listed and blank.listed.closed and not blank.names
-        if blank.repeatable or not (blank.choices or listed):
+        listed = field.listed and field.listed.closed and not field.names
+        if field.repeatable or not (field.choices or listed):
             return False
-        options, text = self.options(blank), self.text(blank.name)
+        options, text = self.options(field), self.text(field.name)
         return bool(options) and (not text or match(text, options) is not None)
 
-    def chosen(self, blank: Blank) -> str | None:
-        return match(self.text(blank.name), self.options(blank))
+    def chosen(self, field: InputField) -> str | None:
+        return match(self.text(field.name), self.options(field))
 
     @property
     def status(self) -> int:
@@ -154,30 +155,30 @@ class Form:
         status = status_of(self.error) if self.error else 200
         return 400 if status == 404 else status
 
-    def problems(self, blank: Blank | None = None) -> list[str]:
-        """What is wrong with one blank or, with none, what belongs to no blank."""
+    def problems(self, field: InputField | None = None) -> list[str]:
+        """What is wrong with one field or, with none, what belongs to no field."""
         found = self.error.problems if self.error else ()
-        texts = [_labelled(p, blank) for p in found if self._blank_of(p) == blank]
+        texts = [_labelled(p, field) for p in found if self._field_of(p) == field]
         # A message that was written for the command line names a flag, which is a field here.
-        fields = {one.flag: f"“{one.label}”" for one in self.blanks} if texts else {}
-        return [re.sub(r"--[\w.-]*\w", lambda flag: fields.get(flag[0], flag[0]), t) for t in texts]
+        labels = {one.flag: f"“{one.label}”" for one in self.fields} if texts else {}
+        return [re.sub(r"--[\w.-]*\w", lambda flag: labels.get(flag[0], flag[0]), t) for t in texts]
 
-    def touched(self, blanks: Iterable[Blank]) -> bool:
+    def touched(self, fields: Iterable[InputField]) -> bool:
         """Whether any of these holds a value or a fault, so that they must not be folded away."""
-        return any(self.raw([blank]) or self.problems(blank) for blank in blanks)
+        return any(self.raw([field]) or self.problems(field) for field in fields)
 
-    def _blank_of(self, problem: Problem) -> Blank | None:
+    def _field_of(self, problem: Problem) -> InputField | None:
         parts = problem.field.split(".")
-        by_name = {key(blank.name): blank for blank in self.blanks}
+        by_name = {key(field.name): field for field in self.fields}
         names = [".".join(parts[:count]) for count in range(len(parts), 0, -1)] + parts[-1:]
         return next((by_name[key(name)] for name in names if key(name) in by_name), None)
 
 
-def _labelled(problem: Problem, blank: Blank | None) -> str:
+def _labelled(problem: Problem, field: InputField | None) -> str:
     """The message with the field's label for its key, and without the help that stands by it."""
-    if blank is None:
+    if field is None:
         return problem.text
-    text = problem.text.removesuffix(f" {blank.help}")
-    if text.startswith((f"{blank.name} ", f"{blank.name}:")):
-        return blank.label + text.removeprefix(blank.name)
+    text = problem.text.removesuffix(f" {field.help}")
+    if text.startswith((f"{field.name} ", f"{field.name}:")):
+        return field.label + text.removeprefix(field.name)
     return text

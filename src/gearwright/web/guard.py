@@ -14,7 +14,7 @@ from gearwright.web.rendering import API, refusal_json
 from gearwright.web.site import site_of
 
 BODY_BYTES = 2**20
-MASTER_BODY_BYTES = 64 * 2**20
+GAME_MASTER_BODY_BYTES = 64 * 2**20
 # Each address has an allowance that refills. A read takes one from it, and a write more.
 BURST = 1_000
 A_SECOND = 100
@@ -80,7 +80,9 @@ class Guard:
 
     def _check_size(self, request: Request, size: int) -> None:
         if size > BODY_BYTES:
-            most = MASTER_BODY_BYTES if site_of(request).is_master(request) else BODY_BYTES
+            most = (
+                GAME_MASTER_BODY_BYTES if site_of(request).is_game_master(request) else BODY_BYTES
+            )
             if size > most:
                 raise TooLarge(f"That is past the limit of {most // 2**20} MB for one request.")
 

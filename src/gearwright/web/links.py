@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
+from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import CampaignError
-from gearwright.workshop.campaign import Campaign
 
 FILE = "links.json"
 
@@ -59,7 +59,7 @@ class Links:
         """The name of the game master's cookie, with which every other cookie's name starts."""
         return f"gearwright-{self._current().workshop}"
 
-    def is_master(self, token: str) -> bool:
+    def is_game_master(self, token: str) -> bool:
         return _same(token, self.master)
 
     def find(self, token: str) -> Link | None:
@@ -90,7 +90,7 @@ class Links:
     def revoke(self, campaign: Campaign, character: str) -> None:
         self._put(campaign, character, None)
 
-    def renew_master(self) -> None:
+    def renew_game_master(self) -> None:
         with self._changing() as stored:
             stored.master = _token()
 

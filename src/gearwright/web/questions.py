@@ -1,4 +1,4 @@
-"""What the calculators and the lab ask of a rule. All of it is pure, so it can run in `slow`."""
+"""What the calculators and the lab ask of a rule. It is pure, so a worker can answer it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from gearwright.core.rule import Rule
 from gearwright.engine import Calculation, DiceRule
 from gearwright.engine.roll import Roll
 from gearwright.lab import advising, axes, comparing, solving, sweeping
-from gearwright.lab.cells import Draft
+from gearwright.lab.cells import Setup
 from gearwright.publish import charts, formats, layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
 from gearwright.systems import load
@@ -35,15 +35,15 @@ class Question:
     within: float | None = None
 
     @property
-    def draft(self) -> Draft:
-        return Draft(self.kind, self.inputs)
+    def setup(self) -> Setup:
+        return Setup(self.kind, self.inputs)
 
     def report(self) -> Any:
         rule = self.kind(**self.inputs)
         if isinstance(rule, Calculation):
             return rule.result()
         assert isinstance(rule, DiceRule)
-        return rule.odds(within=self.draft.deadline(self.within))
+        return rule.odds(within=self.setup.deadline(self.within))
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,13 @@ class Sweeping(Question):
             # That axis would read house rules from this machine's files.
             if key(name) == axes.RULES:
                 raise BadInput("Compare sets of rules, and sweep inputs and rulings.", "over")
-            for axis in axes.axes_from(self.draft, [(name, values)]):
+            for axis in axes.axes_from(self.setup, [(name, values)]):
                 if (cells := cells * len(axis.values)) > MOST_CELLS:
                     raise BadInput(
                         f"That is past the limit of {MOST_CELLS} cells in a browser. Use fewer "
                         "values, or the command line."
                     )
-        return sweeping.sweep(self.draft, self.over, within=self.within)
+        return sweeping.sweep(self.setup, self.over, within=self.within)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Solving(Question):
     chance: float = 0
 
     def report(self) -> Any:
-        return solving.solve(self.draft, self.name, chance=self.chance, within=self.within)
+        return solving.solve(self.setup, self.name, chance=self.chance, within=self.within)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Comparing(Question):
     def report(self) -> Any:
         sides: list[axes.Side] = [{name: reading} for name, reading in self.rulings.items()]
         sides += [self.house_rules] if self.house_rules else []
-        return comparing.compare(self.draft, *sides, within=self.within)
+        return comparing.compare(self.setup, *sides, within=self.within)
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def shown(question: Question) -> Shown:
     return Shown.of(question.report())
 
 
-def foreseen(rule: DiceRule) -> Shown:
+def shown_odds(rule: DiceRule) -> Shown:
     return Shown.of(rule.odds())
 
 

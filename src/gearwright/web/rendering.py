@@ -37,7 +37,7 @@ TEMPLATES.filters.update(
 
 
 def drawn(request: Request, template: str, /, **context: Any) -> str:
-    shared = {"request": request, "visit": None, "master": site_of(request).is_master(request)}
+    shared = {"request": request, "visit": None, "master": site_of(request).is_game_master(request)}
     return TEMPLATES.get_template(template).render(shared | context)
 
 

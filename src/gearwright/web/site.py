@@ -5,8 +5,8 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
+from gearwright.web.campaign_folder import CampaignFolder
 from gearwright.web.links import Links
-from gearwright.web.shelf import Shelf
 
 LOOPBACK = ("127.0.0.1", "localhost")
 
@@ -15,7 +15,7 @@ class Site:
     """`lan` holds this machine's addresses on the local network, if it is served there."""
 
     def __init__(self, folder: Path, *, named: Path | None = None, lan: Sequence[str] = ()) -> None:
-        self.shelf = Shelf(folder, named)
+        self.campaigns = CampaignFolder(folder, named)
         self.links = Links(folder)
         self.lan = tuple(lan)
 
@@ -36,8 +36,8 @@ class Site:
         ours = self.links.cookie
         return [token for name, token in request.cookies.items() if name.startswith(ours)]
 
-    def is_master(self, request: HTTPConnection) -> bool:
-        return any(map(self.links.is_master, self.tokens(request)))
+    def is_game_master(self, request: HTTPConnection) -> bool:
+        return any(map(self.links.is_game_master, self.tokens(request)))
 
 
 def site_of(request: HTTPConnection) -> Site:

@@ -105,14 +105,14 @@ def test_a_duel_step_by_step(table):
         campaign.work("Dawn", yields="Renald")
     looks = campaign.work("Dawn", dice=[3, 1, 1, 1], first={"asks": ["dex"]})
     assert looks.learned == {"first": {"dex": 18}, "second": {}}
-    assert campaign.show("Dawn").outlooks[0].rule.odds().odds == pytest.approx(whole.odds)
+    assert campaign.show("Dawn").work_left[0].rule.odds().odds == pytest.approx(whole.odds)
     assert campaign.work("Dawn", dice=[1, 20, 20, 1]).shaken == ["first"]
     # Shaken, Renald loses the initiative and misses AC 10 by one.
     assert campaign.work("Dawn", dice=[12, 9, 2, 2, 2, 3]).leader == "second"
     assert (hp(campaign, "Renald"), hp(campaign, "Sherron")) == (8, 10)
     fell = campaign.work("Dawn", dice=[2, 10, 6, 6])
     assert (fell.outcome, fell.conditions["second"]) == ("first_wins", "dying")
-    assert campaign.show("Dawn").outlooks[0].rule.odds().dies["second"] == pytest.approx(0.9**8)
+    assert campaign.show("Dawn").work_left[0].rule.odds().dies["second"] == pytest.approx(0.9**8)
     campaign.work("Dawn", dice=[11])
     assert campaign.work("Dawn", dice=[10]).conditions["second"] == "stable"
     assert hp(campaign, "Sherron") == -3

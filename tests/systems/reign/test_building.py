@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gearwright import BadInput, NotAllowed
 from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import Typed
-from gearwright.engine import play
+from gearwright.engine import roll_rule
 from gearwright.reign import Build
 
 POLISHER, POLISHERS, LOCK = "8,5,4,4,3,3,3,1", "10,7,6,6,5,4,3,2", "9,8,6,4,3,3,2,1"
@@ -41,7 +41,7 @@ def test_the_set_taken_and_what_it_gives(inputs, dice, expected):
 def test_the_player_sees_each_set_with_its_days_and_height():
     build = Build(pool="8+MD", familiarity="routine")
     with pytest.raises(ChoiceWanted) as wanted:
-        play(build, Typed(POLISHERS), ask=True)
+        roll_rule(build, Typed(POLISHERS), ask=True)
     options = wanted.value.choice.options
     assert options[:2] == ("3x6: 0.5 days (2 that day), height 6", "2x10: 1 day, height 10")
     assert len(options) == 7
@@ -51,12 +51,12 @@ def test_the_player_sees_each_set_with_its_days_and_height():
 @pytest.mark.parametrize("decided", [{"aim": "fastest"}, {"set_master": 6}])
 def test_an_aim_or_a_set_master_die_asks_nothing(decided):
     build = Build(pool="8+MD", familiarity="routine", **decided)
-    assert play(build, Typed(POLISHERS), ask=True).height == 6
+    assert roll_rule(build, Typed(POLISHERS), ask=True).height == 6
 
 
 def test_a_master_die_lost_to_a_penalty_cannot_be_set():
     build = Build(pool="4+MD", modifiers=[-1], set_master=3)
-    result = play(build, Typed("3,3,9,9"), ask=True)
+    result = roll_rule(build, Typed("3,3,9,9"), ask=True)
     assert (result.width, result.height) == (2, 9)
     assert "takes the Master Die" in result.steps[0].text
 

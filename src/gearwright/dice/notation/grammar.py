@@ -139,8 +139,8 @@ def _explodes(pool: Pool, sign: str, face: int) -> range:
     if sign == "x>":
         raise ValueError(_either(f"{dice}x", ">", face))
     if not 1 <= face <= pool.sides:
-        mend = f"To multiply, write {dice}*{face}." if sign == "x" else "Name one of its faces."
-        raise ValueError(f"A d{pool.sides} has no {face} to explode on. {mend}")
+        fix = f"To multiply, write {dice}*{face}." if sign == "x" else "Name one of its faces."
+        raise ValueError(f"A d{pool.sides} has no {face} to explode on. {fix}")
     faces = range(face, (pool.sides if sign == "x>=" else face) + 1)
     if len(faces) == pool.sides:
         raise ValueError("Every face explodes, so the roll would never end. Explode on fewer.")

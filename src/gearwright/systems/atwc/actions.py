@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action, Command
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
@@ -11,7 +12,6 @@ from gearwright.core.names import Name, match_loosely, unknown
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.core.wording import percent
 from gearwright.systems.atwc.attempt import DEVICE, MOST_DAMAGE, Attempt, DeviceName
 from gearwright.systems.atwc.device import Device
@@ -21,16 +21,16 @@ from gearwright.systems.atwc.ratings import Task, are_ratings, written
 from gearwright.systems.atwc.tech import Rating, Sheet
 
 
-def _device(scene: Scene, name: str) -> Thing[Device] | None:
+def _device(draft: Draft, name: str) -> Thing[Device] | None:
     """The campaign's device of that name, or None for ratings and for a catalogue's model."""
-    catalogue = scene.book.tables.catalogue
+    catalogue = draft.book.tables.catalogue
     model = match_loosely(name, catalogue)
     for spelling in filter(None, (name, model)):
-        if scene.lookup(Device, spelling):
-            return scene.find(Device, spelling, DEVICE)
+        if draft.lookup(Device, spelling):
+            return draft.find(Device, spelling, DEVICE)
     if model or are_ratings(name):
         return None
-    names = [*scene.world.names(DEVICE, secret=scene.sees_secrets), *catalogue]
+    names = [*draft.world.names(DEVICE, secret=draft.sees_secrets), *catalogue]
     hint = "Or give its ratings, like 'OM 2, R 3, C 4'."
     raise NotFound(f"{unknown(name, dict.fromkeys(names), DEVICE)} {hint}", DEVICE)
 
@@ -43,8 +43,8 @@ def _as_it_stands(device: Thing[Device]) -> Raw:
 class RatingAction(Action[Rating]):
     rule: ClassVar[type[Rule]] = Rating
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        sheet = scene.actor(Sheet).record.only("intelligence", "bonus") if scene.by else {}
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        sheet = draft.actor(Sheet).record.only("intelligence", "bonus") if draft.by else {}
         return {name: value for name, value in sheet.items() if value is not None}
 
 
@@ -53,13 +53,13 @@ class AttemptAction(Action[Attempt]):
 
     item: Annotated[Name | None, about("A name for the device that is constructed.")] = None
 
-    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+    def inputs(self, draft: Draft, typed: Raw) -> Raw:
         inputs = dict(typed)
-        if scene.by and "tech" not in typed:
-            inputs["tech"] = scene.actor(Sheet).record.rating(scene.book)
+        if draft.by and "tech" not in typed:
+            inputs["tech"] = draft.actor(Sheet).record.rating(draft.book)
             if inputs["tech"] is None:
                 raise BadInput(
-                    f"{scene.by.name} has no tech rating. Set intelligence or tech on the sheet.",
+                    f"{draft.by.name} has no tech rating. Set intelligence or tech on the sheet.",
                     "tech",
                 )
         if not isinstance(typed.get("device"), str) or "task" not in typed:
@@ -67,59 +67,59 @@ class AttemptAction(Action[Attempt]):
         wanted = _Wanted(device=typed["device"], task=typed["task"])
         if self.item and wanted.task != "construct":
             raise BadInput("item names a new device, so it goes only with construct.", "item")
-        if (device := _device(scene, wanted.device)) is None:
+        if (device := _device(draft, wanted.device)) is None:
             return inputs
-        lore = device.record.all_lore(scene)
-        before = lore.get(scene.by.id, {}).get(wanted.task) if scene.by else None
-        understood = before or common_knowledge(scene, lore, wanted.task)
+        lore = device.record.all_lore(draft)
+        before = lore.get(draft.by.id, {}).get(wanted.task) if draft.by else None
+        understood = before or common_knowledge(draft, lore, wanted.task)
         known = {
             "unfamiliar": device.record.unfamiliar and not understood,
             "failed_before": before is False,
         }
         return _as_it_stands(device) | known | inputs | {"device": device.name}
 
-    def settle(self, scene: Scene, rule: Attempt, result: Result) -> None:
-        device = scene.lookup(Device, rule.device)
+    def settle(self, draft: Draft, rule: Attempt, result: Result) -> None:
+        device = draft.lookup(Device, rule.device)
         if device and rule.unfamiliar and result.drawn:
-            device = _learn(scene, device, rule.task, worked_out=bool(result.succeeded))
+            device = _learn(draft, device, rule.task, worked_out=bool(result.succeeded))
         if rule.task == "construct":
-            self._construct(scene, device, rule, result)
+            self._construct(draft, device, rule, result)
         elif device is None:
-            scene.tell("It is not one of the campaign's devices, so only this attempt is kept.")
+            draft.tell("It is not one of the campaign's devices, so only this attempt is kept.")
         elif result.outcome == "damaged":
-            scene.update(device, broken=True, damage=min(MOST_DAMAGE, device.record.damage + 1))
+            draft.update(device, broken=True, damage=min(MOST_DAMAGE, device.record.damage + 1))
             worse = "is damaged further" if device.record.broken else "is now broken"
-            scene.tell(f"{device.name} {worse}.")
+            draft.tell(f"{device.name} {worse}.")
         elif result.succeeded and rule.task == "repair":
-            scene.update(device, broken=False, damage=0)
-            scene.tell(f"{device.name} is in working order.")
+            draft.update(device, broken=False, damage=0)
+            draft.tell(f"{device.name} is in working order.")
 
     def _construct(
-        self, scene: Scene, pattern: Thing[Device] | None, rule: Attempt, result: Result
+        self, draft: Draft, pattern: Thing[Device] | None, rule: Attempt, result: Result
     ) -> None:
         if result.outcome == "damaged":
-            scene.tell("The new mechanism is spoiled, so nothing is made.")
+            draft.tell("The new mechanism is spoiled, so nothing is made.")
         if not result.succeeded:
             return
         model = pattern.record.model if pattern else rule.device if rule.named else None
-        name = self.item or scene.free_name(DEVICE, model or "Device")
+        name = self.item or draft.free_name(DEVICE, model or "Device")
         familiarity = pattern.record.only("unfamiliar", "lore") if pattern else {}
         record = Device(model=model, ratings=written(rule.rated), **familiarity)
-        made = scene.create(name, record, scene.by)
-        record.overridden(made, scene)
-        scene.tell(f"New device: {made.name}.")
+        made = draft.create(name, record, draft.by)
+        record.overridden(made, draft)
+        draft.tell(f"New device: {made.name}.")
 
 
-def _learn(scene: Scene, device: Thing[Device], task: str, *, worked_out: bool) -> Thing[Device]:
-    who, record = scene.actor(Sheet), device.record
-    record.share(device, scene, pooled([record.all_lore(scene), {who.id: {task: worked_out}}]))
-    rulings, work = scene.book.rulings, f"{task} this model ({record.model})"
+def _learn(draft: Draft, device: Thing[Device], task: str, *, worked_out: bool) -> Thing[Device]:
+    who, record = draft.actor(Sheet), device.record
+    record.share(device, draft, pooled([record.all_lore(draft), {who.id: {task: worked_out}}]))
+    rulings, work = draft.book.rulings, f"{task} this model ({record.model})"
     if worked_out:
         shared = rulings["knowledge"] == "party" and not who.secret
-        scene.tell(f"{'The party' if shared else who.name} now knows how to {work}.")
+        draft.tell(f"{'The party' if shared else who.name} now knows how to {work}.")
     elif rulings["retries"] == "once":
-        scene.tell(f"{who.name} has had their one try at working out how to {work}.")
-    return scene.changed.get(device.id, device)
+        draft.tell(f"{who.name} has had their one try at working out how to {work}.")
+    return draft.changed.get(device.id, device)
 
 
 class _Wanted(Command):
@@ -143,25 +143,25 @@ class Who(_Wanted):
 
     unfamiliar: Annotated[bool, about("It is unfamiliar, whatever the campaign says.")] = False
 
-    def perform(self, scene: Scene) -> Result:
-        device = _device(scene, self.device)
+    def perform(self, draft: Draft) -> Result:
+        device = _device(draft, self.device)
         stands = _as_it_stands(device) if device else {"device": self.device}
-        rule = scene.rule(Attempt, tech=0, task=self.task, **stands)
+        rule = draft.rule(Attempt, tech=0, task=self.task, **stands)
         rule.require()
         able, barred = candidates(
-            scene,
-            scene.every(Sheet),
-            device.record.all_lore(scene) if device else {},
+            draft,
+            draft.every(Sheet),
+            device.record.all_lore(draft) if device else {},
             self.task,
             unfamiliar=self.unfamiliar or bool(device and device.record.unfamiliar),
         )
         if not able and not barred:
             raise NotAllowed("The party has no characters yet. Add one first.")
-        job = Job(scene.book, self.task, rule.rated[self.task], rule.damage)
+        job = Job(draft.book, self.task, rule.rated[self.task], rule.damage)
         plan = job.plan(able)
         barred |= {who.name: "has too little tech" for who in able if not job.chances(who)[0]}
         notes = [f"{name} {reason}." for name, reason in barred.items()]
-        unlimited = scene.book.rulings["retries"] == "unlimited"
+        unlimited = draft.book.rulings["retries"] == "unlimited"
         retrying = [one.who for one in plan.order if unlimited or not one.who.unfamiliar]
         if plan.risk:
             notes.append(f"The chance of damage along the way is {percent(plan.risk)}.")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from gearwright.core.draft import Draft
 from gearwright.core.record import Thing
-from gearwright.core.scene import Scene
 from gearwright.systems.atwc.party import Candidate
 from gearwright.systems.atwc.tech import Sheet
 
@@ -22,29 +22,29 @@ def pooled(lores: Iterable[Mapping[str, Mapping[str, bool]]]) -> Lore:
     return lore
 
 
-def who_did(scene: Scene, lore: Lore, task: str, *, worked_out: bool) -> list[str]:
+def who_did(draft: Draft, lore: Lore, task: str, *, worked_out: bool) -> list[str]:
     ids = (character for character, tasks in lore.items() if tasks.get(task) is worked_out)
-    return list(filter(None, map(scene.name_of, ids)))
+    return list(filter(None, map(draft.name_of, ids)))
 
 
-def common_knowledge(scene: Scene, lore: Lore, task: str) -> bool:
+def common_knowledge(draft: Draft, lore: Lore, task: str) -> bool:
     """A secret character is not of the party, and teaches it nothing."""
-    finders = (scene.peek(character) for character, tasks in lore.items() if tasks.get(task))
-    shared = scene.book.rulings["knowledge"] == "party"
+    finders = (draft.peek(character) for character, tasks in lore.items() if tasks.get(task))
+    shared = draft.book.rulings["knowledge"] == "party"
     return shared and any(finder and not finder.secret for finder in finders)
 
 
 def candidates(
-    scene: Scene, party: Iterable[Thing[Sheet]], lore: Lore, task: str, *, unfamiliar: bool
+    draft: Draft, party: Iterable[Thing[Sheet]], lore: Lore, task: str, *, unfamiliar: bool
 ) -> tuple[list[Candidate], dict[str, str]]:
     """Those of the party who may try, and why each of the others may not."""
-    unfamiliar = unfamiliar and not common_knowledge(scene, lore, task)
+    unfamiliar = unfamiliar and not common_knowledge(draft, lore, task)
     able, barred = [], {}
     for character in party:
-        tech, before = character.record.rating(scene.book), lore.get(character.id, {}).get(task)
+        tech, before = character.record.rating(draft.book), lore.get(character.id, {}).get(task)
         if tech is None:
             barred[character.name] = "has no tech rating"
-        elif unfamiliar and before is False and scene.book.rulings["retries"] == "once":
+        elif unfamiliar and before is False and draft.book.rulings["retries"] == "once":
             barred[character.name] = "has already failed"
         else:
             able.append(Candidate(character.name, tech, unfamiliar and not before))

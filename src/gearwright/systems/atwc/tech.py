@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.rulebook import Game
-from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.engine import Calculation
 from gearwright.systems.atwc.game import GAME, MOST_BONUS, Book
@@ -78,24 +78,24 @@ class Sheet(Record):
         return None if modifier is None else modifier + self.bonus
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         name = {"int": "intelligence", "technology": "tech"}.get(name.casefold(), name)
-        super().enter(values, name, value, scene)
+        super().enter(values, name, value, draft)
         if cls.field_named(name) == "intelligence":
             score = cls(intelligence=values.pop("intelligence", None)).intelligence
-            if score is not None and (faults := list(scene.book.tables.score_faults(score))):
+            if score is not None and (faults := list(draft.book.tables.score_faults(score))):
                 raise BadInput(faults)
             values["intelligence"] = score
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        tech = self.rating(scene.book)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        tech = self.rating(draft.book)
         values = {"intelligence": self.intelligence, "bonus": self.bonus or None, "tech": tech}
         stats = {name: value for name, value in values.items() if value is not None}
         rows = {spoken(name): str(value) for name, value in stats.items()}
         if self.tech is not None and len(stats) > 1:
             rows["Tech"] += " (as typed, whatever the Intelligence and bonus)"
         return Description(
-            "No tech rating yet" if tech is None else _summary(scene.book, tech),
+            "No tech rating yet" if tech is None else _summary(draft.book, tech),
             (Section.of("", rows.items()),),
             {"stats": stats},
         )

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Names, about
@@ -10,7 +11,6 @@ from gearwright.core.names import Name, key, match
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.systems.ironkingdoms import from_sheet
 from gearwright.systems.ironkingdoms.appraisal import Appraise
 from gearwright.systems.ironkingdoms.d20 import Parts, counting, total
@@ -44,29 +44,29 @@ class MatrixAction(Action[Matrix]):
     )
     save: Annotated[Name | None, about("Save the design under this name.")] = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         if self.design is None:
             return {}
-        return scene.find(Design, self.design, "design").record.only("count", "plates")
+        return draft.find(Design, self.design, "design").record.only("count", "plates")
 
-    def settle(self, scene: Scene, rule: Matrix, result: Result) -> None:
+    def settle(self, draft: Draft, rule: Matrix, result: Result) -> None:
         if self.save is None:
             return
         if self.design and key(self.design) == key(self.save):
-            saved = scene.find(Design, self.design)
-            if not scene.sees_secrets and saved.owner != scene.actor(Sheet).id:
+            saved = draft.find(Design, self.design)
+            if not draft.sees_secrets and saved.owner != draft.actor(Sheet).id:
                 raise NotAllowed(f"{saved.name} is not yours. Save it under another name.", "save")
-            scene.update(saved, count=rule.count, plates=rule.plates)
+            draft.update(saved, count=rule.count, plates=rule.plates)
         else:
-            saved = scene.create(self.save, Design(count=rule.count, plates=rule.plates), scene.by)
-        scene.tell(f"Saved as the design {saved.name}.")
+            saved = draft.create(self.save, Design(count=rule.count, plates=rule.plates), draft.by)
+        draft.tell(f"Saved as the design {saved.name}.")
 
 
 class DefenseAction(Action[Any]):
     rule: ClassVar[type[Rule]] = Defense
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        return actor(scene).record.inputs_of(self.rule) if scene.by else {}
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        return actor(draft).record.inputs_of(self.rule) if draft.by else {}
 
 
 class ArmorAction(DefenseAction):
@@ -76,18 +76,18 @@ class ArmorAction(DefenseAction):
 class FeatsAction(DefenseAction):
     rule: ClassVar[type[Rule]] = Feats
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        carried = actor(scene).record.carried(scene) if scene.by else []
-        return super().from_campaign(scene, typed) | {"carried": [one.name for one in carried]}
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        carried = actor(draft).record.carried(draft) if draft.by else []
+        return super().from_campaign(draft, typed) | {"carried": [one.name for one in carried]}
 
 
 class ProficiencyAction(DefenseAction):
     rule: ClassVar[type[Rule]] = Proficiency
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        carried = actor(scene).record.carried(scene) if scene.by else []
-        arms = [one.record.arm(scene.book.tables, one.name) for one in carried]
-        return super().from_campaign(scene, typed) | {"carried": arms}
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        carried = actor(draft).record.carried(draft) if draft.by else []
+        arms = [one.record.arm(draft.book.tables, one.name) for one in carried]
+        return super().from_campaign(draft, typed) | {"carried": arms}
 
 
 class _Fired(Inputs):
@@ -95,12 +95,12 @@ class _Fired(Inputs):
     penetration: Calibre = None
 
 
-def _guard(scene: Scene, who: Thing[Sheet], inputs: Raw, stance: Stance) -> Parts:
+def _guard(draft: Draft, who: Thing[Sheet], inputs: Raw, stance: Stance) -> Parts:
     """A character's AC against the weapon in `inputs`. The rule refuses an unknown one."""
-    tables, gun = scene.book.tables, _Fired(**{n: inputs.get(n) for n in _Fired.model_fields})
+    tables, gun = draft.book.tables, _Fired(**{n: inputs.get(n) for n in _Fired.model_fields})
     calibre = Arm.of(tables, None, gun.like, None, gun.penetration).penetration
     against = match(calibre, tables.penetration) if calibre else None
-    return counting(*who.record.armor_class(who.record.build(scene.book), against, stance))
+    return counting(*who.record.armor_class(who.record.build(draft.book), against, stance))
 
 
 class ShotAction(Action[Shot]):
@@ -112,20 +112,20 @@ class ShotAction(Action[Shot]):
     flanked: Annotated[bool, about("The target is flanked.")] = False
     dodging: Annotated[bool, about("The shooter is the subject of the target's Dodge.")] = False
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        weapon = in_hand(scene, scene.by, self.weapon)
-        inputs = from_sheet.shooter(scene, weapon, typed)
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        weapon = in_hand(draft, draft.by, self.weapon)
+        inputs = from_sheet.shooter(draft, weapon, typed)
         if self.target:
-            who = other(scene, self.target, "target")
+            who = other(draft, self.target, "target")
             stance = Stance(self.flat_footed, self.flanked, self.dodging, bool(typed.get("duel")))
-            parts = _guard(scene, who, inputs | typed, stance)
+            parts = _guard(draft, who, inputs | typed, stance)
             inputs |= {"ac": total(parts), "ac_parts": parts, "veiled_target": who.record.hidden}
         return inputs
 
-    def settle(self, scene: Scene, rule: Shot, result: Result) -> None:
+    def settle(self, draft: Draft, rule: Shot, result: Result) -> None:
         if self.target:
             fired = Fired(str(result.outcome), result.damage)
-            from_sheet.wound(scene, scene.find(Sheet, self.target), fired)
+            from_sheet.wound(draft, draft.find(Sheet, self.target), fired)
 
 
 class OverwatchAction(DefenseAction):
@@ -133,12 +133,12 @@ class OverwatchAction(DefenseAction):
 
     weapon: WeaponName = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        inputs = super().from_campaign(scene, typed)
-        if weapon := in_hand(scene, scene.by, self.weapon):
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        inputs = super().from_campaign(draft, typed)
+        if weapon := in_hand(draft, draft.by, self.weapon):
             inputs["loaded"] = weapon.record.capacity
-            if scene.by:
-                inputs["weapon_names"] = weapon.record.arm(scene.book.tables, weapon.name).names
+            if draft.by:
+                inputs["weapon_names"] = weapon.record.arm(draft.book.tables, weapon.name).names
         return inputs
 
 
@@ -149,13 +149,13 @@ class _Entering(Inputs):
 class VolleyAction(OverwatchAction):
     rule: ClassVar[type[Rule]] = Volley
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        weapon = in_hand(scene, scene.by, self.weapon)
-        return super().from_campaign(scene, typed) | from_sheet.shooter(scene, weapon, typed)
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        weapon = in_hand(draft, draft.by, self.weapon)
+        return super().from_campaign(draft, typed) | from_sheet.shooter(draft, weapon, typed)
 
-    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+    def inputs(self, draft: Draft, typed: Raw) -> Raw:
         """A target that bears a character's name has that sheet's AC."""
-        inputs = super().inputs(scene, typed)
+        inputs = super().inputs(draft, typed)
         try:
             targets = [
                 one.model_dump() for one in _Entering(targets=typed.get("targets", ())).targets
@@ -164,17 +164,17 @@ class VolleyAction(OverwatchAction):
             # The rule refuses the same, together with whatever else is wrong.
             return inputs
         for target in targets:
-            if scene.lookup(Sheet, target["name"]):
-                who = other(scene, target["name"], "target")
+            if draft.lookup(Sheet, target["name"]):
+                who = other(draft, target["name"], "target")
                 target |= {"name": who.name, "veiled": who.record.hidden}
                 if target["ac"] is None:
-                    target["ac"] = total(_guard(scene, who, inputs, Stance()))
+                    target["ac"] = total(_guard(draft, who, inputs, Stance()))
         return inputs | {"targets": targets}
 
-    def settle(self, scene: Scene, rule: Volley, result: Result) -> None:
+    def settle(self, draft: Draft, rule: Volley, result: Result) -> None:
         for name, damage in result.damage.items():
-            if who := scene.lookup(Sheet, name):
-                from_sheet.wound(scene, who, Fired(HIT, damage))
+            if who := draft.lookup(Sheet, name):
+                from_sheet.wound(draft, who, Fired(HIT, damage))
 
 
 class AppraiseAction(Action[Appraise]):
@@ -183,16 +183,16 @@ class AppraiseAction(Action[Appraise]):
     opponent: Annotated[CharacterName, about("The character who is sized up.")] = None
     unaware: Annotated[bool, about("The opponent does not notice, and so cannot bluff.")] = False
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         inputs: Raw = {}
-        if scene.by:
-            sheet = actor(scene).record
-            parts = sheet.build(scene.book).appraise
+        if draft.by:
+            sheet = actor(draft).record
+            parts = sheet.build(draft.book).appraise
             inputs = {"bonus": total(parts), "bonus_parts": parts, "veiled": sheet.hidden}
         if self.opponent:
-            foe = other(scene, self.opponent, "opponent")
-            build, weapon = foe.record.build(scene.book), in_hand(scene, foe, None)
-            arm = weapon.record.arm(scene.book.tables, weapon.name) if weapon else None
+            foe = other(draft, self.opponent, "opponent")
+            build, weapon = foe.record.build(draft.book), in_hand(draft, foe, None)
+            arm = weapon.record.arm(draft.book.tables, weapon.name) if weapon else None
             inputs |= {**true_facts(build, arm), "charisma": build.bonus("charisma").amount}
             inputs["bluff"] = None if self.unaware else total(build.skill("Bluff"))
         return inputs
@@ -208,31 +208,31 @@ class TacticsAction(Action[Tactics]):
         Name | None, about("The combat's name. Without one, this turn is a single combat.")
     ] = None
 
-    def _combat(self, scene: Scene) -> str:
-        return key(self.combat) if self.combat else f"turn {scene.turn}"
+    def _combat(self, draft: Draft) -> str:
+        return key(self.combat) if self.combat else f"turn {draft.turn}"
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         inputs: Raw = {}
-        if scene.by:
-            who = actor(scene)
-            parts = who.record.build(scene.book).skill(SKILL)
+        if draft.by:
+            who = actor(draft)
+            parts = who.record.build(draft.book).skill(SKILL)
             inputs = {"bonus": total(parts), "bonus_parts": parts, "veiled": who.record.hidden}
-            if use := who.record.tactics.get(self._combat(scene)):
+            if use := who.record.tactics.get(self._combat(draft)):
                 inputs["spent"] = (
                     f"{who.name} has had the one tactics roll of this combat, for {use}. If this "
                     "is a new combat, name it with --combat, or start a new turn."
                 )
-        if foes := [other(scene, name, "opponents").record for name in self.opponents]:
-            builds = [foe.build(scene.book) for foe in foes]
+        if foes := [other(draft, name, "opponents").record for name in self.opponents]:
+            builds = [foe.build(draft.book) for foe in foes]
             trained = [total(build.skill(SKILL)) for build in builds if build.ranks.get(SKILL)]
             inputs["opposing"] = max(trained, default=0)
             inputs["target_int"] = max(build.bonus("intelligence").amount for build in builds)
             inputs["veiled_target"] = any(foe.hidden for foe in foes)
         return inputs
 
-    def settle(self, scene: Scene, rule: Tactics, result: Result) -> None:
-        if scene.by and rule.use in ONCE_A_COMBAT:
-            who = scene.actor(Sheet)
-            rolled = [*who.record.tactics.items(), (self._combat(scene), rule.use)]
-            scene.update(who, tactics=dict(rolled[-COMBATS_REMEMBERED:]))
-            scene.tell(f"That was {who.name}'s one tactics roll of this combat.")
+    def settle(self, draft: Draft, rule: Tactics, result: Result) -> None:
+        if draft.by and rule.use in ONCE_A_COMBAT:
+            who = draft.actor(Sheet)
+            rolled = [*who.record.tactics.items(), (self._combat(draft), rule.use)]
+            draft.update(who, tactics=dict(rolled[-COMBATS_REMEMBERED:]))
+            draft.tell(f"That was {who.name}'s one tactics roll of this combat.")

@@ -101,7 +101,7 @@ class Duel(IronRule, LongWork):
         speed = total(one.initiative(holstered=self.holstered and not self.judged, shaken=shaken))
         return Gunman(one.name, one.typed.hp, first, usual, speed, one.typed.veiled)
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         return Bout(self, table).play()
 
     def public(self, result: Result) -> Result:
@@ -148,7 +148,7 @@ class Duel(IronRule, LongWork):
             return {SIDES.index(self.so_far.leader): 1.0}
         return distribution(gunfire.initiative, *sides)
 
-    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+    def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         if self._decided:
             return self._aftermath(self._decided, within)
         solved = dict(zip(self._gunmen, finishes, strict=True))
@@ -161,7 +161,7 @@ class Duel(IronRule, LongWork):
         fates = self._fates(exchange.falls)
         summary = fates._replace(
             sections=(*fates.sections, self._numbers()),
-            headline=f"{gunfire.prospects(chances, timing, self._names, within)} {fates.headline}",
+            headline=f"{gunfire.rows(chances, timing, self._names, within)} {fates.headline}",
         )
         return self.timed_forecast(chances, timing, within, summary)
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name
 from gearwright.core.record import Thing
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted
 from gearwright.systems.ironkingdoms.d20 import STANDING, condition, total
 from gearwright.systems.ironkingdoms.duellists import Duellist
@@ -23,36 +23,36 @@ WeaponName = Annotated[
 ]
 
 
-def readable(scene: Scene, who: Thing[Sheet]) -> Thing[Sheet]:
+def readable(draft: Draft, who: Thing[Sheet]) -> Thing[Sheet]:
     """Any roll or forecast from a hidden sheet could be worked back to its numbers."""
-    if who.record.hidden and not scene.sees_secrets:
+    if who.record.hidden and not draft.sees_secrets:
         raise NotAllowed(f"{who.name}'s sheet is hidden, so only the game master can use it.")
     return who
 
 
-def actor(scene: Scene) -> Thing[Sheet]:
-    return readable(scene, scene.actor(Sheet))
+def actor(draft: Draft) -> Thing[Sheet]:
+    return readable(draft, draft.actor(Sheet))
 
 
-def other(scene: Scene, name: str, field: str) -> Thing[Sheet]:
-    who = readable(scene, scene.find(Sheet, name, field))
-    if scene.by and who.id == scene.by.id:
+def other(draft: Draft, name: str, field: str) -> Thing[Sheet]:
+    who = readable(draft, draft.find(Sheet, name, field))
+    if draft.by and who.id == draft.by.id:
         raise BadInput(f"{who.name} cannot be their own {field}. Name someone else.", field)
     return who
 
 
 def in_hand(
-    scene: Scene, who: Thing[Sheet] | None, name: str | None, field: str = "weapon"
+    draft: Draft, who: Thing[Sheet] | None, name: str | None, field: str = "weapon"
 ) -> Thing[SavedWeapon] | None:
     if name:
-        return weapon_named(scene, name, field)
-    carried = who.record.carried(scene) if who else []
-    return scene.use(carried[0]) if carried else None
+        return weapon_named(draft, name, field)
+    carried = who.record.carried(draft) if who else []
+    return draft.use(carried[0]) if carried else None
 
 
-def shooter(scene: Scene, weapon: Thing[SavedWeapon] | None, typed: Raw) -> Raw:
+def shooter(draft: Draft, weapon: Thing[SavedWeapon] | None, typed: Raw) -> Raw:
     """A shot's inputs from the weapon, and from the sheet of whoever acts."""
-    tables = scene.book.tables
+    tables = draft.book.tables
     kept = weapon.record.only(*Weapon.model_fields) if weapon else {"damage": "1"}
     gun = Weapon(**kept | {name: typed[name] for name in ("like", "increment") if name in typed})
     name = weapon.name if weapon else None
@@ -60,9 +60,9 @@ def shooter(scene: Scene, weapon: Thing[SavedWeapon] | None, typed: Raw) -> Raw:
     if weapon:
         inputs = weapon.record.only("damage", "threat", "multiplier", "increment")
         inputs["penetration"] = gun.arm(tables, name).penetration
-    if scene.by:
-        sheet = actor(scene).record
-        aim, close = (gun.aim(sheet.build(scene.book), name, feet) for feet in (None, 0))
+    if draft.by:
+        sheet = actor(draft).record
+        aim, close = (gun.aim(sheet.build(draft.book), name, feet) for feet in (None, 0))
         inputs["point_blank"] = total(close.attack) - total(aim.attack), close.damage - aim.damage
         inputs |= {"attack": total(aim.attack), "attack_parts": aim.attack, "veiled": sheet.hidden}
         inputs |= {"damage_bonus": aim.damage, "increment": aim.increment}
@@ -78,18 +78,18 @@ def duellist(who: Thing[Sheet], weapon: Thing[SavedWeapon] | None) -> Raw:
     return inputs
 
 
-def set_hp(scene: Scene, who: Thing[Sheet], hp: int) -> None:
+def set_hp(draft: Draft, who: Thing[Sheet], hp: int) -> None:
     before = who.record.hp
     if before is not None and hp != before:
-        scene.update(who, hp=hp)
+        draft.update(who, hp=hp)
         change = f"{who.name}: {before} → {counted(hp, 'hit point')}."
-        scene.tell(change, secret=who.record.hidden)
+        draft.tell(change, secret=who.record.hidden)
 
 
-def wound(scene: Scene, who: Thing[Sheet], fired: Fired) -> None:
+def wound(draft: Draft, who: Thing[Sheet], fired: Fired) -> None:
     if who.record.hp is None or not fired.damage:
         return
-    hp = wounded(scene.book.tables, who.record.hp, fired)
-    set_hp(scene, who, hp)
-    if (state := condition(scene.book.tables.combat, hp)) != STANDING:
-        scene.tell(f"{who.name} is {state}.")
+    hp = wounded(draft.book.tables, who.record.hp, fired)
+    set_hp(draft, who, hp)
+    if (state := condition(draft.book.tables.combat, hp)) != STANDING:
+        draft.tell(f"{who.name} is {state}.")

@@ -163,7 +163,7 @@ def ending(outcome: str, names: Sequence[str]) -> str:
     return words.get(outcome) or outcome.replace("_", " ")
 
 
-def prospects(
+def rows(
     chances: dict[str, float], timing: Timetable, names: Sequence[str], within: float | None
 ) -> str:
     """A forecast's answer: who wins, and how soon."""

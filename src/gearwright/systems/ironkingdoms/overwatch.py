@@ -210,7 +210,7 @@ class Volley(Watching, Shooting, SingleRoll):
         hits = table.total([bind(_hits, attack) for attack in self._attacks])
         return Volleyed(self._outcome(hits), hits)
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         """The same shots as `play`, with each target's damage kept apart."""
         damage: dict[str, int] = {}
         rows = []

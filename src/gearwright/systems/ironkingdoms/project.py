@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from gearwright.core.action import Action, Outlook, Project, Shift, Standing
+from gearwright.core.action import Action, Project, ProjectTurn, Standing, WorkLeft
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, about
@@ -13,7 +14,6 @@ from gearwright.core.names import pick
 from gearwright.core.record import PROJECT, Description, Thing
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted
 from gearwright.engine import UNFINISHED
 from gearwright.systems.ironkingdoms import bout
@@ -76,18 +76,18 @@ class DuelProject(Project):
         done = min(_STEPS, bout.STAGES.index(now.stage))
         return Standing(done, _STEPS, now.decided if now.stage == bout.OVER else None)
 
-    def names(self, scene: Scene) -> list[str]:
-        return [scene.name_of(self.duellists[side]) or "Someone" for side in SIDES]
+    def names(self, draft: Draft) -> list[str]:
+        return [draft.name_of(self.duellists[side]) or "Someone" for side in SIDES]
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        now, names = self.so_far, self.names(scene)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        now, names = self.so_far, self.names(draft)
         style = "Judged" if self.judged else "From holsters" if self.holstered else "Unjudged"
         limit = f", for {counted(self.rounds, 'round')} at most" if self.rounds else ""
         facts = [("Terms", f"{style}, at {self.range} ft{limit}"), ("Rounds fired", now.rounds)]
         learned = {**self.learned, **self.learned_secretly}
         rows = []
         for side, name in zip(SIDES, names, strict=True):
-            sheet = scene.peek(self.duellists[side])
+            sheet = draft.peek(self.duellists[side])
             hp = sheet.record.hp if sheet else None
             state = "shaken" if side in now.shaken else self.conditions.get(side, STANDING)
             believes = (told(learned[side]) or "nothing") if side in learned else ""
@@ -96,7 +96,7 @@ class DuelProject(Project):
         news = f"{bout.decision(now.decided, names)}. " if now.decided else ""
         figures = now.model_dump(mode="json", exclude={"decided"}) | self.only("conditions")
         figures |= {"duellists": dict(zip(SIDES, names, strict=True)), "learned": learned}
-        if scene.sees_secrets or self.bluffs_known:
+        if draft.sees_secrets or self.bluffs_known:
             figures["deceived"] = {side: side in self.deceived for side in SIDES}
         columns = ("Duellist", "Hit points", "Condition", "Believes of the foe")
         return Description(
@@ -105,15 +105,15 @@ class DuelProject(Project):
             figures,
         )
 
-    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
-        for who in self.sheets(scene):
-            if who.record.hidden and not scene.sees_secrets:
-                yield Outlook(note=f"No forecast: {who.name}'s sheet is hidden.")
+    def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
+        for who in self.sheets(draft):
+            if who.record.hidden and not draft.sees_secrets:
+                yield WorkLeft(note=f"No forecast: {who.name}'s sheet is hidden.")
                 return
-        yield Outlook(rule=NextStep().rule(scene, thing))
+        yield WorkLeft(rule=NextStep().rule(draft, thing))
 
-    def sheets(self, scene: Scene) -> list[Thing[Sheet]]:
-        sheets = [scene.get(Sheet, self.duellists[side]) for side in SIDES]
+    def sheets(self, draft: Draft) -> list[Thing[Sheet]]:
+        sheets = [draft.get(Sheet, self.duellists[side]) for side in SIDES]
         if None in sheets:
             raise NotAllowed("Only the game master knows both duellists.")
         return [sheet for sheet in sheets if sheet]
@@ -133,10 +133,10 @@ class DuelProject(Project):
         return self.replace(**values)
 
 
-def _hurt(scene: Scene, sheets: Sequence[Thing[Sheet] | None], result: Result) -> None:
+def _hurt(draft: Draft, sheets: Sequence[Thing[Sheet] | None], result: Result) -> None:
     for side, who in zip(SIDES, sheets, strict=True):
         if who:
-            set_hp(scene, who, result.hp[side])
+            set_hp(draft, who, result.hp[side])
 
 
 def _unready(who: Thing[Sheet], inputs: Raw) -> Iterator[str]:
@@ -146,41 +146,41 @@ def _unready(who: Thing[Sheet], inputs: Raw) -> Iterator[str]:
         yield f"{who.name} has no weapon. Save one, and set it among the sheet's weapons."
 
 
-class NextStep(Shift):
+class NextStep(ProjectTurn):
     yields: Annotated[CharacterName, about("The duellist who yields, after the appraisal.")] = None
     first: Tells | None = None
     second: Tells | None = None
     tended: Tended = False
 
-    def rule(self, scene: Scene, project: Thing[DuelProject]) -> Duel:
+    def rule(self, draft: Draft, project: Thing[DuelProject]) -> Duel:
         duel = project.record
-        sheets, inputs = duel.sheets(scene), duel.only(*_TERMS, "so_far")
+        sheets, inputs = duel.sheets(draft), duel.only(*_TERMS, "so_far")
         inputs["tended"] = duel.tended or self.tended
         if self.yields:
-            inputs["yields"] = self._yielding(scene, sheets)
+            inputs["yields"] = self._yielding(draft, sheets)
         if (self.first or self.second) and duel.so_far.stage != bout.APPRAISAL:
             raise NotAllowed("The appraisal is over, so there is nothing to ask or to lie about.")
         for side, who, tells in zip(SIDES, sheets, (self.first, self.second), strict=True):
-            if tells and not scene.sees_secrets and who.id != scene.actor(Sheet).id:
+            if tells and not draft.sees_secrets and who.id != draft.actor(Sheet).id:
                 raise NotAllowed(f"You may not choose for {who.name}.", side)
             if not self.yields:
-                readable(scene, who)
-            inputs[side] = duellist(who, scene.get(SavedWeapon, duel.weapons.get(side)))
+                readable(draft, who)
+            inputs[side] = duellist(who, draft.get(SavedWeapon, duel.weapons.get(side)))
             if faults := list(_unready(who, inputs[side])):
                 raise NotAllowed(faults)
             inputs[side] |= tells.model_dump() if tells else {}
-        return scene.rule(Duel, **inputs)
+        return draft.rule(Duel, **inputs)
 
-    def _yielding(self, scene: Scene, sheets: Sequence[Thing[Sheet]]) -> str:
+    def _yielding(self, draft: Draft, sheets: Sequence[Thing[Sheet]]) -> str:
         names = [who.name for who in sheets]
         side = names.index(pick(self.yields or "", names, "duellist", "yields"))
-        if not scene.sees_secrets and sheets[side].id != scene.actor(Sheet).id:
+        if not draft.sees_secrets and sheets[side].id != draft.actor(Sheet).id:
             raise NotAllowed(f"You may not yield for {names[side]}.", "yields")
         return SIDES[side]
 
-    def settle(self, scene: Scene, project: Thing[DuelProject], rule: Any, result: Result) -> None:
-        scene.update(project, **dict(project.record.after(rule, result)))
-        _hurt(scene, project.record.sheets(scene), result)
+    def settle(self, draft: Draft, project: Thing[DuelProject], rule: Any, result: Result) -> None:
+        draft.update(project, **dict(project.record.after(rule, result)))
+        _hurt(draft, project.record.sheets(draft), result)
 
 
 class DuelAction(Action[Duel]):
@@ -191,21 +191,21 @@ class DuelAction(Action[Duel]):
     weapon: WeaponName = None
     opponent_weapon: Annotated[WeaponName, about("The opponent's weapon, if not the first.")] = None
 
-    def _sheets(self, scene: Scene) -> list[Thing[Sheet] | None]:
-        foe = other(scene, self.opponent, "opponent") if self.opponent else None
-        return [actor(scene) if scene.by else None, foe]
+    def _sheets(self, draft: Draft) -> list[Thing[Sheet] | None]:
+        foe = other(draft, self.opponent, "opponent") if self.opponent else None
+        return [actor(draft) if draft.by else None, foe]
 
-    def _weapons(self, scene: Scene) -> list[Thing[SavedWeapon] | None]:
-        first, second = self._sheets(scene)
-        theirs = in_hand(scene, second, self.opponent_weapon, "opponent_weapon")
-        return [in_hand(scene, first, self.weapon), theirs]
+    def _weapons(self, draft: Draft) -> list[Thing[SavedWeapon] | None]:
+        first, second = self._sheets(draft)
+        theirs = in_hand(draft, second, self.opponent_weapon, "opponent_weapon")
+        return [in_hand(draft, first, self.weapon), theirs]
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        if scene.by and not self.opponent and "second" not in typed:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        if draft.by and not self.opponent and "second" not in typed:
             raise BadInput("Say who is challenged, with --opponent NAME.", "opponent")
         inputs: Raw = {}
         faults: list[str] = []
-        for side, who, weapon in zip(SIDES, self._sheets(scene), self._weapons(scene), strict=True):
+        for side, who, weapon in zip(SIDES, self._sheets(draft), self._weapons(draft), strict=True):
             if who:
                 inputs[side] = duellist(who, weapon)
                 faults += [] if side in typed else _unready(who, inputs[side])
@@ -213,32 +213,32 @@ class DuelAction(Action[Duel]):
             raise NotAllowed(faults)
         return inputs
 
-    def start(self, scene: Scene, rule: Duel, typed: Raw) -> DuelProject:
+    def start(self, draft: Draft, rule: Duel, typed: Raw) -> DuelProject:
         if typed.keys() & SIDES:
             raise BadInput(
                 "A duel that is played in steps reads two sheets: name the --opponent, and set "
                 "any change on the sheet. Questions and lies go with the first 'work'."
             )
-        for who in self._sheets(scene)[1:]:
+        for who in self._sheets(draft)[1:]:
             if who and not who.record.hidden and not who.secret:
                 warning = f"Players can read {who.name}'s sheet, so no bluff will fool them."
-                scene.tell(f"{warning} To hide it, set hidden=yes.", secret=True)
-        return self._project(scene, rule)
+                draft.tell(f"{warning} To hide it, set hidden=yes.", secret=True)
+        return self._project(draft, rule)
 
-    def _project(self, scene: Scene, rule: Duel) -> DuelProject:
+    def _project(self, draft: Draft, rule: Duel) -> DuelProject:
         ids = [
             {side: thing.id for side, thing in zip(SIDES, things, strict=True) if thing}
-            for things in (self._sheets(scene), self._weapons(scene))
+            for things in (self._sheets(draft), self._weapons(draft))
         ]
         terms = {name: getattr(rule, name) for name in _TERMS}
         return DuelProject(duellists=ids[0], weapons=ids[1], **terms)
 
-    def settle(self, scene: Scene, rule: Duel, result: Result) -> None:
-        sheets = self._sheets(scene)
-        if not scene.sees_secrets and sheets[1]:
+    def settle(self, draft: Draft, rule: Duel, result: Result) -> None:
+        sheets = self._sheets(draft)
+        if not draft.sees_secrets and sheets[1]:
             raise NotAllowed(f"Start the duel as a project, so that {sheets[1].name} can yield.")
-        _hurt(scene, sheets, result)
-        if result.stage != bout.OVER and all(sheets) and all(self._weapons(scene)):
-            name = scene.free_name(PROJECT, "Duel")
-            scene.create(name, self._project(scene, rule).after(rule, result), scene.by)
-            scene.tell(f"Kept as the project {name}.")
+        _hurt(draft, sheets, result)
+        if result.stage != bout.OVER and all(sheets) and all(self._weapons(draft)):
+            name = draft.free_name(PROJECT, "Duel")
+            draft.create(name, self._project(draft, rule).after(rule, result), draft.by)
+            draft.tell(f"Kept as the project {name}.")

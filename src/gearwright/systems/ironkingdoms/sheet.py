@@ -5,14 +5,14 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from gearwright.core.blanks import Blank
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, Mark, Names, about
 from gearwright.core.names import Name, key, match, match_loosely, pick, unknown
 from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import quoted, spoken
 from gearwright.systems.ironkingdoms.character import (
     MOST_ENTRIES,
@@ -101,76 +101,76 @@ class Sheet(Protected, Record):
     def build(self, book: Book) -> Build:
         return Skilled(**self.inputs_of(Skilled)).build(book)
 
-    def carried(self, scene: Scene) -> list[Thing[SavedWeapon]]:
-        things = map(scene.peek, self.weapons)
+    def carried(self, draft: Draft) -> list[Thing[SavedWeapon]]:
+        things = map(draft.peek, self.weapons)
         return [thing for thing in things if thing and not thing.retired]
 
     @classmethod
-    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
-        named = {blank.name: blank for blank in super().blanks(scene)}
+    def fields(cls, draft: Draft) -> tuple[InputField, ...]:
+        named = {field.name: field for field in super().fields(draft)}
         return tuple(named[name] for name in dict.fromkeys([*_FIRST, *named]))
 
-    def entries(self, scene: Scene) -> dict[str, str]:
-        if self.hidden and not scene.sees_secrets:
+    def entries(self, draft: Draft) -> dict[str, str]:
+        if self.hidden and not draft.sees_secrets:
             return {"hidden": "yes"}
-        weapons = ", ".join(thing.name for thing in self.carried(scene))
-        return super().entries(scene) | {"weapons": weapons}
+        weapons = ", ".join(thing.name for thing in self.carried(draft))
+        return super().entries(draft) | {"weapons": weapons}
 
     @classmethod
-    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
-        sheet = super().entered(entries, scene, old)
-        sheet.build(scene.book)
+    def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
+        sheet = super().entered(entries, draft, old)
+        sheet.build(draft.book)
         return sheet
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
-        tables = scene.book.tables
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
+        tables = draft.book.tables
         head, _, inner = name.partition(".")
-        field = _SHORT.get(key(head)) or cls.field_named(head)
+        entry = _SHORT.get(key(head)) or cls.field_named(head)
         if match_loosely(name, tables.classes):
-            field, inner = "levels", name
+            entry, inner = "levels", name
         elif skill_named(tables, name):
-            field, inner = "skills", name
-        if field is None:
-            offered = [blank.name for blank in cls.blanks(scene)]
+            entry, inner = "skills", name
+        if entry is None:
+            offered = [field.name for field in cls.fields(draft)]
             raise BadInput(unknown(name, [*offered, *tables.classes, *tables.skills], "entry"))
-        if field in ("levels", "skills"):
-            _enter_numbers(values, field, inner.strip(), value, scene)
+        if entry in ("levels", "skills"):
+            _enter_numbers(values, entry, inner.strip(), value, draft)
         elif inner:
-            raise BadInput(f"Write {quoted(name)} as plain {field}.")
-        elif field == "feats":
-            values[field] = [_feat(text, scene) for text in _listed(value)]
-        elif field == "weapons":
-            whole = isinstance(value, str) and scene.lookup(SavedWeapon, value)
+            raise BadInput(f"Write {quoted(name)} as plain {entry}.")
+        elif entry == "feats":
+            values[entry] = [_feat(text, draft) for text in _listed(value)]
+        elif entry == "weapons":
+            whole = isinstance(value, str) and draft.lookup(SavedWeapon, value)
             names = [value] if whole else _listed(value)
-            values[field] = list(dict.fromkeys(weapon_named(scene, n).id for n in names))
-        elif field == "armor":
-            super().enter(values, field, suit_named(value) or "", scene)
+            values[entry] = list(dict.fromkeys(weapon_named(draft, n).id for n in names))
+        elif entry == "armor":
+            super().enter(values, entry, suit_named(value) or "", draft)
         else:
-            super().enter(values, field, value, scene)
+            super().enter(values, entry, value, draft)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        if self.hidden and not scene.sees_secrets:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        if self.hidden and not draft.sees_secrets:
             return Description("Sheet hidden", figures={"stats": {}, "hidden": True})
         stats = self.only(*ABILITIES, "hp", "levels", "skills")
-        weapons = [weapon.name for weapon in self.carried(scene)]
+        weapons = [weapon.name for weapon in self.carried(draft)]
         figures = {"stats": stats, **self.only("feats", "armor", "hidden"), "weapons": weapons}
         words = [" / ".join(f"{name} {level}" for name, level in self.levels.items())]
         if self.hp is not None:
-            down = f" ({_down(scene.book, self.hp)})" if self.hp <= 0 else ""
+            down = f" ({_down(draft.book, self.hp)})" if self.hp <= 0 else ""
             words.append(f"{self.hp} hp{down}")
         standing = Section.of("", [(line,) for line in [", ".join(filter(None, words))] if line])
         try:
-            sections, derived = self._worked_out(scene)
+            sections, derived = self._worked_out(draft)
         except GearwrightError as refusal:
             # It was entered under other house rules.
-            sections, derived = (Section.of("To mend", [(p.text,) for p in refusal.problems]),), {}
+            sections, derived = (Section.of("To fix", [(p.text,) for p in refusal.problems]),), {}
         words += [f"AC {derived['ac_against'][BLADE]}"] if derived else []
         words += ["hidden from players"] if self.hidden else []
         return Description(", ".join(filter(None, words)), (standing, *sections), figures | derived)
 
-    def _worked_out(self, scene: Scene) -> tuple[tuple[Section, ...], Raw]:
-        build, tables = self.build(scene.book), scene.book.tables
+    def _worked_out(self, draft: Draft) -> tuple[tuple[Section, ...], Raw]:
+        build, tables = self.build(draft.book), draft.book.tables
         columns = {
             against: self.armor_class(build, against, Stance()) for against in attacks(tables)
         }
@@ -180,9 +180,9 @@ class Sheet(Protected, Record):
         rolls["Intimidate"] = build.intimidate
         bonuses = [(name, f"{total(parts):+}", summed(parts)) for name, parts in rolls.items()]
         shots = []
-        for weapon in self.carried(scene):
+        for weapon in self.carried(draft):
             aim = weapon.record.aim(build, weapon.name, None)
-            damage = weapon.record.describe(weapon, scene).summary
+            damage = weapon.record.describe(weapon, draft).summary
             damage += f"; {aim.damage:+} damage from feats" if aim.damage else ""
             shots.append((weapon.name, f"{total(aim.attack):+}", summed(aim.attack), damage))
         gear = [("Armour", self.armor), ("Sword", self.sword), ("Feats", ", ".join(self.feats))]
@@ -200,13 +200,13 @@ class Sheet(Protected, Record):
         }
 
 
-def weapon_named(scene: Scene, name: str, field: str = "") -> Thing[SavedWeapon]:
-    if not scene.world.names(SavedWeapon.kind, secret=scene.sees_secrets):
+def weapon_named(draft: Draft, name: str, field: str = "") -> Thing[SavedWeapon]:
+    if not draft.world.names(SavedWeapon.kind, secret=draft.sees_secrets):
         raise BadInput(
             f"There is no weapon {quoted(name)}. Save it first: add weapon NAME --stat damage=2d6.",
             field,
         )
-    return scene.find(SavedWeapon, name, field)
+    return draft.find(SavedWeapon, name, field)
 
 
 def _down(book: Book, hp: int) -> str:
@@ -219,14 +219,14 @@ def _listed(value: Any) -> Iterable[str]:
     return map(str, value) if isinstance(value, list | tuple) else split_list(str(value))
 
 
-def _feat(text: str, scene: Scene) -> str:
-    name, weapon = feat_named(scene.book.tables, " ".join(text[:200].split()))
+def _feat(text: str, draft: Draft) -> str:
+    name, weapon = feat_named(draft.book.tables, " ".join(text[:200].split()))
     return f"{name} ({weapon})" if weapon else name
 
 
-def _enter_numbers(values: Raw, field: str, inner: str, value: Any, scene: Scene) -> None:
+def _enter_numbers(values: Raw, field: str, inner: str, value: Any, draft: Draft) -> None:
     """One class or skill by its name, or all of them as in `fighter 3, rogue 2`."""
-    tables = scene.book.tables
+    tables = draft.book.tables
     numbers = dict(values.get(field) or {}) if inner else {}
     pairs: Iterable[tuple[str, Any]] = [(inner, str(value).strip())]
     if not inner:

@@ -81,7 +81,7 @@ class Shootout(IronRule, LongWork):
         first, second = self.first, self.second
         return self._gunman(_NAMES[0], first, second), self._gunman(_NAMES[1], second, first)
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         sides, rounds = self._sides, 0
         hp, outcome = [side.hp for side in sides], None
         leader = None if self.judged else gunfire.initiative(table, *sides)
@@ -105,7 +105,7 @@ class Shootout(IronRule, LongWork):
         pairs = ((first, second.hp), (second, first.hp))
         return [gunfire.race(self.tables, *pair, self.rounds) for pair in pairs]
 
-    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+    def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         exchange = Exchange(finishes)
         if self.judged:
             exchange.add(1.0, finishes, None)
@@ -113,7 +113,7 @@ class Shootout(IronRule, LongWork):
             for leader, chance in distribution(gunfire.initiative, *self._sides).items():
                 exchange.add(chance, finishes, leader)
         chances, timing = exchange.chances, exchange.timing
-        headline = gunfire.prospects(chances, timing, _NAMES, within)
+        headline = gunfire.rows(chances, timing, _NAMES, within)
         return self.timed_forecast(chances, timing, within, Summary(headline=headline))
 
     def levers(self) -> Iterable[Lever]:

@@ -50,5 +50,5 @@ SYSTEM = System(
         DuelAction,
         actions.TacticsAction,
     ),
-    shift=NextStep,
+    project_turn=NextStep,
 )

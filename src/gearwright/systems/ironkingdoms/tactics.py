@@ -79,7 +79,7 @@ class Tactics(IronRule, SingleRoll):
         gains = {"surprise": steps, "positioning": 1 + steps, "cover": over}
         return Planned("success", gains.get(self.use, 0))
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         planned = self.play(table)
         figures = {_GAINS[self.use]: planned.gain} if self.use in _GAINS else {}
         return Ending(planned.outcome, self.verdict(planned), figures)

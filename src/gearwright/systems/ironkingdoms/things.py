@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Self
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import GearwrightError
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Note
 from gearwright.core.record import Description, Record, Thing
 from gearwright.core.result import Result, Section
-from gearwright.core.scene import Scene
 from gearwright.systems.ironkingdoms.matrices import Matrix, MatrixCount, Plates
 from gearwright.systems.ironkingdoms.weapons import MOST_LOADED, Weapon
 
@@ -31,18 +31,18 @@ class Design(Record):
     def known(self) -> Raw:
         return self.only("count", "plates", "description")
 
-    def priced(self, scene: Scene) -> Result:
-        return scene.rule(Matrix, count=self.count, plates=self.plates).result()
+    def priced(self, draft: Draft) -> Result:
+        return draft.rule(Matrix, count=self.count, plates=self.plates).result()
 
     @classmethod
-    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
-        design = super().entered(entries, scene, old)
-        design.priced(scene)
+    def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
+        design = super().entered(entries, draft, old)
+        design.priced(draft)
         return design
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         try:
-            priced = self.priced(scene)
+            priced = self.priced(draft)
         except GearwrightError as refusal:
             # It was saved under other house rules.
             return Description(f"Not allowed now: {refusal.problems[0].text}", (), self.known())
@@ -60,13 +60,13 @@ class SavedWeapon(Weapon, Record):
     def known(self) -> Raw:
         return self.only(*Weapon.model_fields, "capacity", "description")
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
-        if self.arm(scene.book.tables, thing.name).penetration is None:
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
+        if self.arm(draft.book.tables, thing.name).penetration is None:
             hint = "If it should, set like=pistol, or set its penetration."
-            scene.tell(f"{thing.name} pierces no armour. {hint}", secret=True)
+            draft.tell(f"{thing.name} pierces no armour. {hint}", secret=True)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        tables = scene.book.tables
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        tables = draft.book.tables
         arm = self.arm(tables, thing.name)
         critical = f"{self.threat}{'' if self.threat == 20 else '–20'}/×{self.multiplier}"
         reach = f", {self.increment} ft" if self.increment else ""

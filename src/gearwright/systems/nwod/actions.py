@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from gearwright.core.action import Action, Command, Shift
+from gearwright.core.action import Action, Command, ProjectTurn
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
@@ -14,7 +15,6 @@ from gearwright.core.names import Name, key, match_loosely, pick, unknown
 from gearwright.core.record import PROJECT, Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.systems.nwod.check import Check
 from gearwright.systems.nwod.craft import Craft
@@ -46,10 +46,10 @@ class CheckAction(Action[Check]):
             raw["using"] = ",".join(map(str, raw["using"]))
         super().__init__(**raw)
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        if scene.by is None and not (self.using or self.speciality):
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        if draft.by is None and not (self.using or self.speciality):
             return {}
-        who = scene.actor(Sheet)
+        who = draft.actor(Sheet)
         sheet = who.record
         names = list(dict.fromkeys(map(key, split_list((self.using or "").replace("+", ",")))))
         if not names and "pool" not in typed:
@@ -65,11 +65,11 @@ class CheckAction(Action[Check]):
             if held is None:
                 text = f"{who.name} has no speciality {self.speciality} in these traits."
                 raise NotAllowed(text, "speciality")
-            inputs["modifiers"] = [{"name": held, "amount": scene.book.tables.speciality_dice}]
+            inputs["modifiers"] = [{"name": held, "amount": draft.book.tables.speciality_dice}]
         return inputs
 
-    def settle(self, scene: Scene, rule: Check, result: Result) -> None:
-        spend_willpower(scene, rule.willpower)
+    def settle(self, draft: Draft, rule: Check, result: Result) -> None:
+        spend_willpower(draft, rule.willpower)
 
 
 class _Building(Action[Any]):
@@ -81,43 +81,43 @@ class _Building(Action[Any]):
         Names(Design.kind),
     ] = None
 
-    def designed(self, scene: Scene, typed: Raw) -> Raw:
+    def designed(self, draft: Draft, typed: Raw) -> Raw:
         """What was typed, over what the campaign's designs say."""
         raise NotImplementedError
 
     def project(self, rule: Any, shared: Raw) -> Work:
         raise NotImplementedError
 
-    def design(self, scene: Scene, name: object, *, required: bool) -> Thing[Design] | None:
-        if name is None or not (required or scene.lookup(Design, str(name))):
+    def design(self, draft: Draft, name: object, *, required: bool) -> Thing[Design] | None:
+        if name is None or not (required or draft.lookup(Design, str(name))):
             return None
-        project = scene.world.named(PROJECT, str(name))
-        if project and scene.peek(project.id) and scene.lookup(Design, project.name) is None:
+        project = draft.world.named(PROJECT, str(name))
+        if project and draft.peek(project.id) and draft.lookup(Design, project.name) is None:
             raise NotAllowed(
                 f"{project.name} has left no design: that takes a new invention that succeeds. "
                 "Say what is to be built.",
                 "item",
             )
-        return scene.find(Design, str(name), "item")
+        return draft.find(Design, str(name), "item")
 
-    def inputs(self, scene: Scene, typed: Raw) -> Raw:
-        inputs = self.designed(scene, typed)
+    def inputs(self, draft: Draft, typed: Raw) -> Raw:
+        inputs = self.designed(draft, typed)
         wanted = [inputs.get(name) for name in ("speciality", "science_speciality")]
         speciality, science = (None if name is None else str(name) for name in wanted)
-        if scene.by:
-            sheet = scene.actor(Sheet).record
+        if draft.by:
+            sheet = draft.actor(Sheet).record
             own = {n: grade for n, grade in sheet.only("workshop", "tools").items() if grade}
-            inputs = crafter_inputs(scene, sheet, speciality, science) | own | inputs
+            inputs = crafter_inputs(draft, sheet, speciality, science) | own | inputs
         crew = inputs.get("assistants")
         if isinstance(crew, list | tuple) and len(crew) <= MOST_ASSISTANTS:
             named = {
-                n: assistant_named(scene, one)
+                n: assistant_named(draft, one)
                 for n, one in enumerate(crew)
                 if Assistant.names_a_character(one)
             }
-            check_helpers(list(named.values()), scene.by)
+            check_helpers(list(named.values()), draft.by)
             inputs["assistants"] = [
-                assistant_inputs(scene, named[n], speciality) if n in named else one
+                assistant_inputs(draft, named[n], speciality) if n in named else one
                 for n, one in enumerate(crew)
             ]
         return inputs
@@ -128,43 +128,43 @@ class _Building(Action[Any]):
             return rule.design
         return self.item
 
-    def start(self, scene: Scene, rule: Crafter, typed: Raw) -> Work:
-        sheet = scene.actor(Sheet).record
-        own = crafter_inputs(scene, sheet, rule.speciality, rule.science_speciality)
+    def start(self, draft: Draft, rule: Crafter, typed: Raw) -> Work:
+        sheet = draft.actor(Sheet).record
+        own = crafter_inputs(draft, sheet, rule.speciality, rule.science_speciality)
         fixed = {
             name: int(getattr(rule, name))
             for name in FIXABLE
             if rule.given.get(name) is not None and getattr(rule, name) != own.get(name)
         }
         helpers = [
-            Helper.typed(one.name, scene) if one.character and one.name else Helper(plain=one)
+            Helper.typed(one.name, draft) if one.character and one.name else Helper(plain=one)
             for one in rule.assistants
         ]
         shared = rule.model_dump(include=set(Conditions.model_fields))
         shared |= {"assistants": helpers, "fixed": fixed, "hours": rule.hours_spent}
         return self.project(rule, shared | {"item": self._item(rule)})
 
-    def settle(self, scene: Scene, rule: Crafter, result: Result) -> None:
-        if scene.by is None:
-            scene.tell("No character did this, so nothing is kept.")
+    def settle(self, draft: Draft, rule: Crafter, result: Result) -> None:
+        if draft.by is None:
+            draft.tell("No character did this, so nothing is kept.")
             return
-        work = self.start(scene, rule, {})
-        name = scene.free_name(PROJECT, work.item or getattr(rule, "like", None) or rule.title)
-        scene.tell(f"Kept as the project {name}.")
-        _advance(scene, scene.create(name, work, scene.by), rule, result)
+        work = self.start(draft, rule, {})
+        name = draft.free_name(PROJECT, work.item or getattr(rule, "like", None) or rule.title)
+        draft.tell(f"Kept as the project {name}.")
+        _advance(draft, draft.create(name, work, draft.by), rule, result)
 
 
 class CraftAction(_Building):
     rule: ClassVar[type[Rule]] = Craft
 
-    def designed(self, scene: Scene, typed: Raw) -> Raw:
+    def designed(self, draft: Draft, typed: Raw) -> Raw:
         inputs = dict(typed)
-        if design := self.design(scene, typed.get("like"), required=False):
+        if design := self.design(draft, typed.get("like"), required=False):
             del inputs["like"]
         elif self.item and typed.get("like") is None:
-            example = match_loosely(self.item, scene.book.tables.catalogue)
+            example = match_loosely(self.item, draft.book.tables.catalogue)
             bare = not (example or typed.keys() & {"tier", "complexity", "size"})
-            design = self.design(scene, self.item, required=bare)
+            design = self.design(draft, self.item, required=bare)
             inputs |= {"like": example} if example and not design else {}
         if design and design.record.components:
             raise BadInput(f"{design.name} has components: build it with machine.", "item")
@@ -180,11 +180,11 @@ class CraftAction(_Building):
 class MachineAction(_Building):
     rule: ClassVar[type[Rule]] = Machine
 
-    def designed(self, scene: Scene, typed: Raw) -> Raw:
+    def designed(self, draft: Draft, typed: Raw) -> Raw:
         components = typed.get("components")
         if isinstance(components, list | tuple) and components:
-            return typed | {"components": [self._component(scene, one) for one in components]}
-        design = self.design(scene, self.item, required=True)
+            return typed | {"components": [self._component(draft, one) for one in components]}
+        design = self.design(draft, self.item, required=True)
         if design is None:
             return dict(typed)
         if not design.record.components:
@@ -192,8 +192,8 @@ class MachineAction(_Building):
         known = design.record.only("tier", "speciality")
         return known | typed | {"components": design.record.typed_components, "design": design.name}
 
-    def _component(self, scene: Scene, given: Any) -> Any:
-        design = self.design(scene, given, required=False) if isinstance(given, str) else None
+    def _component(self, draft: Draft, given: Any) -> Any:
+        design = self.design(draft, given, required=False) if isinstance(given, str) else None
         if design is None or design.record.components:
             return given
         return {"name": design.name, **design.record.only("tier", "complexity", "size")}
@@ -202,11 +202,11 @@ class MachineAction(_Building):
         return MachineProject(**shared, components=rule.stages)
 
 
-def _advance(scene: Scene, project: Thing[Work], rule: Crafter, result: Result) -> None:
+def _advance(draft: Draft, project: Thing[Work], rule: Crafter, result: Result) -> None:
     """Write some rolls into their project."""
     work = project.record
     spent = min(rule.willpower, result.rolls - rule.rolls_made)
-    spend_willpower(scene, spent)
+    spend_willpower(draft, spent)
     if isinstance(work, MachineProject):
         stages = {
             one["name"]: Stage(**{field: one[field] for field in Stage.model_fields})
@@ -216,12 +216,12 @@ def _advance(scene: Scene, project: Thing[Work], rule: Crafter, result: Result) 
         state = {"progress": result.successes, "rolls": result.rolls, "inspired": result.inspired}
         state["outcome"] = None if result.succeeded is None else result.outcome
         stages = {"": work.stages[""].model_copy(update=state)}
-    planned = work.willpower - spent * (scene.actor(Sheet).id == project.owner)
+    planned = work.willpower - spent * (draft.actor(Sheet).id == project.owner)
     work = work.with_stages(stages).replace(hours=result.hours, willpower=max(0, planned))
-    work.follow(project, scene)
+    work.follow(project, draft)
 
 
-class NextRoll(Shift):
+class NextRoll(ProjectTurn):
     """Each option holds for this roll only."""
 
     modifiers: Modifiers = ()
@@ -241,9 +241,9 @@ class NextRoll(Shift):
         both = self.alone and self.assistants
         return ["Work alone or with an assistant, not both."] if both else []
 
-    def rule(self, scene: Scene, project: Thing[Work]) -> Crafter:
+    def rule(self, draft: Draft, project: Thing[Work]) -> Crafter:
         work = project.record
-        inputs = work.rest(scene, project.owner, self.component)
+        inputs = work.rest(draft, project.owner, self.component)
         inputs |= self.model_dump(include={"magic", "workshop", "tools"}, exclude_none=True)
         inputs["willpower"] = max(inputs["willpower"], int(self.willpower))
         roll = sum(stage.rolls for stage in work.stages.values()) + 1
@@ -251,14 +251,14 @@ class NextRoll(Shift):
             {"first": roll, "last": roll, "modifier": dict(one)} for one in self.modifiers
         ]
         if self.alone or self.assistants:
-            helpers = [Helper.typed(text, scene) for text in self.assistants]
-            named = filter(None, (scene.get(Sheet, helper.character) for helper in helpers))
-            check_helpers(list(named), scene.by)
-            inputs["assistants"] = work.crew(scene, helpers)
-        return scene.rule(work.rule, **inputs)
+            helpers = [Helper.typed(text, draft) for text in self.assistants]
+            named = filter(None, (draft.get(Sheet, helper.character) for helper in helpers))
+            check_helpers(list(named), draft.by)
+            inputs["assistants"] = work.crew(draft, helpers)
+        return draft.rule(work.rule, **inputs)
 
-    def settle(self, scene: Scene, project: Thing[Work], rule: Any, result: Result) -> None:
-        _advance(scene, project, rule, result)
+    def settle(self, draft: Draft, project: Thing[Work], rule: Any, result: Result) -> None:
+        _advance(draft, project, rule, result)
 
 
 class Rebuild(Command):
@@ -275,8 +275,8 @@ class Rebuild(Command):
     project: Annotated[Name, about("The machine."), Names(PROJECT)]
     component: Annotated[Name, about("The component that failed.")]
 
-    def perform(self, scene: Scene) -> Result:
-        project = scene.find(Work, self.project, "project")
+    def perform(self, draft: Draft) -> Result:
+        project = draft.find(Work, self.project, "project")
         work = project.record
         if not isinstance(work, MachineProject):
             raise BadInput(f"{project.name} is not a machine. Start it afresh instead.", "project")
@@ -285,5 +285,5 @@ class Rebuild(Command):
         if stage.outcome is None or stage.outcome in SUCCESSES:
             raise NotAllowed(f"{name} has not failed, so there is nothing to rebuild.", "component")
         fresh = Stage(**stage.model_dump(exclude={"progress", "rolls", "inspired", "outcome"}))
-        work.with_stages(work.components | {name: fresh}).follow(project, scene)
+        work.with_stages(work.components | {name: fresh}).follow(project, draft)
         return Result("Rebuilding", f"Work on {name} for {project.name} begins again.")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from gearwright.core import limits
+from gearwright.core.draft import Draft
 from gearwright.core.inputs import Raw
 from gearwright.core.record import Thing
-from gearwright.core.scene import Scene
 from gearwright.systems.nwod.game import CONDITIONS, SUCCESSES, Consequence
 from gearwright.systems.nwod.piece import Stage
 from gearwright.systems.nwod.sheet import Sheet
@@ -32,7 +32,7 @@ class Aftermath(Consequence):
     outcome: str
 
 
-def conclude(scene: Scene, project: Thing[Any], work: Work) -> Raw:
+def conclude(draft: Draft, project: Thing[Any], work: Work) -> Raw:
     """Act on each result that is new, once. Gives the project's values that change."""
     name, aftermath = work.item or project.name, {}
     for part, stage in work.stages.items():
@@ -40,23 +40,23 @@ def conclude(scene: Scene, project: Thing[Any], work: Work) -> Raw:
             continue
         known = work.aftermath.get(part)
         if known is None or known.outcome != stage.outcome:
-            consequence = stage.rules(scene.book.tables).consequence(stage.outcome)
+            consequence = stage.rules(draft.book.tables).consequence(stage.outcome)
             known = Aftermath(**dict(consequence), outcome=stage.outcome)
-            _settle(scene, project, part or name, stage, known, work.speciality)
+            _settle(draft, project, part or name, stage, known, work.speciality)
         aftermath[part] = known
     if aftermath == work.aftermath:
         return {}
     whole = len(aftermath) == len(work.stages)
     if whole and "" not in aftermath and all(a.outcome in SUCCESSES for a in aftermath.values()):
-        _learn_machine(scene, name, work)
+        _learn_machine(draft, name, work)
     conditions = [one.item for one in aftermath.values() if one.item]
     complete = len(conditions) == len(work.stages)
     condition = min(conditions, key=CONDITIONS.index) if complete else None
-    return {"aftermath": aftermath, "made": _keep(scene, project, work, condition)}
+    return {"aftermath": aftermath, "made": _keep(draft, project, work, condition)}
 
 
 def _settle(
-    scene: Scene,
+    draft: Draft,
     project: Thing[Any],
     name: str,
     stage: Stage,
@@ -64,62 +64,62 @@ def _settle(
     speciality: str | None,
 ) -> None:
     if after.materials in _MATERIALS:
-        scene.tell(f"The materials for {name} {_MATERIALS[after.materials]}.")
+        draft.tell(f"The materials for {name} {_MATERIALS[after.materials]}.")
     if after.materials.endswith("salvageable"):
-        heap = scene.free_name(Item.kind, f"Salvage from {name}")
-        scene.create(heap, Item(condition=SALVAGE), scene.get(Sheet, project.owner))
-        scene.tell(f"New item: {heap}.")
+        heap = draft.free_name(Item.kind, f"Salvage from {name}")
+        draft.create(heap, Item(condition=SALVAGE), draft.get(Sheet, project.owner))
+        draft.tell(f"New item: {heap}.")
     if after.detail:
-        scene.tell(f"The {after.detail} is the Storyteller's to describe.")
-    tier = stage.rules(scene.book.tables).becomes
+        draft.tell(f"The {after.detail} is the Storyteller's to describe.")
+    tier = stage.rules(draft.book.tables).becomes
     if tier and after.outcome in SUCCESSES:
         design = Design(
             tier=tier, complexity=stage.complexity, size=stage.size, speciality=speciality
         )
-        _learn(scene, name, design)
+        _learn(draft, name, design)
 
 
-def _learn_machine(scene: Scene, name: str, work: Work) -> None:
-    tiers = {part: stage.rules(scene.book.tables).becomes for part, stage in work.stages.items()}
+def _learn_machine(draft: Draft, name: str, work: Work) -> None:
+    tiers = {part: stage.rules(draft.book.tables).becomes for part, stage in work.stages.items()}
     if tier := next(filter(None, tiers.values()), None):
         components = {
             part: stage.model_copy(update={"tier": tiers[part] or stage.tier}).in_words
             for part, stage in work.stages.items()
         }
-        _learn(scene, name, Design(tier=tier, components=components, speciality=work.speciality))
+        _learn(draft, name, Design(tier=tier, components=components, speciality=work.speciality))
 
 
-def _learn(scene: Scene, name: str, design: Design) -> None:
+def _learn(draft: Draft, name: str, design: Design) -> None:
     """Keep a design. One that was only an idea until now moves to its new tier."""
-    known = scene.world.named(Design.kind, name[: limits.NAME])
+    known = draft.world.named(Design.kind, name[: limits.NAME])
     same = (
         known is not None
         and not known.retired
-        and known.secret <= scene.is_secret
+        and known.secret <= draft.is_secret
         and (known.record.complexity, known.record.size) == (design.complexity, design.size)
         and known.record.components.keys() == design.components.keys()
     )
     if known and same:
         if (known.record.tier, known.record.components) == (design.tier, design.components):
             return
-        name = scene.update(known, tier=design.tier, components=design.components).name
+        name = draft.update(known, tier=design.tier, components=design.components).name
     else:
-        name = scene.create(scene.free_name(Design.kind, name), design).name
-    scene.tell(f"From now on {name} can be built as a {tier_title(design.tier)}.")
+        name = draft.create(draft.free_name(Design.kind, name), design).name
+    draft.tell(f"From now on {name} can be built as a {tier_title(design.tier)}.")
 
 
-def _keep(scene: Scene, project: Thing[Any], work: Work, condition: str | None) -> str | None:
+def _keep(draft: Draft, project: Thing[Any], work: Work, condition: str | None) -> str | None:
     """The item that the project has made. A changed result changes it, and makes no second."""
-    if made := scene.get(Item, work.made):
+    if made := draft.get(Item, work.made):
         record = made.record.replace(condition=condition or made.record.condition)
         if (record, condition is None) != (made.record, made.retired):
-            scene.put(replace(made, record=record, retired=condition is None))
-            scene.tell(f"{made.name} is now {condition or 'out of play'}.")
+            draft.put(replace(made, record=record, retired=condition is None))
+            draft.tell(f"{made.name} is now {condition or 'out of play'}.")
         return made.id
     if condition is None:
         return None
     quantity = work.stages[""].quantity if "" in work.stages else 1
     item = Item(condition=condition, quantity=quantity, project=project.id)
-    name = scene.free_name(Item.kind, work.item or project.name)
-    scene.tell(f"New item: {name} ({item.in_words}).")
-    return scene.create(name, item, scene.get(Sheet, project.owner)).id
+    name = draft.free_name(Item.kind, work.item or project.name)
+    draft.tell(f"New item: {name} ({item.in_words}).")
+    return draft.create(name, item, draft.get(Sheet, project.owner)).id

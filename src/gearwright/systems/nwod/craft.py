@@ -104,7 +104,7 @@ class Craft(Crafter, _Subject):
     def races(self) -> Sequence[Race]:
         return [self.jobs[0].race()]
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         (job,) = self.jobs
         worked = job.play(table)
         hours = self.hours_spent + worked.turns * job.hours_per_roll
@@ -129,7 +129,7 @@ class Craft(Crafter, _Subject):
         verdict = f"{verdict} {self.clock.reading(hours)}".strip()
         return Ending(worked.outcome or UNFINISHED, verdict, figures)
 
-    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+    def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         (finish,), (job,) = finishes, self.jobs
         chances = {str(outcome): chance for outcome, chance in finish.chances.items()}
         results = [

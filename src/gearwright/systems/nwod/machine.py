@@ -140,7 +140,7 @@ class Machine(Crafter, _Parts):
     def figures(self) -> Mapping[str, Any]:
         return {"needed": sum(stage.needed or 0 for stage in self.stages.values())}
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         stages, turns, hours = dict(self.stages), 0, self.hours_spent
         latest = ""
         for job in self.jobs:
@@ -182,7 +182,7 @@ class Machine(Crafter, _Parts):
             for after in self._starts(n)
         ]
 
-    def foresee(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
+    def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         ended = [stage for stage in self.stages.values() if stage.outcome]
         tick = math.gcd(*(job.hours_per_roll for job in self.jobs))
         schedule = Schedule((ended and worst(ended)) or RESULTS[-1], self.planned)

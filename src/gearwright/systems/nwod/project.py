@@ -5,15 +5,15 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from gearwright.core.action import Outlook, Project, Standing
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.action import Project, Standing, WorkLeft
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.names import Name, Note, key, pick, unknown
 from gearwright.core.record import Description, Thing, split_list
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import listed, spoken, timed
 from gearwright.systems.nwod.aftermath import Aftermath, conclude
 from gearwright.systems.nwod.check import result_in_words
@@ -42,13 +42,13 @@ class Helper(Inputs):
     plain: Assistant | None = None
 
     @classmethod
-    def typed(cls, text: str, scene: Scene) -> Self:
+    def typed(cls, text: str, draft: Draft) -> Self:
         if Assistant.names_a_character(text):
-            return cls(character=assistant_named(scene, text).id)
+            return cls(character=assistant_named(draft, text).id)
         return cls(plain=Assistant.typed(text))
 
-    def in_words(self, scene: Scene) -> str:
-        return str(self.plain or scene.name_of(self.character) or "")
+    def in_words(self, draft: Draft) -> str:
+        return str(self.plain or draft.name_of(self.character) or "")
 
 
 class Work(Project, Conditions):
@@ -111,46 +111,46 @@ class Work(Project, Conditions):
             progress = [min(stage.progress, stage.needed or 0) for stage in stages]
         return Standing(sum(progress), needed, worst(stages))
 
-    def rest(self, scene: Scene, owner: str | None, first: str | None = None) -> Raw:
-        """The rule's inputs for the work that is left, done by `scene.by`."""
-        who = scene.actor(Sheet)
+    def rest(self, draft: Draft, owner: str | None, first: str | None = None) -> Raw:
+        """The rule's inputs for the work that is left, done by `draft.by`."""
+        who = draft.actor(Sheet)
         inputs = self.only(*Conditions.model_fields, "hours") | self.subject(first)
-        inputs |= crafter_inputs(scene, who.record, self.speciality, self.science_speciality)
+        inputs |= crafter_inputs(draft, who.record, self.speciality, self.science_speciality)
         if who.id == owner:
             inputs |= {n: v for n, v in self.fixed.items() if n in self.rule.model_fields}
         # A plan to spend Willpower is the owner's, and lasts only as long as their points.
         left = self.willpower if who.record.willpower is None else who.record.willpower
         inputs["willpower"] = min(self.willpower, left) if who.id == owner else 0
-        return inputs | {"assistants": self.crew(scene, self.assistants)}
+        return inputs | {"assistants": self.crew(draft, self.assistants)}
 
-    def crew(self, scene: Scene, helpers: Iterable[Helper]) -> list[Raw]:
+    def crew(self, draft: Draft, helpers: Iterable[Helper]) -> list[Raw]:
         crew = []
         for helper in helpers:
-            who = scene.get(Sheet, helper.character)
+            who = draft.get(Sheet, helper.character)
             if helper.plain:
                 crew.append(helper.plain.model_dump())
-            elif who and not who.retired and who.id != scene.actor(Sheet).id:
-                crew.append(assistant_inputs(scene, who, self.speciality))
+            elif who and not who.retired and who.id != draft.actor(Sheet).id:
+                crew.append(assistant_inputs(draft, who, self.speciality))
         return crew
 
-    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
-        rule = scene.rule(self.rule, **self.rest(scene, thing.owner))
+    def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
+        rule = draft.rule(self.rule, **self.rest(draft, thing.owner))
         if unmet := list(rule.unmet()):
-            yield Outlook(note=" ".join(unmet))
+            yield WorkLeft(note=" ".join(unmet))
         else:
-            yield Outlook(rule=rule)
+            yield WorkLeft(rule=rule)
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
-        tables, judge = scene.book.tables, Judge.of(scene.book)
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
+        tables, judge = draft.book.tables, Judge.of(draft.book)
         Clock.of(self.begins, self.due, tables)
         if faults := [fault for stage in self.stages.values() for fault in stage.beyond(tables)]:
             raise BadInput(faults)
         for helper in self.assistants:
-            who = scene.peek(helper.character)
+            who = draft.peek(helper.character)
             if (
                 who
                 and who.secret
-                and not (thing.secret or scene.secret or thing.id in scene.created)
+                and not (thing.secret or draft.secret or thing.id in draft.created)
             ):
                 raise BadInput(f"{who.name} is secret. Give their pool instead.", "assistants")
         stages = {}
@@ -159,48 +159,48 @@ class Work(Project, Conditions):
             reached = stage.progress >= needed and judge(stage.progress - needed, stage.inspired)
             outcome = stage.outcome or reached or None
             stages[name] = stage.model_copy(update={"needed": needed, "outcome": outcome})
-        self.with_stages(stages).follow(thing, scene)
+        self.with_stages(stages).follow(thing, draft)
 
-    def follow(self, thing: Thing[Any], scene: Scene) -> None:
+    def follow(self, thing: Thing[Any], draft: Draft) -> None:
         """Store these values, with the consequences of every result that is new."""
-        scene.update(thing, **dict(self) | conclude(scene, thing, self))
+        draft.update(thing, **dict(self) | conclude(draft, thing, self))
 
     @property
     def to_word(self) -> str:
         """What the results leave for the Storyteller to make up."""
         return listed(dict.fromkeys(one.detail for one in self.aftermath.values() if one.detail))
 
-    def wordings(self) -> tuple[Blank, ...]:
-        return (Blank("detail", f"The {self.to_word}, in words."),) if self.to_word else ()
+    def wordings(self) -> tuple[InputField, ...]:
+        return (InputField("detail", f"The {self.to_word}, in words."),) if self.to_word else ()
 
-    def entries(self, scene: Scene) -> dict[str, str]:
-        helpers = filter(None, (helper.in_words(scene) for helper in self.assistants))
-        return super().entries(scene) | {"assistants": ", ".join(helpers)}
+    def entries(self, draft: Draft) -> dict[str, str]:
+        helpers = filter(None, (helper.in_words(draft) for helper in self.assistants))
+        return super().entries(draft) | {"assistants": ", ".join(helpers)}
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         field = cls.field_named(name)
         if field == "assistants":
             texts = value if isinstance(value, list | tuple) else split_list(str(value))
-            values[field] = [Helper.typed(str(text), scene) for text in texts]
+            values[field] = [Helper.typed(str(text), draft) for text in texts]
         elif field in ("workshop", "tools") and value != "":
-            super().enter(values, name, getattr(Conditions(**{field: value}), field), scene)
+            super().enter(values, name, getattr(Conditions(**{field: value}), field), draft)
         else:
-            super().enter(values, name, value, scene)
+            super().enter(values, name, value, draft)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         try:
-            clock = Clock.of(self.begins, self.due, scene.book.tables)
+            clock = Clock.of(self.begins, self.due, draft.book.tables)
         except BadInput:
             # A named time went with its house rule. The forecast says so, and the rest still shows.
             clock = Clock()
-        entries, usual = self.entries(scene), Conditions()
+        entries, usual = self.entries(draft), Conditions()
         rows = [("Hours of work", f"{self.hours:,}"), ("Clock", clock.reading(self.hours))]
         rows += [
-            (blank.label, entries[blank.name])
-            for blank in blanks(Conditions)
-            if blank.name not in ("begins", "due")
-            and getattr(self, blank.name) != getattr(usual, blank.name)
+            (field.label, entries[field.name])
+            for field in fields_of(Conditions)
+            if field.name not in ("begins", "due")
+            and getattr(self, field.name) != getattr(usual, field.name)
         ]
         rows += [("Assistants", entries["assistants"])]
         rows += [(f"Fixed {name.replace('_', ' ')}", str(n)) for name, n in self.fixed.items()]
@@ -215,9 +215,9 @@ class Work(Project, Conditions):
         )
 
 
-def _enter_stage(stage: Raw, field: str, value: Any, scene: Scene) -> None:
+def _enter_stage(stage: Raw, field: str, value: Any, draft: Draft) -> None:
     """Change one value of a piece. Its successes are then looked up afresh if they have to be."""
-    tables, value = scene.book.tables, str(value).strip()
+    tables, value = draft.book.tables, str(value).strip()
     if field in ("tier", "complexity"):
         names = tables.tiers if field == "tier" else tables.complexity
         value = pick(tier_named(value), names, field, field)
@@ -228,7 +228,7 @@ def _enter_stage(stage: Raw, field: str, value: Any, scene: Scene) -> None:
         del stage[field]
 
 
-_OPEN = tuple(blank.name for blank in blanks(Stage))
+_OPEN = tuple(field.name for field in fields_of(Stage))
 
 
 class ItemProject(Work, Stage):
@@ -248,14 +248,14 @@ class ItemProject(Work, Stage):
         return self.only(*Piece.model_fields)
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         if (field := cls.field_named(name)) in _OPEN and field:
-            _enter_stage(values, field, value, scene)
+            _enter_stage(values, field, value, draft)
         else:
-            super().enter(values, name, value, scene)
+            super().enter(values, name, value, draft)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        shared, after = super().describe(thing, scene), self.aftermath.get("")
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        shared, after = super().describe(thing, draft), self.aftermath.get("")
         facts, *rest = shared.sections
         figures = self.only("tier", "complexity", "size", "quantity", "rolls") | {
             "materials_fate": after and after.materials,
@@ -292,8 +292,8 @@ class MachineProject(Work):
         names = sorted(self.components, key=lambda name: name != first)
         return {"components": [{"name": n, "stage": dict(self.components[n])} for n in names]}
 
-    def entries(self, scene: Scene) -> dict[str, str]:
-        entries = super().entries(scene)
+    def entries(self, draft: Draft) -> dict[str, str]:
+        entries = super().entries(draft)
         for name, stage in self.components.items():
             del entries[f"components.{name}"]
             for field in _OPEN:
@@ -302,19 +302,19 @@ class MachineProject(Work):
         return entries
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         table, _, entry = name.partition(".")
         if key(table) not in ("component", "components"):
-            super().enter(values, name, value, scene)
+            super().enter(values, name, value, draft)
             return
         component, _, field = entry.rpartition(".")
         if not component:
             raise BadInput("Name a component and its value, like components.Boiler.progress.")
         stage = values["components"][pick(component, values["components"], "component")]
-        _enter_stage(stage, pick(field, _OPEN, "value of a component called"), value, scene)
+        _enter_stage(stage, pick(field, _OPEN, "value of a component called"), value, draft)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        shared = super().describe(thing, scene)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        shared = super().describe(thing, draft)
         ended = sum(stage.outcome is not None for stage in self.components.values())
         fates = {name: one.materials for name, one in self.aftermath.items()}
         components = [

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gearwright.core.effort import spend
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN
+from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 from gearwright.odds.finish import Finish
 from gearwright.systems.nwod.game import RESULTS, SUCCESSES

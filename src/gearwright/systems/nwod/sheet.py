@@ -6,14 +6,14 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match, pick
 from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import quoted, spoken
 from gearwright.systems.nwod.game import MOST_DOTS
 from gearwright.systems.nwod.typed import Dots, Tools, Workshop
@@ -48,20 +48,20 @@ class Sheet(Record):
         return match(wanted, held) if wanted else next(iter(held), None)
 
     @classmethod
-    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+    def fields(cls, draft: Draft) -> tuple[InputField, ...]:
         return (
             *(
-                Blank(n, f"Dots in {spoken(n)}.", "number", least=0, most=MOST_DOTS)
+                InputField(n, f"Dots in {spoken(n)}.", "number", least=0, most=MOST_DOTS)
                 for n in CRAFTING
             ),
-            Blank("crafts_specialities", "Specialities in Crafts, like Gunsmithing, Locks."),
-            Blank("science_specialities", "Specialities in Science, like Chemistry."),
-            *(blank for blank in blanks(cls) if blank.name in _OWN),
-            Blank("trait", "Any other attribute or skill, and its dots.", "table"),
-            Blank("speciality", "Any other skill, and its specialities.", "table"),
+            InputField("crafts_specialities", "Specialities in Crafts, like Gunsmithing, Locks."),
+            InputField("science_specialities", "Specialities in Science, like Chemistry."),
+            *(field for field in fields_of(cls) if field.name in _OWN),
+            InputField("trait", "Any other attribute or skill, and its dots.", "table"),
+            InputField("speciality", "Any other skill, and its specialities.", "table"),
         )
 
-    def entries(self, scene: Scene) -> dict[str, str]:
+    def entries(self, draft: Draft) -> dict[str, str]:
         entries = {n if n in CRAFTING else f"trait.{n}": str(d) for n, d in self.stats.items()}
         for skill, names in self.specialities.items():
             own = skill in ("crafts", "science")
@@ -69,14 +69,14 @@ class Sheet(Record):
         return entries | {n: str(v) for n, v in self.only(*_OWN).items() if v is not None}
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         name = _SHORT.get(key(name), key(name))
         text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
         if name in _OWN:
             typed: Raw = {name: text or None}
             read = cls(**typed).only(name)[name]
             if read is not None and name != "willpower":
-                read = pick(read, getattr(scene.book.tables, name).grades, f"grade of {name}")
+                read = pick(read, getattr(draft.book.tables, name).grades, f"grade of {name}")
             values[name] = read
         elif found := _SPECIALITY.fullmatch(name):
             _put(values, "specialities", found[1] or found[2] or "crafts", split_list(text))
@@ -92,7 +92,7 @@ class Sheet(Record):
                 _put(values, "specialities", trait, split_list(bracketed[2]))
             _put(values, "stats", trait, text)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         names = [n for n in CRAFTING if n in self.stats]
         names += sorted({*self.stats, *self.specialities} - set(names))
         rows = [

@@ -18,5 +18,5 @@ SYSTEM = System(
     example=EXAMPLE,
     actions=(actions.CheckAction, actions.CraftAction, actions.MachineAction),
     commands=(actions.Rebuild,),
-    shift=actions.NextRoll,
+    project_turn=actions.NextRoll,
 )

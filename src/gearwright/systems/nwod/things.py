@@ -5,13 +5,13 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, OneOf, about
 from gearwright.core.names import Name, Note
 from gearwright.core.record import Description, Record, Thing
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, spoken
 from gearwright.systems.nwod.component import MOST_COMPONENTS, Component, parsed
 from gearwright.systems.nwod.game import CONDITIONS
@@ -42,15 +42,15 @@ class Design(Record):
         return self.only("tier", "complexity", "size", "components", "speciality", "description")
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
-        super().enter(values, name, tier_named(value) if name == "tier" else value, scene)
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
+        super().enter(values, name, tier_named(value) if name == "tier" else value, draft)
 
     @property
     def typed_components(self) -> list[str]:
         return [f"{name}: {text}" for name, text in self.components.items()]
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
-        tables = scene.book.tables
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
+        tables = draft.book.tables
         if not self.components:
             faults = list(Piece(**self.only("tier", "complexity", "size")).beyond(tables))
         else:
@@ -63,7 +63,7 @@ class Design(Record):
         if faults:
             raise BadInput(faults)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         what = f"{self.complexity}, Size {self.size}"
         words = [
             tier_title(self.tier),
@@ -94,8 +94,8 @@ class Item(Record):
     def in_words(self) -> str:
         return self.condition + (f", ×{self.quantity}" if self.quantity > 1 else "")
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        project = scene.peek(self.project)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        project = draft.peek(self.project)
         detail = project.record.detail if project else ""
         lines = [(text,) for text in (self.description, detail) if text]
         figures = self.only("condition", "quantity", "description") | {"detail": detail}

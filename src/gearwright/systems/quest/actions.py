@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
@@ -11,7 +12,6 @@ from gearwright.core.names import Name, key, match, nearest, unknown
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Lever, Rule
-from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.systems.quest.advancement import Advance
 from gearwright.systems.quest.checks import Check, Contest
@@ -42,22 +42,22 @@ class CheckAction(FromSheet, Action[Any]):
     def work(self) -> list[str]:
         return [self.rule.command]
 
-    def own_traits(self, scene: Scene) -> dict[str, Trait]:
-        return self.counting(scene, scene.by, self.work()) if scene.by else {}
+    def own_traits(self, draft: Draft) -> dict[str, Trait]:
+        return self.counting(draft, draft.by, self.work()) if draft.by else {}
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        if scene.by is None and not self.using:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        if draft.by is None and not self.using:
             return {}
-        return self.pool(scene.actor(Sheet), self.own_traits(scene), typed)
+        return self.pool(draft.actor(Sheet), self.own_traits(draft), typed)
 
-    def levers(self, scene: Scene, typed: Raw) -> Iterable[Lever]:
+    def levers(self, draft: Draft, typed: Raw) -> Iterable[Lever]:
         if "pool" in typed or not self.using:
             return ()
-        return training(scene, held_stats(scene.actor(Sheet), self.using))
+        return training(draft, held_stats(draft.actor(Sheet), self.using))
 
-    def settle(self, scene: Scene, rule: Any, result: Result) -> None:
-        if scene.by:
-            spend_uses(scene, scene.by, self.own_traits(scene))
+    def settle(self, draft: Draft, rule: Any, result: Result) -> None:
+        if draft.by:
+            spend_uses(draft, draft.by, self.own_traits(draft))
 
 
 class ContestAction(CheckAction):
@@ -66,32 +66,32 @@ class ContestAction(CheckAction):
     opponent: Annotated[Name | None, about("The character opposed."), Names(Sheet.kind)] = None
     opponent_using: Annotated[Words, about("The opponent's stats, if not the same ones.")] = ()
 
-    def _theirs(self, scene: Scene) -> tuple[FromSheet, Thing[Sheet], dict[str, Trait]]:
-        opponent = scene.find(Sheet, self.opponent or "", "opponent")
-        if scene.by and scene.by.id == opponent.id:
+    def _theirs(self, draft: Draft) -> tuple[FromSheet, Thing[Sheet], dict[str, Trait]]:
+        opponent = draft.find(Sheet, self.opponent or "", "opponent")
+        if draft.by and draft.by.id == opponent.id:
             raise BadInput(f"{opponent.name} is on both sides. Name another opponent.", "opponent")
         options = FromSheet(using=self.opponent_using or self.using, tags=self.tags)
-        return options, opponent, options.counting(scene, opponent, self.work())
+        return options, opponent, options.counting(draft, opponent, self.work())
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        inputs = super().from_campaign(scene, typed)
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        inputs = super().from_campaign(draft, typed)
         if self.opponent:
-            options, opponent, traits = self._theirs(scene)
+            options, opponent, traits = self._theirs(draft)
             theirs = options.pool(opponent, traits, {"pool": 0} if "against" in typed else {})
             inputs |= {"against" if n == "pool" else f"against_{n}": v for n, v in theirs.items()}
         return inputs
 
-    def inputs(self, scene: Scene, typed: Raw) -> Raw:
-        inputs, more = super().inputs(scene, typed), typed.get("against_modifiers")
+    def inputs(self, draft: Draft, typed: Raw) -> Raw:
+        inputs, more = super().inputs(draft, typed), typed.get("against_modifiers")
         if self.opponent and isinstance(more, list | tuple):
-            traits = self._theirs(scene)[2].items()
+            traits = self._theirs(draft)[2].items()
             inputs["against_modifiers"] = [*(modifier(*trait) for trait in traits), *more]
         return inputs
 
-    def settle(self, scene: Scene, rule: Any, result: Result) -> None:
-        super().settle(scene, rule, result)
+    def settle(self, draft: Draft, rule: Any, result: Result) -> None:
+        super().settle(draft, rule, result)
         if self.opponent:
-            spend_uses(scene, *self._theirs(scene)[1:])
+            spend_uses(draft, *self._theirs(draft)[1:])
 
 
 class PracticeAction(CheckAction):
@@ -102,69 +102,69 @@ class PracticeAction(CheckAction):
     def work(self) -> list[str]:
         return [self.rule.command, self.item or ""]
 
-    def design(self, scene: Scene, typed: Raw) -> Thing[Design] | None:
+    def design(self, draft: Draft, typed: Raw) -> Thing[Design] | None:
         """The design named. An unknown one with a Difficulty typed in is new to the campaign."""
         if self.item is None:
             return None
-        if scene.lookup(Design, self.item) is None:
-            project = scene.world.named(PROJECT, self.item)
-            if project and scene.peek(project.id) and not project.record.invented:
+        if draft.lookup(Design, self.item) is None:
+            project = draft.world.named(PROJECT, self.item)
+            if project and draft.peek(project.id) and not project.record.invented:
                 raise NotAllowed(f"{project.name} is not invented yet. Finish it first.", "item")
             if "difficulty" in typed:
                 return None
-        return scene.find(Design, self.item, "item")
+        return draft.find(Design, self.item, "item")
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        inputs = super().from_campaign(scene, typed)
-        if design := self.design(scene, typed):
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        inputs = super().from_campaign(draft, typed)
+        if design := self.design(draft, typed):
             inputs["difficulty"] = design.record.difficulty
-            inputs["experience"] = scene.actor(Sheet).record.crafted.get(design.id, 0)
+            inputs["experience"] = draft.actor(Sheet).record.crafted.get(design.id, 0)
         return inputs
 
-    def settle(self, scene: Scene, rule: Any, result: Result) -> None:
+    def settle(self, draft: Draft, rule: Any, result: Result) -> None:
         raise BadInput("In a campaign, practice is only a forecast. Ask for its odds, or craft.")
 
 
 class CraftAction(PracticeAction):
     rule: ClassVar[type[Rule]] = Craft
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        design = self.design(scene, typed)
-        inputs = super().from_campaign(scene, typed)
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        design = self.design(draft, typed)
+        inputs = super().from_campaign(draft, typed)
         if design:
             inputs["lowered"] = design.record.lowered
             inputs["design_difficulty"] = design.record.difficulty
         return inputs
 
-    def settle(self, scene: Scene, rule: Craft, result: Result) -> None:
-        CheckAction.settle(self, scene, rule, result)
+    def settle(self, draft: Draft, rule: Craft, result: Result) -> None:
+        CheckAction.settle(self, draft, rule, result)
         if self.item is None:
-            scene.tell("No item was named, so nothing is kept and no Experience is gained.")
+            draft.tell("No item was named, so nothing is kept and no Experience is gained.")
             return
-        design = scene.lookup(Design, self.item)
+        design = draft.lookup(Design, self.item)
         if design is None:
-            design = scene.create(self.item, Design(difficulty=rule.difficulty))
-            scene.tell(f"New design: {design.name}, Difficulty {rule.difficulty}.")
+            design = draft.create(self.item, Design(difficulty=rule.difficulty))
+            draft.tell(f"New design: {design.name}, Difficulty {rule.difficulty}.")
             if rule.experience:
-                crafter = scene.actor(Sheet)
-                scene.update(crafter, crafted=crafter.record.crafted | {design.id: rule.experience})
+                crafter = draft.actor(Sheet)
+                draft.update(crafter, crafted=crafter.record.crafted | {design.id: rule.experience})
         elif design.record.lowered:
-            scene.update(design, lowered=0)
+            draft.update(design, lowered=0)
         if result.outcome != "nothing":
-            self._keep(scene, design, str(result.outcome))
+            self._keep(draft, design, str(result.outcome))
 
     @staticmethod
-    def _keep(scene: Scene, design: Thing[Design], quality: str) -> None:
-        crafter = scene.actor(Sheet)
-        name = scene.free_name(Item.kind, design.name)
-        scene.create(name, Item(quality=quality), crafter)
-        scene.tell(f"New item: {name} ({spoken(quality)}).")
+    def _keep(draft: Draft, design: Thing[Design], quality: str) -> None:
+        crafter = draft.actor(Sheet)
+        name = draft.free_name(Item.kind, design.name)
+        draft.create(name, Item(quality=quality), crafter)
+        draft.tell(f"New item: {name} ({spoken(quality)}).")
         before = crafter.record.crafted.get(design.id, 0)
-        scene.update(crafter, crafted=crafter.record.crafted | {design.id: before + 1})
-        scene.tell(f"{crafter.name} gains 1 Experience with {design.name}.")
-        was, now = (standing(scene.book, design.record.difficulty, n) for n in (before, before + 1))
+        draft.update(crafter, crafted=crafter.record.crafted | {design.id: before + 1})
+        draft.tell(f"{crafter.name} gains 1 Experience with {design.name}.")
+        was, now = (standing(draft.book, design.record.difficulty, n) for n in (before, before + 1))
         if now and now != was:
-            scene.tell(f"{crafter.name} reaches {spoken(now)} with {design.name}!")
+            draft.tell(f"{crafter.name} reaches {spoken(now)} with {design.name}!")
 
 
 class InventionAction(CheckAction):
@@ -173,13 +173,13 @@ class InventionAction(CheckAction):
 
     item: Annotated[Name | None, about("Its name, when it is rolled to its end at once.")] = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        if scene.by is None and not self.using:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        if draft.by is None and not self.using:
             return {}
-        return invention_pool(scene, self, self.own_traits(scene), typed)
+        return invention_pool(draft, self, self.own_traits(draft), typed)
 
-    def start(self, scene: Scene, rule: Invention, typed: Raw) -> InventionProject:
-        who = scene.actor(Sheet)
+    def start(self, draft: Draft, rule: Invention, typed: Raw) -> InventionProject:
+        who = draft.actor(Sheet)
         held = who.record.traits
         return InventionProject(
             difficulty=rule.difficulty,
@@ -199,23 +199,23 @@ class InventionAction(CheckAction):
             difficulty_known=rule.progress > 0,
         )
 
-    def settle(self, scene: Scene, rule: Invention, result: Result) -> None:
-        if scene.by is None or not result.actions:
+    def settle(self, draft: Draft, rule: Invention, result: Result) -> None:
+        if draft.by is None or not result.actions:
             return
-        spend_uses(scene, scene.by, self.own_traits(scene), result.actions)
+        spend_uses(draft, draft.by, self.own_traits(draft), result.actions)
         # The example that it is like would give its tier away, so that is no name for it.
-        name = self.item or scene.free_name(PROJECT, "Invention")
+        name = self.item or draft.free_name(PROJECT, "Invention")
         rolled = {
             n: result.figures[n] for n in ("progress", "actions", "leftover", "boons", "penalties")
         }
         own = rule.modifiers[
-            sum(not t.rolls_left(scene.turn) for t in self.own_traits(scene).values()) :
+            sum(not t.rolls_left(draft.turn) for t in self.own_traits(draft).values()) :
         ]
         typed = {"modifiers": own} | ({} if self.using else {"pool": rule.pool})
-        record = self.start(scene, rule, typed).replace(**rolled, lowered=0, difficulty_known=True)
-        record = record.replace(unnamed=unnamed_in(scene, self.own_traits(scene)))
-        scene.tell(f"Kept as the project {name}.")
-        follow_progress(scene, scene.create(name, record, scene.by))
+        record = self.start(draft, rule, typed).replace(**rolled, lowered=0, difficulty_known=True)
+        record = record.replace(unnamed=unnamed_in(draft, self.own_traits(draft)))
+        draft.tell(f"Kept as the project {name}.")
+        follow_progress(draft, draft.create(name, record, draft.by))
 
 
 class AdvanceAction(Action[Advance]):
@@ -223,10 +223,10 @@ class AdvanceAction(Action[Advance]):
 
     stat: Annotated[Name | None, about("The attribute or skill, read from the sheet.")] = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         if self.stat is None:
             return {}
-        sheet = scene.actor(Sheet).record
+        sheet = draft.actor(Sheet).record
         misspelled = key(self.stat) not in sheet.stats and nearest(self.stat, sheet.stats)
         if misspelled and "rank" not in typed:
             missing = unknown(self.stat, sheet.stats, "stat on the sheet called")

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Command
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound, Problem
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name, Note, key, match, unknown
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
-from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.systems.quest.advancement import rank_cost, spend
 from gearwright.systems.quest.game import HIGHEST_DIFFICULTY
@@ -35,21 +35,21 @@ class Award(Command):
     experience: Annotated[int, about("The experience earned.", 1, 10_000)] = 1
     new: Annotated[bool, about("The skill is not on the sheet yet: start it at rank 0.")] = False
 
-    def perform(self, scene: Scene) -> Result:
-        who = scene.actor(Sheet)
+    def perform(self, draft: Draft) -> Result:
+        who = draft.actor(Sheet)
         sheet = who.record
         if match(self.stat, sheet.stats) is None and not self.new:
             missing = unknown(self.stat, sheet.stats, f"stat on {who.name}'s sheet called")
             raise NotFound(f"{missing} To start a skill, add --new.", "stat")
         stat = key(self.stat)
         before = sheet.stats.get(stat, 0)
-        rank, left = spend(scene.book, before, sheet.experience.get(stat, 0) + self.experience)
-        scene.update(
+        rank, left = spend(draft.book, before, sheet.experience.get(stat, 0) + self.experience)
+        draft.update(
             who, stats=sheet.stats | {stat: rank}, experience=sheet.experience | {stat: left}
         )
         if rank > before:
-            scene.tell(f"{spoken(stat)} rises to {rank}!")
-        scene.tell(f"{left}/{rank_cost(scene.book, rank + 1)} toward rank {rank + 1}.", secret=True)
+            draft.tell(f"{spoken(stat)} rises to {rank}!")
+        draft.tell(f"{left}/{rank_cost(draft.book, rank + 1)} toward rank {rank + 1}.", secret=True)
         return Result(
             "Experience", f"{who.name} gains {self.experience} experience in {spoken(stat)}."
         )
@@ -69,16 +69,16 @@ class Lower(Command):
         if (self.project is None) == (self.item is None):
             yield Problem("Name either a project or an item.", "project")
 
-    def perform(self, scene: Scene) -> Result:
+    def perform(self, draft: Draft) -> Result:
         thing: Thing[Any]
         if self.project:
-            thing = scene.find(InventionProject, self.project, "project")
+            thing = draft.find(InventionProject, self.project, "project")
         else:
-            thing = scene.find(Design, self.item or "", "item")
+            thing = draft.find(Design, self.item or "", "item")
         lowered = thing.record.lowered + self.amount
         if lowered >= thing.record.difficulty:
             raise NotAllowed(f"That would take the Difficulty of {thing.name} below 1.", "amount")
-        scene.update(thing, lowered=lowered)
+        draft.update(thing, lowered=lowered)
         return Result(
             "Difficulty lowered", f"The next attempt at {thing.name} is {lowered} easier."
         )
@@ -104,8 +104,8 @@ class Word(Command):
         if bool(self.boon) == bool(self.penalty):
             yield Problem("Give the words of either a boon or a penalty, one at a time.", "boon")
 
-    def perform(self, scene: Scene) -> Result:
-        project = scene.find(InventionProject, self.project, "project")
+    def perform(self, draft: Draft) -> Result:
+        project = draft.find(InventionProject, self.project, "project")
         mark, count, words = project.record.marks[bool(self.penalty)]
         number = self.number or next(n for n in range(1, count + 2) if str(n) not in words)
         if number > count:
@@ -113,7 +113,7 @@ class Word(Command):
                 f"{project.name} has no {mark} {number} to word: it has {count}.", "number"
             )
         text = self.boon or self.penalty
-        scene.update(project, **{mark: {**words, str(number): text}})
+        draft.update(project, **{mark: {**words, str(number): text}})
         return Result(f"{project.name}, {mark} {number}", text)
 
 
@@ -128,10 +128,10 @@ class Accident(Command):
     project: ProjectName
     penalty: Annotated[Note, about("The words of the penalty.")] = ""
 
-    def perform(self, scene: Scene) -> Result:
-        project = scene.find(InventionProject, self.project, "project")
+    def perform(self, draft: Draft) -> Result:
+        project = draft.find(InventionProject, self.project, "project")
         number = project.record.penalties + 1
         worded = {str(number): self.penalty} if self.penalty else {}
-        scene.update(project, penalties=number, penalty=project.record.penalty | worded)
+        draft.update(project, penalties=number, penalty=project.record.penalty | worded)
         words = f": {self.penalty}" if self.penalty else "."
         return Result("Accident", f"{project.name} takes penalty {number}{words}")

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from gearwright.core import limits
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match, pick, unknown
 from gearwright.core.record import Thing, split_list
 from gearwright.core.rule import Lever
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, listed, spoken
 from gearwright.systems.quest.advancement import rank_cost
 from gearwright.systems.quest.sheet import Sheet
@@ -47,7 +47,7 @@ class FromSheet(Inputs):
 
     def counting(
         self,
-        scene: Scene,
+        draft: Draft,
         who: Thing[Sheet],
         work: Iterable[str],
         usually: Iterable[str] = (),
@@ -58,10 +58,10 @@ class FromSheet(Inputs):
         A project `usually` asks for some and leaves out others, whoever rolls its dice.
         """
         held = who.record.traits
-        nameable = [name for name, t in held.items() if scene.sees_secrets or not t.hidden]
+        nameable = [name for name, t in held.items() if draft.sees_secrets or not t.hidden]
         asked = {pick(name, nameable, "trait", "traits") for name in self.traits}
         left_out = {pick(name, nameable, "trait", "without") for name in self.without}
-        if spent := [name for name in asked if held[name].rolls_left(scene.turn) == 0]:
+        if spent := [name for name in asked if held[name].rolls_left(draft.turn) == 0]:
             raise NotAllowed([f"{who.name}'s trait {name} is spent." for name in spent], "traits")
         left_out |= {match(name, held) or name for name in usually_not} - asked
         asked |= {match(name, held) or name for name in usually}
@@ -71,7 +71,7 @@ class FromSheet(Inputs):
             name: trait
             for name, trait in held.items()
             if name not in left_out
-            and trait.rolls_left(scene.turn) != 0
+            and trait.rolls_left(draft.turn) != 0
             and (name in asked or trait.suits(words))
         }
 
@@ -102,12 +102,12 @@ def held_stats(who: Thing[Sheet], names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(pick(name, held, "stat") for name in names))
 
 
-def training(scene: Scene, using: Sequence[str]) -> Iterable[Lever]:
+def training(draft: Draft, using: Sequence[str]) -> Iterable[Lever]:
     """The next rank of each stat in a pool, cheapest first: each buys the same die."""
-    sheet = scene.actor(Sheet).record
+    sheet = draft.actor(Sheet).record
     ranks = {name: sheet.stats[name] for name in using if name in sheet.stats}
     needs = {
-        name: max(0, rank_cost(scene.book, rank + 1) - sheet.experience.get(name, 0))
+        name: max(0, rank_cost(draft.book, rank + 1) - sheet.experience.get(name, 0))
         for name, rank in ranks.items()
     }
     for name in sorted(needs, key=needs.__getitem__):
@@ -119,8 +119,8 @@ def modifier(name: str, trait: Trait) -> Raw:
     return {"name": name, "amount": trait.bonus, "hidden": trait.hidden}
 
 
-def spend_uses(scene: Scene, who: Thing[Sheet], traits: dict[str, Trait], rolls: int = 1) -> None:
-    latest = (scene.peek(who.id) or who).record
+def spend_uses(draft: Draft, who: Thing[Sheet], traits: dict[str, Trait], rolls: int = 1) -> None:
+    latest = (draft.peek(who.id) or who).record
     spent = {}
     for name, trait in traits.items():
         if trait.uses is not None and rolls:
@@ -128,6 +128,6 @@ def spend_uses(scene: Scene, who: Thing[Sheet], traits: dict[str, Trait], rolls:
             spent[name] = dict(trait) | {"uses": left}
             # What is left would tell of uses spent on secret work.
             told = "" if trait.hidden else f"{name}: {counted(trait.uses - left, 'use')} spent."
-            scene.tell(f"{name}: {counted(left, 'use')} left.", secret=True, instead=told)
+            draft.tell(f"{name}: {counted(left, 'use')} left.", secret=True, instead=told)
     if spent:
-        scene.update(who, traits=latest.traits | spent)
+        draft.update(who, traits=latest.traits | spent)

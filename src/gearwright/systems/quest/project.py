@@ -7,16 +7,16 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from gearwright.core import limits
-from gearwright.core.action import Outlook, Project, Shift, Standing
-from gearwright.core.blanks import Blank
+from gearwright.core.action import Project, ProjectTurn, Standing, WorkLeft
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, match
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import spoken
 from gearwright.systems.quest.from_sheet import (
     FromSheet,
@@ -84,36 +84,36 @@ class InventionProject(Marked, Project):
     def standing(self) -> Standing:
         return Standing(self.progress, self.target, "invented" if self.invented else None)
 
-    def wordings(self) -> tuple[Blank, ...]:
+    def wordings(self) -> tuple[InputField, ...]:
         return tuple(
-            Blank(f"{mark}.{n}", f"What {mark} {n} does to the prototype.")
+            InputField(f"{mark}.{n}", f"What {mark} {n} does to the prototype.")
             for mark, count, _ in self.marks
             for n in range(max(1, count - _MOST_TO_WORD + 1), count + 1)
         )
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         before = values.get("tier")
-        super().enter(values, name, value, scene)
+        super().enter(values, name, value, draft)
         if cls.field_named(name) == "tier" and str(value) not in ("", str(before)):
             tier = cls(tier=value).tier
-            values["target"] = scene.book.tables.tiers.get(tier, values.get("target"))
+            values["target"] = draft.book.tables.tiers.get(tier, values.get("target"))
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         if self.difficulty is None or self.target is None:
             raise BadInput("An invention needs its difficulty and its target.")
         if self.pool is None and not self.using:
             raise BadInput("An invention needs the stats that it is using, or a pool.", "using")
-        old = scene.world.get(thing.id)
+        old = draft.world.get(thing.id)
         was = old.record if old else self
         if was.invented and self.progress < self.target and was.progress >= (was.target or 0):
-            thing = scene.update(thing, invented=False)
+            thing = draft.update(thing, invented=False)
         elif self.invented and not was.invented:
-            thing = scene.update(thing, difficulty_known=True, total_known=True)
-            complete(scene, thing)
-        follow_progress(scene, thing)
+            thing = draft.update(thing, difficulty_known=True, total_known=True)
+            complete(draft, thing)
+        follow_progress(draft, thing)
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         marks = self.described_marks()
         lowered = f", lowered by {self.lowered} for the next action" if self.lowered else ""
         rows = [
@@ -128,44 +128,44 @@ class InventionProject(Marked, Project):
         sections = (Section.of("", rows), *marks.sections)
         return Description(self.tally, sections, figures | dict(marks.figures))
 
-    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
+    def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
         if self.difficulty is None:
-            yield Outlook(note="No forecast until the first roll shows the Difficulty.")
+            yield WorkLeft(note="No forecast until the first roll shows the Difficulty.")
             return
         action, levers = (
             NextAction(),
-            tuple(training(scene, self.using if self.pool is None else ())),
+            tuple(training(draft, self.using if self.pool is None else ())),
         )
-        scene = scene if scene.sees_secrets else self._as_last_seen(scene)
+        draft = draft if draft.sees_secrets else self._as_last_seen(draft)
         if self.target is not None:
-            yield Outlook(rule=action.rule(scene, thing), levers=levers)
+            yield WorkLeft(rule=action.rule(draft, thing), levers=levers)
             return
-        for tier, total in sorted(scene.book.tables.tiers.items()):
+        for tier, total in sorted(draft.book.tables.tiers.items()):
             if 2 * self.progress < total:
-                yield Outlook(
-                    f"If tier {tier}", action.invention(scene, thing, total), levers=levers
+                yield WorkLeft(
+                    f"If tier {tier}", action.invention(draft, thing, total), levers=levers
                 )
-        yield Outlook("If higher", note="Longer still: its total is not in the rules.")
+        yield WorkLeft("If higher", note="Longer still: its total is not in the rules.")
 
-    def _as_last_seen(self, scene: Scene) -> Scene:
+    def _as_last_seen(self, draft: Draft) -> Draft:
         """Players cannot tell which hidden traits count, so they expect the last action's dice."""
-        who = scene.actor(Sheet)
+        who = draft.actor(Sheet)
         traits = {name: trait for name, trait in who.record.traits.items() if not trait.hidden}
         if who.id not in self.unnamed or traits == who.record.traits:
-            return scene
+            return draft
         seen = self.unnamed[who.id]
         traits |= {HIDDEN: seen} if seen != Trait() else {}
-        return replace(scene, by=replace(who, record=who.record.replace(traits=traits)))
+        return replace(draft, by=replace(who, record=who.record.replace(traits=traits)))
 
 
 def _marked(value: object, known: bool) -> str:
     return HIDDEN if value is None else f"{value}{'' if known else ' (hidden from players)'}"
 
 
-class NextAction(FromSheet, Shift):
+class NextAction(FromSheet, ProjectTurn):
     modifiers: Modifiers = ()
 
-    def _options(self, scene: Scene, project: Thing[InventionProject]) -> FromSheet:
+    def _options(self, draft: Draft, project: Thing[InventionProject]) -> FromSheet:
         record = project.record
         return FromSheet(
             using=self.using or record.using,
@@ -174,36 +174,36 @@ class NextAction(FromSheet, Shift):
             without=self.without,
         )
 
-    def _traits(self, scene: Scene, project: Thing[InventionProject]) -> dict[str, Trait]:
-        options, record = self._options(scene, project), project.record
+    def _traits(self, draft: Draft, project: Thing[InventionProject]) -> dict[str, Trait]:
+        options, record = self._options(draft, project), project.record
         work = ["invention", project.name]
-        return options.counting(scene, scene.actor(Sheet), work, record.traits, record.without)
+        return options.counting(draft, draft.actor(Sheet), work, record.traits, record.without)
 
-    def rule(self, scene: Scene, project: Thing[InventionProject]) -> Invention:
-        return self.invention(scene, project, project.record.target)
+    def rule(self, draft: Draft, project: Thing[InventionProject]) -> Invention:
+        return self.invention(draft, project, project.record.target)
 
     def invention(
-        self, scene: Scene, project: Thing[InventionProject], total: int | None
+        self, draft: Draft, project: Thing[InventionProject], total: int | None
     ) -> Invention:
-        record, options = project.record, self._options(scene, project)
+        record, options = project.record, self._options(draft, project)
         fixed: Raw = {} if record.pool is None or self.using else {"pool": record.pool}
-        inputs = invention_pool(scene, options, self._traits(scene, project), fixed) | fixed
+        inputs = invention_pool(draft, options, self._traits(draft, project), fixed) | fixed
         inputs["modifiers"] += record.modifiers
         inputs["boosts"] += [dict(once) | {"actions": 1} for once in self.modifiers]
         if record.success_on:
             inputs["success_on"] = min(record.success_on, inputs.get("success_on", 6))
         state = record.only("difficulty", "progress", "actions", "leftover", "lowered")
-        return scene.rule(Invention, **inputs, **state, target=total)
+        return draft.rule(Invention, **inputs, **state, target=total)
 
     def settle(
-        self, scene: Scene, project: Thing[InventionProject], rule: Any, result: Result
+        self, draft: Draft, project: Thing[InventionProject], rule: Any, result: Result
     ) -> None:
         record = project.record
         if result.actions == record.actions:
             return
-        traits = self._traits(scene, project)
-        spend_uses(scene, scene.actor(Sheet), traits)
-        project = scene.update(
+        traits = self._traits(draft, project)
+        spend_uses(draft, draft.actor(Sheet), traits)
+        project = draft.update(
             project,
             progress=result.progress,
             actions=result.actions,
@@ -211,19 +211,19 @@ class NextAction(FromSheet, Shift):
             boons=record.boons + result.boons,
             penalties=record.penalties + result.penalties,
             lowered=0,
-            unnamed=record.unnamed | unnamed_in(scene, traits),
+            unnamed=record.unnamed | unnamed_in(draft, traits),
             difficulty_known=True,
         )
         if not result.succeeded:
             known = record.total_known or 2 * result.progress >= rule.total
             total = rule.total if known else HIDDEN
-            scene.tell("", secret=True, instead=f"Progress {result.progress}/{total}.")
-        follow_progress(scene, project)
+            draft.tell("", secret=True, instead=f"Progress {result.progress}/{total}.")
+        follow_progress(draft, project)
 
 
-def unnamed_in(scene: Scene, traits: dict[str, Trait]) -> dict[str, Trait]:
+def unnamed_in(draft: Draft, traits: dict[str, Trait]) -> dict[str, Trait]:
     """What players saw of the hidden traits in a roll, for a character who has any."""
-    who = scene.actor(Sheet)
+    who = draft.actor(Sheet)
     if not any(trait.hidden for trait in who.record.traits.values()):
         return {}
     hidden = [trait for trait in traits.values() if trait.hidden]
@@ -232,50 +232,50 @@ def unnamed_in(scene: Scene, traits: dict[str, Trait]) -> dict[str, Trait]:
     return {who.id: Trait(bonus=max(-limits.POOL, min(dice, limits.POOL)), success_on=face)}
 
 
-def invention_pool(scene: Scene, options: FromSheet, traits: dict[str, Trait], typed: Raw) -> Raw:
+def invention_pool(draft: Draft, options: FromSheet, traits: dict[str, Trait], typed: Raw) -> Raw:
     """An invention's pool, with the traits that will run out kept apart for the forecast."""
-    left = {name: trait.rolls_left(scene.turn) for name, trait in traits.items()}
+    left = {name: trait.rolls_left(draft.turn) for name, trait in traits.items()}
     lasting = {name: trait for name, trait in traits.items() if left[name] is None}
     boosts = [
         modifier(name, trait) | {"actions": left[name], "success_on": trait.success_on}
         for name, trait in traits.items()
         if name not in lasting
     ]
-    return options.pool(scene.actor(Sheet), lasting, typed) | {"boosts": boosts}
+    return options.pool(draft.actor(Sheet), lasting, typed) | {"boosts": boosts}
 
 
-def follow_progress(scene: Scene, project: Thing[InventionProject]) -> None:
+def follow_progress(draft: Draft, project: Thing[InventionProject]) -> None:
     """Reveal the total at half way, and finish the invention at the end."""
     record = project.record
     if record.target is None:
         return
-    owner = scene.peek(project.owner)
+    owner = draft.peek(project.owner)
     shown = [name for name, t in owner.record.traits.items() if not t.hidden] if owner else []
     named = tuple(name for name in (*record.traits, *record.without) if match(name, shown))
     if named != record.named:
-        project = scene.update(project, named=named)
+        project = draft.update(project, named=named)
     if 2 * record.progress >= record.target and not record.total_known:
-        project = scene.update(project, total_known=True)
+        project = draft.update(project, total_known=True)
         tier = f"tier {record.tier}, " if record.tier else ""
         # A secret project stays secret, so it must not sound as if it had been given away.
         told = "takes shape" if project.secret else "is revealed"
-        scene.tell(f"Half way! {project.name} {told}: {tier}{record.target} progress in all.")
+        draft.tell(f"Half way! {project.name} {told}: {tier}{record.target} progress in all.")
     if record.progress >= record.target and not record.invented:
-        project = scene.update(project, invented=True, difficulty_known=True)
-        complete(scene, project)
+        project = draft.update(project, invented=True, difficulty_known=True)
+        complete(draft, project)
 
 
-def complete(scene: Scene, project: Thing[InventionProject]) -> None:
-    items = (*scene.world.every(Item.kind), *scene.world.retired(Item.kind))
+def complete(draft: Draft, project: Thing[InventionProject]) -> None:
+    items = (*draft.world.every(Item.kind), *draft.world.retired(Item.kind))
     if any(item.record.project == project.id for item in items):
         # It was finished once before, and then reopened.
         return
-    record, owner = project.record, scene.get(Sheet, project.owner)
-    known = scene.world.named(Design.kind, project.name)
+    record, owner = project.record, draft.get(Sheet, project.owner)
+    known = draft.world.named(Design.kind, project.name)
     if known is None or known.secret:
         design = Design(difficulty=record.difficulty or 1, tier=record.tier)
-        name = scene.create(scene.free_name(Design.kind, project.name), design).name
-        scene.tell(f"{name} can now be crafted, at Difficulty {design.difficulty}.")
-    name = scene.free_name(Item.kind, f"{project.name} prototype")
-    scene.create(name, Item(quality="prototype", project=project.id), owner)
-    scene.tell(f"New item: {name}, with {record.tally}.")
+        name = draft.create(draft.free_name(Design.kind, project.name), design).name
+        draft.tell(f"{name} can now be crafted, at Difficulty {design.difficulty}.")
+    name = draft.free_name(Item.kind, f"{project.name} prototype")
+    draft.create(name, Item(quality="prototype", project=project.id), owner)
+    draft.tell(f"New item: {name}, with {record.tally}.")

@@ -7,14 +7,14 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from gearwright.core import limits
-from gearwright.core.blanks import Blank
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import HIDDEN, Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import quoted, spoken
 from gearwright.systems.quest.advancement import rank_cost
 from gearwright.systems.quest.crafting import MOST_EXPERIENCE, milestones, standing
@@ -59,28 +59,28 @@ class Sheet(Record):
         return self.replace(traits=traits)
 
     @classmethod
-    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+    def fields(cls, draft: Draft) -> tuple[InputField, ...]:
         return (
             *(
-                Blank(name, f"The {spoken(name)} attribute.", "number", least=0)
+                InputField(name, f"The {spoken(name)} attribute.", "number", least=0)
                 for name in ATTRIBUTES
             ),
-            Blank("skill", "A skill and its rank.", "table"),
-            Blank("experience", "Experience toward the next rank of a stat.", "table"),
-            Blank("crafted", "Experience with a design.", "table", names=Design.kind),
-            Blank("trait", "A trait, like '+1, for crafting, 3 uses'.", "table"),
+            InputField("skill", "A skill and its rank.", "table"),
+            InputField("experience", "Experience toward the next rank of a stat.", "table"),
+            InputField("crafted", "Experience with a design.", "table", names=Design.kind),
+            InputField("trait", "A trait, like '+1, for crafting, 3 uses'.", "table"),
         )
 
-    def entries(self, scene: Scene) -> dict[str, str]:
+    def entries(self, draft: Draft) -> dict[str, str]:
         entries = {n if n in ATTRIBUTES else f"skill.{n}": str(r) for n, r in self.stats.items()}
         entries |= {f"experience.{name}": str(n) for name, n in self.experience.items() if n}
-        entries |= {f"crafted.{design.name}": str(n) for design, n in self._designs(scene)}
+        entries |= {f"crafted.{design.name}": str(n) for design, n in self._designs(draft)}
         return entries | {
-            f"trait.{name}": _worded(trait, scene) for name, trait in self.traits.items()
+            f"trait.{name}": _worded(trait, draft) for name, trait in self.traits.items()
         }
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         # A column headed "Trait: Strong arm" must not become a skill of that name.
         name = _LABELLED.sub(r"\1.", name)
         prefix, _, entry = name.partition(".") if "." in name else ("stats", "", name)
@@ -92,37 +92,37 @@ class Sheet(Record):
                 "experience., crafted. or trait."
             )
         if table == "crafted":
-            entry = scene.find(Design, entry).id
+            entry = draft.find(Design, entry).id
         entries = values[table] = dict(values.get(table, {}))
         entry = match(entry, entries) or (entry if table == "traits" else key(entry))
         if not value:
             entries.pop(entry, None)
         else:
-            entries[entry] = Trait.typed(value, scene.turn) if table == "traits" else value
+            entries[entry] = Trait.typed(value, draft.turn) if table == "traits" else value
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         names = sorted(self.stats, key=lambda name: (name not in ATTRIBUTES, name))
-        costs = {name: rank_cost(scene.book, self.stats[name] + 1) for name in names}
+        costs = {name: rank_cost(draft.book, self.stats[name] + 1) for name in names}
         ranks = [
             (spoken(n), self.stats[n], f"{self.experience.get(n, 0)}/{costs[n]}") for n in names
         ]
-        crafted = list(self._designs(scene))
+        crafted = list(self._designs(draft))
         traits = {
-            name: _worded(trait, scene) + (" (spent)" if trait.rolls_left(scene.turn) == 0 else "")
+            name: _worded(trait, draft) + (" (spent)" if trait.rolls_left(draft.turn) == 0 else "")
             for name, trait in self.traits.items()
         }
         stats = ", ".join(f"{spoken(name)} {self.stats[name]}" for name in names)
         live = [
             name
             for name, trait in self.traits.items()
-            if trait.rolls_left(scene.turn) != 0 and (scene.sees_secrets or not trait.hidden)
+            if trait.rolls_left(draft.turn) != 0 and (draft.sees_secrets or not trait.hidden)
         ]
         return Description(
             summary="; ".join(filter(None, [stats, ", ".join(live)])),
             sections=(
                 Section.of("Attributes and skills", ranks, ("Stat", "Rank", "Experience")),
                 Section.of("Traits", traits.items()),
-                Section.of("Crafting", [(d.name, _practice(d, n, scene)) for d, n in crafted]),
+                Section.of("Crafting", [(d.name, _practice(d, n, draft)) for d, n in crafted]),
             ),
             figures={
                 "stats": {name: self.stats[name] for name in names},
@@ -132,21 +132,21 @@ class Sheet(Record):
             },
         )
 
-    def _designs(self, scene: Scene) -> Iterator[tuple[Thing[Design], int]]:
+    def _designs(self, draft: Draft) -> Iterator[tuple[Thing[Design], int]]:
         for design_id, experience in self.crafted.items():
-            if experience and (design := scene.peek(design_id)):
+            if experience and (design := draft.peek(design_id)):
                 yield design, experience
 
 
-def _worded(trait: Trait, scene: Scene) -> str:
-    return f"{trait.bonus:+}" if trait.hidden and not scene.sees_secrets else str(trait)
+def _worded(trait: Trait, draft: Draft) -> str:
+    return f"{trait.bonus:+}" if trait.hidden and not draft.sees_secrets else str(trait)
 
 
-def _practice(design: Thing[Design], experience: int, scene: Scene) -> str:
+def _practice(design: Thing[Design], experience: int, draft: Draft) -> str:
     difficulty = design.record.difficulty
-    reached = standing(scene.book, difficulty, experience)
+    reached = standing(draft.book, difficulty, experience)
     ahead = [
-        (n, need) for n, need in milestones(scene.book, difficulty).items() if need > experience
+        (n, need) for n, need in milestones(draft.book, difficulty).items() if need > experience
     ]
     toward = f"{experience}/{ahead[0][1]} toward {spoken(ahead[0][0])}" if ahead else ""
     return "; ".join(filter(None, [spoken(reached or ""), toward]))

@@ -26,5 +26,5 @@ SYSTEM = System(
         actions.AdvanceAction,
     ),
     commands=(commands.Award, commands.Lower, commands.Word, commands.Accident),
-    shift=NextAction,
+    project_turn=NextAction,
 )

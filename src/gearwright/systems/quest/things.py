@@ -5,12 +5,12 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from gearwright.core.draft import Draft
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, OneOf, about
 from gearwright.core.names import Note
 from gearwright.core.record import Description, Record, Thing
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, listed, quoted, spoken
 from gearwright.systems.quest.crafting import QUALITIES
 from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER
@@ -70,7 +70,7 @@ class Design(Record):
     def known(self) -> Raw:
         return self.only("difficulty", "tier", "lowered", "description")
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         words = [
             f"Difficulty {self.difficulty}",
             f"tier {self.tier}" if self.tier else "",
@@ -92,8 +92,8 @@ class Item(Record):
     def known(self) -> Raw:
         return self.only("quality", "description", "project")
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        project = scene.peek(self.project)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        project = draft.peek(self.project)
         marks = project.record.described_marks() if project else Description()
         quality = "Prototype" if self.quality == "prototype" else f"{spoken(self.quality)} Quality"
         return Description(

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from gearwright.core import limits
 from gearwright.core.action import Action
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
@@ -12,7 +13,6 @@ from gearwright.core.names import Name, unknown
 from gearwright.core.record import PROJECT, Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
-from gearwright.core.scene import Scene
 from gearwright.engine import NEVER
 from gearwright.systems.reign.building import Build
 from gearwright.systems.reign.checks import Check
@@ -34,13 +34,13 @@ class CheckAction(Action[Check]):
         Name | None, about("The device to beat: its height is the Difficulty."), Names(Device.kind)
     ] = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         inputs: Raw = {}
         if self.device:
-            inputs["difficulty"] = scene.find(Device, self.device, "device").record.height
-        if "pool" in typed or not (self.using or scene.by):
+            inputs["difficulty"] = draft.find(Device, self.device, "device").record.height
+        if "pool" in typed or not (self.using or draft.by):
             return inputs
-        who = scene.actor(Sheet)
+        who = draft.actor(Sheet)
         stats = [stat_key(name) for name in split_list((self.using or "").replace("+", ","))]
         if not stats:
             raise BadInput(f"Say what {who.name} is using, like knowledge,mechanics.", "using")
@@ -58,13 +58,13 @@ class DesignAction(Action[Design]):
     ] = None
     save: Annotated[Name | None, about("Save the design under this name.")] = None
 
-    def from_campaign(self, scene: Scene, typed: Raw) -> Raw:
-        return scene.find(SavedDesign, self.design, "design").record.options if self.design else {}
+    def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
+        return draft.find(SavedDesign, self.design, "design").record.options if self.design else {}
 
-    def settle(self, scene: Scene, rule: Design, result: Result) -> None:
+    def settle(self, draft: Draft, rule: Design, result: Result) -> None:
         if self.save:
-            saved = scene.create(self.save, SavedDesign(**rule.options), scene.by)
-            scene.tell(f"New design: {saved.name}, never tried.")
+            saved = draft.create(self.save, SavedDesign(**rule.options), draft.by)
+            draft.tell(f"New design: {saved.name}, never tried.")
 
 
 class BuildAction(Action[Build]):
@@ -77,48 +77,48 @@ class BuildAction(Action[Build]):
         Names(SavedDesign.kind),
     ] = None
 
-    def inputs(self, scene: Scene, typed: Raw) -> Raw:
+    def inputs(self, draft: Draft, typed: Raw) -> Raw:
         planned = {name: typed[name] for name in _PLAN if typed.get(name) is not None}
         inputs: Raw = {"familiarity": "first"}
-        if self.design and (scene.lookup(SavedDesign, self.design) or not planned):
-            saved = scene.find(SavedDesign, self.design, "design").record
-            wanted = SavedDesign.entered(planned, scene, saved)
+        if self.design and (draft.lookup(SavedDesign, self.design) or not planned):
+            saved = draft.find(SavedDesign, self.design, "design").record
+            wanted = SavedDesign.entered(planned, draft, saved)
             inputs |= wanted.plan | {"description": wanted.description}
-            if scene.by and (design := self._saved(scene, wanted)[1]):
-                inputs["familiarity"] = scene.actor(Sheet).record.familiarity(design)
-        elif scene.by and not planned:
+            if draft.by and (design := self._saved(draft, wanted)[1]):
+                inputs["familiarity"] = draft.actor(Sheet).record.familiarity(design)
+        elif draft.by and not planned:
             raise BadInput("Say what is built: a design, a complexity, or options.", "design")
-        if scene.by is None:
+        if draft.by is None:
             return inputs | typed
-        own = clockworker(scene.actor(Sheet), typed)
-        if not scene.sees_secrets:
+        own = clockworker(draft.actor(Sheet), typed)
+        if not draft.sees_secrets:
             own["lacks"] += _game_masters_say(typed, inputs["familiarity"])
         return inputs | own
 
-    def _saved(self, scene: Scene, wanted: SavedDesign) -> tuple[str, Thing[SavedDesign] | None]:
+    def _saved(self, draft: Draft, wanted: SavedDesign) -> tuple[str, Thing[SavedDesign] | None]:
         """The name that a design goes by, and the design if it is saved. A variant has its own."""
         name = self.design or ""
-        design = scene.lookup(SavedDesign, name)
+        design = draft.lookup(SavedDesign, name)
         if design and design.record.signature != wanted.signature:
             name = f"{design.name} ({wanted.signature or 'basic'})"[: limits.NAME].strip()
-            design = scene.lookup(SavedDesign, name)
+            design = draft.lookup(SavedDesign, name)
         return name, design if design and design.record.signature == wanted.signature else None
 
-    def _design(self, scene: Scene, rule: Build) -> Thing[SavedDesign] | None:
+    def _design(self, draft: Draft, rule: Build) -> Thing[SavedDesign] | None:
         if self.design is None:
-            scene.tell("No design was named, so this build will not count as practice.")
+            draft.tell("No design was named, so this build will not count as practice.")
             return None
         plan = rule.options or {"complexity": rule.complexity}
         wanted = SavedDesign(**plan, description=rule.description)
-        name, design = self._saved(scene, wanted)
+        name, design = self._saved(draft, wanted)
         if design is None:
-            design = scene.create(scene.free_name(SavedDesign.kind, name), wanted, scene.by)
-            scene.tell(f"New design: {design.name}.")
+            design = draft.create(draft.free_name(SavedDesign.kind, name), wanted, draft.by)
+            draft.tell(f"New design: {design.name}.")
         return design
 
-    def start(self, scene: Scene, rule: Build, typed: Raw) -> BuildProject:
-        scene.actor(Sheet)
-        design = self._design(scene, rule)
+    def start(self, draft: Draft, rule: Build, typed: Raw) -> BuildProject:
+        draft.actor(Sheet)
+        design = self._design(draft, rule)
         return BuildProject(
             **rule.options,
             **{name: getattr(rule, name) for name in STANDING if name in typed},
@@ -130,23 +130,23 @@ class BuildAction(Action[Build]):
             design=design.id if design else None,
         )
 
-    def settle(self, scene: Scene, rule: Build, result: Result) -> None:
-        if scene.by is None or result.outcome == NEVER:
+    def settle(self, draft: Draft, rule: Build, result: Result) -> None:
+        if draft.by is None or result.outcome == NEVER:
             return
-        maker = scene.actor(Sheet)
+        maker = draft.actor(Sheet)
         # What differs from the sheet was typed, and holds for the days that are left.
         usual = clockworker(maker, {"trapmaker": rule.trapmaker})
         typed = {n: getattr(rule, n) for n in STANDING if getattr(rule, n) != usual.get(n)}
         if not rule.stats:
             typed |= rule.model_dump(include={"pool", "master_die", "expert_die"})
-        build = self.start(scene, rule, typed | {"trapmaker": rule.trapmaker})
+        build = self.start(draft, rule, typed | {"trapmaker": rule.trapmaker})
         build = build.replace(**rolled(result))
-        name = scene.name_of(build.design) or "Clockwork"
+        name = draft.name_of(build.design) or "Clockwork"
         if result.succeeded:
-            finish(scene, name, build, maker, result.devices)
+            finish(draft, name, build, maker, result.devices)
         else:
-            name = scene.create(scene.free_name(PROJECT, name), build, maker).name
-            scene.tell(f"Kept as the project {name}.")
+            name = draft.create(draft.free_name(PROJECT, name), build, maker).name
+            draft.tell(f"Kept as the project {name}.")
 
 
 def _game_masters_say(typed: Raw, familiarity: str) -> Iterator[str]:

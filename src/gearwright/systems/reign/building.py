@@ -199,10 +199,10 @@ class Build(Options, PoolRule, RaceRule):
             notes.append(f"It has {priced(tables, job.complexity)}.")
         return tuple(notes)
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         for note in self._notes:
             table.say(note)
-        return super().played(table)
+        return super().roll_live(table)
 
     def conclude(self, run: Run) -> Ending:
         job, first = self.job, self.familiarity == "first"

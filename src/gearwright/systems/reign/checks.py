@@ -63,10 +63,10 @@ class Check(PoolRule, SingleRoll):
         high = f" of height {self.difficulty} or more" if self.difficulty > 1 else ""
         return f"Failure: no set{high}."
 
-    def played(self, table: LiveTable) -> Ending:
+    def roll_live(self, table: LiveTable) -> Ending:
         for note in self.pool_notes:
             table.say(note)
-        ending = super().played(table)
+        ending = super().roll_live(table)
         width, height = ending.figures["width"], ending.figures["height"]
         special = self._draw.special_face(Set(width, height) if width else None)
         faces = [face for drawn in table.drawn for face in drawn.faces]

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Command
+from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name
 from gearwright.core.result import Result
-from gearwright.core.scene import Scene
 from gearwright.core.wording import listed
 from gearwright.systems.reign.days import Purpose
 from gearwright.systems.reign.sheet import Sheet, learn
@@ -26,17 +26,17 @@ class Routine(Command):
 
     design: Annotated[Name, about("The design."), Names(SavedDesign.kind)]
 
-    def perform(self, scene: Scene) -> Result:
-        design = scene.find(SavedDesign, self.design, "design")
-        makers = (who for who in scene.every(Sheet) if who.record.familiarity(design) != "first")
-        people = [scene.actor(Sheet)] if scene.by else list(makers)
+    def perform(self, draft: Draft) -> Result:
+        design = draft.find(SavedDesign, self.design, "design")
+        makers = (who for who in draft.every(Sheet) if who.record.familiarity(design) != "first")
+        people = [draft.actor(Sheet)] if draft.by else list(makers)
         if not people:
             raise NotAllowed(
                 f"Nobody has made {design.name} yet. Say for whom it is routine, with --by NAME.",
                 "by",
             )
         for who in people:
-            learn(scene, who, design, "routine")
+            learn(draft, who, design, "routine")
         names = listed(who.name for who in people)
         return Result("Routine", f"{design.name} is now routine for {names}.")
 
@@ -53,15 +53,15 @@ class Describe(Command):
     device: Annotated[Name, about("The device."), Names(Device.kind)]
     description: Purpose
 
-    def perform(self, scene: Scene) -> Result:
-        device = scene.find(Device, self.device, "device")
-        if not scene.sees_secrets:
-            if device.owner != scene.actor(Sheet).id:
+    def perform(self, draft: Draft) -> Result:
+        device = draft.find(Device, self.device, "device")
+        if not draft.sees_secrets:
+            if device.owner != draft.actor(Sheet).id:
                 raise NotAllowed(f"{device.name} is not yours to describe.", "device")
             if device.record.description:
                 raise NotAllowed(
                     f"What {device.name} does is settled. Ask the game master to change it.",
                     "device",
                 )
-        scene.update(device, description=self.description)
+        draft.update(device, description=self.description)
         return Result(device.name, self.description or "It has no description now.")

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Self
 
 from gearwright.core import limits
-from gearwright.core.action import Outlook, Project, Shift, Standing
+from gearwright.core.action import Project, ProjectTurn, Standing, WorkLeft
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import Result, Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, spoken, timed
 from gearwright.engine import NEVER
 from gearwright.systems.reign.building import (
@@ -68,26 +68,26 @@ class BuildProject(Clockwork, Project):
     def standing(self) -> Standing:
         return Standing(self.progress, self.complexity, None if self.days is None else BUILT)
 
-    def outlooks(self, thing: Thing[Any], scene: Scene) -> Iterator[Outlook]:
-        yield Outlook(rule=NextDay().rule(scene, thing))
+    def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
+        yield WorkLeft(rule=NextDay().rule(draft, thing))
 
-    def overridden(self, thing: Thing[Any], scene: Scene) -> None:
+    def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         if self.complexity is None:
-            thing = scene.update(thing, complexity=self.total(scene))
+            thing = draft.update(thing, complexity=self.total(draft))
         if self.days is not None:
             return
-        if self.progress < self.total(scene):
-            NextDay().inputs_checked(scene, thing)
+        if self.progress < self.total(draft):
+            NextDay().inputs_checked(draft, thing)
         elif self.height is None:
             raise BadInput("That finishes the build, so give the device's height too.", "height")
         else:
-            thing = scene.update(thing, days=self.total(scene) + self.snags)
-            finish(scene, thing.name, thing.record, scene.get(Sheet, thing.owner))
+            thing = draft.update(thing, days=self.total(draft) + self.snags)
+            finish(draft, thing.name, thing.record, draft.get(Sheet, thing.owner))
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         days = self.progress + self.snags if self.days is None else self.days
         rows = {
-            "Design": scene.name_of(self.design),
+            "Design": draft.name_of(self.design),
             "Familiarity": spoken(FAMILIARITY[self.familiarity]),
             "Height": self.height,
             "Modifiers": ", ".join(map(str, self.modifiers)),
@@ -99,54 +99,54 @@ class BuildProject(Clockwork, Project):
             f"{timed(days, 'days')} spent, {counted(self.snags, 'snag')}",
             (
                 Section.of("", [row for row in rows.items() if row[1]]),
-                self.stat_block(scene.book.tables, self.total(scene)),
+                self.stat_block(draft.book.tables, self.total(draft)),
             ),
-            self.figures(scene) | figures | {"days": days, "design": rows["Design"]},
+            self.figures(draft) | figures | {"days": days, "design": rows["Design"]},
         )
 
 
-class NextDay(Shift):
+class NextDay(ProjectTurn):
     modifiers: Modifiers = ()
     expert_die: ExpertDie = None
     aim: Aim = None
     set_master: SetMaster = None
 
-    def rule(self, scene: Scene, project: Thing[BuildProject]) -> Build:
-        return self._build(scene, project, scene.actor(Sheet))
+    def rule(self, draft: Draft, project: Thing[BuildProject]) -> Build:
+        return self._build(draft, project, draft.actor(Sheet))
 
-    def _build(self, scene: Scene, project: Thing[BuildProject], who: Thing[Sheet]) -> Build:
+    def _build(self, draft: Draft, project: Thing[BuildProject], who: Thing[Sheet]) -> Build:
         record = project.record
         typed = {name: value for name, value in record.only(*STANDING).items() if value}
         typed |= {} if record.pool is None else {"pool": record.pool}
         typed |= {name: value for name, value in self if value and name != "modifiers"}
         inputs = clockworker(who, typed) | record.only(*_STATE)
-        if who.id != project.owner and not _knows(scene, who, record):
+        if who.id != project.owner and not _knows(draft, who, record):
             inputs["lacks"].append(
                 f"{project.name} is a {record.familiarity} build, and {who.name} does not know the "
                 "design that well. Leave it to its owner, or start a build of your own."
             )
         # The options give the stat block, unless house rules have changed their costs since.
-        if record.worked_out(scene.book.tables) == record.total(scene):
+        if record.worked_out(draft.book.tables) == record.total(draft):
             inputs |= record.options
         modifiers = (*record.modifiers, *self.modifiers)
-        return scene.rule(Build, **inputs, modifiers=modifiers, complexity=record.total(scene))
+        return draft.rule(Build, **inputs, modifiers=modifiers, complexity=record.total(draft))
 
-    def inputs_checked(self, scene: Scene, project: Thing[BuildProject]) -> None:
+    def inputs_checked(self, draft: Draft, project: Thing[BuildProject]) -> None:
         """Refuse values with which no next day could be rolled."""
-        if owner := scene.peek(project.owner):
-            self._build(scene, project, owner)
+        if owner := draft.peek(project.owner):
+            self._build(draft, project, owner)
 
-    def settle(self, scene: Scene, project: Thing[BuildProject], rule: Any, result: Result) -> None:
+    def settle(self, draft: Draft, project: Thing[BuildProject], rule: Any, result: Result) -> None:
         if result.outcome == NEVER:
             return
-        project = scene.update(project, **rolled(result))
+        project = draft.update(project, **rolled(result))
         if result.succeeded:
-            owner = scene.get(Sheet, project.owner) or scene.actor(Sheet)
-            finish(scene, project.name, project.record, owner, result.devices)
+            owner = draft.get(Sheet, project.owner) or draft.actor(Sheet)
+            finish(draft, project.name, project.record, owner, result.devices)
 
 
-def _knows(scene: Scene, who: Thing[Sheet], record: BuildProject) -> bool:
-    design = scene.peek(record.design)
+def _knows(draft: Draft, who: Thing[Sheet], record: BuildProject) -> bool:
+    design = draft.peek(record.design)
     return at_least(who.record.familiarity(design) if design else "first", record.familiarity)
 
 
@@ -162,7 +162,7 @@ def rolled(result: Result) -> Raw:
 
 
 def finish(
-    scene: Scene, name: str, build: BuildProject, maker: Thing[Sheet] | None, quantity: int = 1
+    draft: Draft, name: str, build: BuildProject, maker: Thing[Sheet] | None, quantity: int = 1
 ) -> None:
     """Keep the device, and remember that its maker has now made the design."""
     height = build.height or 1
@@ -174,14 +174,14 @@ def finish(
         height=height,
         quantity=quantity,
     )
-    name = scene.create(scene.free_name(Device.kind, name), device, maker).name
-    scene.tell(f"New device: {name}{f' ({quantity} of them)' if quantity > 1 else ''}.")
+    name = draft.create(draft.free_name(Device.kind, name), device, maker).name
+    draft.tell(f"New device: {name}{f' ({quantity} of them)' if quantity > 1 else ''}.")
     if not fits:
-        scene.tell(f"{name} still needs a description of {counted(height, 'word')} or fewer.")
-    design = scene.get(SavedDesign, build.design)
+        draft.tell(f"{name} still needs a description of {counted(height, 'word')} or fewer.")
+    design = draft.get(SavedDesign, build.design)
     if not (design and maker) or maker.record.familiarity(design) != "first":
         return
     # The design may have been changed while this one was on the bench.
-    if (design.record.options, design.record.total(scene)) == (build.options, build.complexity):
-        learn(scene, maker, design, "repeat")
-        scene.tell(f"{maker.name} has now made {design.name}: the next takes only one roll.")
+    if (design.record.options, design.record.total(draft)) == (build.options, build.complexity):
+        learn(draft, maker, design, "repeat")
+        draft.tell(f"{maker.name} has now made {design.name}: the next takes only one roll.")

@@ -5,14 +5,14 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
 
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import quoted, spoken
 from gearwright.dice.sets import FACES, SIDES
 from gearwright.systems.reign.building import TrapmakerLimit
@@ -84,29 +84,31 @@ class Sheet(Record):
         return practice.familiarity if practice and same else "first"
 
     @classmethod
-    def blanks(cls, scene: Scene) -> tuple[Blank, ...]:
+    def fields(cls, draft: Draft) -> tuple[InputField, ...]:
         return (
-            *(Blank(name, text) for name, text in _CLOCKWORKING.items()),
-            *(blank for blank in blanks(cls) if blank.name in _SWITCHES),
-            Blank("skill", "Any other stat or skill, and its dice.", "table"),
-            Blank("design", "A design: made before, or routine.", "table", names=SavedDesign.kind),
+            *(InputField(name, text) for name, text in _CLOCKWORKING.items()),
+            *(field for field in fields_of(cls) if field.name in _SWITCHES),
+            InputField("skill", "Any other stat or skill, and its dice.", "table"),
+            InputField(
+                "design", "A design: made before, or routine.", "table", names=SavedDesign.kind
+            ),
         )
 
-    def entries(self, scene: Scene) -> dict[str, str]:
+    def entries(self, draft: Draft) -> dict[str, str]:
         entries = {n if n in _CLOCKWORKING else f"skill.{n}": r for n, r in self.stats.items()}
         entries |= {"trapmaker_limit": str(self.trapmaker_limit)} if self.trapmaker_limit else {}
         entries |= {"no_materials": "yes"} if self.no_materials else {}
-        return entries | {f"design.{name}": words for name, words in self._known_designs(scene)}
+        return entries | {f"design.{name}": words for name, words in self._known_designs(draft)}
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         if cls.field_named(name) in _SWITCHES:
-            super().enter(values, name, value, scene)
+            super().enter(values, name, value, draft)
             return
         prefix, _, entry = name.partition(".") if "." in name else ("skill", "", name)
         value = str(value).strip()
         if key(prefix) in ("design", "designs"):
-            design = scene.find(SavedDesign, entry.strip())
+            design = draft.find(SavedDesign, entry.strip())
             table, entry = "designs", design.id
             value = value and {"familiarity": value, "options": design.record.signature}
         elif key(prefix) in ("skill", "skills", "stat", "stats"):
@@ -119,14 +121,14 @@ class Sheet(Record):
         kept = {**values.get(table, {}), entry: value}
         values[table] = {name: one for name, one in kept.items() if one}
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         rows: list[tuple[str, object]] = [(stat_label(n), r) for n, r in self.stats.items()]
         summary = ", ".join(f"{spoken(name)} {rating}" for name, rating in self.stats.items())
         if limit := self.trapmaker_limit:
             rows.append(("Trapmaker limit", f"Complexity {limit}"))
         if self.no_materials:
             rows.append(("Materials", "No access"))
-        designs = dict(self._known_designs(scene))
+        designs = dict(self._known_designs(draft))
         stats = {name: int(r) if r.isdecimal() else r for name, r in self.stats.items()}
         return Description(
             summary,
@@ -137,14 +139,14 @@ class Sheet(Record):
             {"stats": stats, "designs": designs} | self.only(*_SWITCHES),
         )
 
-    def _known_designs(self, scene: Scene) -> Iterator[tuple[str, str]]:
+    def _known_designs(self, draft: Draft) -> Iterator[tuple[str, str]]:
         for design_id in self.designs:
-            design = scene.peek(design_id)
+            design = draft.peek(design_id)
             if design and not design.retired and self.familiarity(design) != "first":
                 yield design.name, FAMILIARITY[self.familiarity(design)]
 
 
-def learn(scene: Scene, who: Thing[Sheet], design: Thing[SavedDesign], familiarity: str) -> None:
+def learn(draft: Draft, who: Thing[Sheet], design: Thing[SavedDesign], familiarity: str) -> None:
     practice = Practice(familiarity=familiarity, options=design.record.signature)
-    latest = (scene.peek(who.id) or who).record
-    scene.update(who, designs=latest.designs | {design.id: practice})
+    latest = (draft.peek(who.id) or who).record
+    draft.update(who, designs=latest.designs | {design.id: practice})

@@ -19,5 +19,5 @@ SYSTEM = System(
     example=EXAMPLE,
     actions=(CheckAction, DesignAction, BuildAction),
     commands=(Routine, Describe),
-    shift=NextDay,
+    project_turn=NextDay,
 )

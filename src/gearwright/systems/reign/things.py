@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Self
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import key
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.sets import SIDES
 from gearwright.systems.reign.building import with_height
@@ -28,8 +28,8 @@ class Clockwork(Options, Record):
     ] = None
     description: Purpose = ""
 
-    def total(self, scene: Scene) -> int:
-        return self.complexity or self.worked_out(scene.book.tables)
+    def total(self, draft: Draft) -> int:
+        return self.complexity or self.worked_out(draft.book.tables)
 
     @property
     def plan(self) -> Raw:
@@ -52,14 +52,14 @@ class Clockwork(Options, Record):
             )
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, scene: Scene) -> None:
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         field = "armor" if key(name) == "ar" else name
-        super().enter(values, field, sized(str(value)) if key(name) == "size" else value, scene)
+        super().enter(values, field, sized(str(value)) if key(name) == "size" else value, draft)
 
     @classmethod
-    def entered(cls, entries: Mapping[str, Any], scene: Scene, old: Self | None = None) -> Self:
-        record = super().entered(entries, scene, old)
-        tables = scene.book.tables
+    def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
+        record = super().entered(entries, draft, old)
+        tables = draft.book.tables
         if old and (record.options, record.complexity) == (old.options, old.complexity):
             return record
         if old and old.complexity and record.complexity == old.complexity:
@@ -69,9 +69,9 @@ class Clockwork(Options, Record):
             raise BadInput(faults)
         return record
 
-    def figures(self, scene: Scene) -> Raw:
-        complexity = self.total(scene)
-        cost = wealth(scene.book.tables, complexity)
+    def figures(self, draft: Draft) -> Raw:
+        complexity = self.total(draft)
+        cost = wealth(draft.book.tables, complexity)
         return Clockwork.known(self) | {"complexity": complexity, "wealth": cost}
 
 
@@ -79,9 +79,9 @@ class SavedDesign(Clockwork):
     kind: ClassVar[str] = "design"
     form: ClassVar[str] = "design"
 
-    def total(self, scene: Scene) -> int:
+    def total(self, draft: Draft) -> int:
         # Unlike a device, a design follows the costs that are in force.
-        return self.worked_out(scene.book.tables) if self.options else super().total(scene)
+        return self.worked_out(draft.book.tables) if self.options else super().total(draft)
 
     @property
     def signature(self) -> str:
@@ -89,9 +89,9 @@ class SavedDesign(Clockwork):
         plan = {} if self.plan == {"complexity": 1} else self.plan
         return ", ".join(f"{option} {value}" for option, value in plan.items())
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        tables, complexity = scene.book.tables, self.total(scene)
-        people = [who for who in scene.world.every(CHARACTER) if not who.secret]
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        tables, complexity = draft.book.tables, self.total(draft)
+        people = [who for who in draft.world.every(CHARACTER) if not who.secret]
         known = {who.name: who.record.familiarity(thing) for who in people}
         known = {name: known[name] for name in known if known[name] != "first"}
         best = max(known.values(), key=list(FAMILIARITY).index, default="first")
@@ -104,7 +104,7 @@ class SavedDesign(Clockwork):
                 *([self.itemised(tables)] if self.options else []),
                 Section.of("Who knows it", rows),
             ),
-            self.figures(scene) | {"familiarity": best, "known_by": known},
+            self.figures(draft) | {"familiarity": best, "known_by": known},
         )
 
 
@@ -122,13 +122,13 @@ class Device(Clockwork):
     def known(self) -> Raw:
         return super().known() | self.only("height", "quantity")
 
-    def describe(self, thing: Thing[Any], scene: Scene) -> Description:
-        complexity = self.total(scene)
-        block = self.stat_block(scene.book.tables, complexity)
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        complexity = self.total(draft)
+        block = self.stat_block(draft.book.tables, complexity)
         several = f"{counted(self.quantity, 'device')}, " if self.quantity > 1 else ""
         does = f": {' '.join(self.description.split())}" if self.description else ""
         return Description(
             f"{several}Complexity {complexity}, height {self.height}{does}",
             (with_height(block, self.height, self.description),),
-            self.figures(scene) | self.only("height", "quantity"),
+            self.figures(draft) | self.only("height", "quantity"),
         )

@@ -1,4 +1,4 @@
-"""What requests hold. A rule's `inputs` are checked by the rule, against its own blanks."""
+"""What requests hold. A rule's `inputs` are checked by the rule, against its own fields."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from gearwright.core import limits
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.names import unknown
 
@@ -28,12 +28,12 @@ class Body(BaseModel):
 class WithInputs(Body):
     inputs: dict[str, Any] = {}
 
-    def arguments(self, blanks: Iterable[Blank], *positional: str) -> Raw:
+    def arguments(self, fields: Iterable[InputField], *positional: str) -> Raw:
         """The keyword arguments of the library's call.
 
         Only declared inputs pass: any other key could name a file, or a value kept for the sheet.
         """
-        known = {blank.name for blank in blanks}
+        known = {field.name for field in fields}
         inputs = _flat(self.inputs, known)
         if strange := sorted(inputs.keys() - known)[:20]:
             raise BadInput(Problem(unknown(n, sorted(known), "input"), n) for n in strange)

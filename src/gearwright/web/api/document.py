@@ -1,4 +1,4 @@
-"""The OpenAPI document. Each rule and command gets its own path, with inputs from its blanks."""
+"""The OpenAPI document. Each rule and command gets its own path, with inputs from its fields."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,12 +9,12 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
 from gearwright.campaign.preparing import FREE_ROLL, rule_named
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.system import System
 from gearwright.engine import DiceRule
 from gearwright.systems import SYSTEMS, load
-from gearwright.web.api.reading import CAMPAIGN, campaign_blanks
+from gearwright.web.api.reading import CAMPAIGN, campaign_fields
 from gearwright.web.rendering import API
 
 _TYPES = {"number": "number", "switch": "boolean", "table": "object", "choice": "string"}
@@ -25,7 +25,7 @@ class _Use(NamedTuple):
 
     route: str
     names: dict[str, str]
-    blanks: Iterable[Blank]
+    fields: Iterable[InputField]
     about: str
 
 
@@ -54,16 +54,18 @@ def _uses(system: System) -> Iterator[_Use]:
         names, about = {"rule": rule.command}, rule.summary()
         for verb in verbs:
             route = f"/systems/{{system}}/rules/{{rule}}/{verb}"
-            yield _Use(route, {"system": system.name} | names, blanks(rule), about)
+            yield _Use(route, {"system": system.name} | names, fields_of(rule), about)
         for verb in verbs + ["start"] * system.action(rule).starts:
             yield _Use(
-                f"{CAMPAIGN}/rules/{{rule}}/{verb}", names, campaign_blanks(system, rule), about
+                f"{CAMPAIGN}/rules/{{rule}}/{verb}", names, campaign_fields(system, rule), about
             )
     for command in system.commands:
         names = {"command": command.command}
-        yield _Use(f"{CAMPAIGN}/commands/{{command}}", names, blanks(command), command.summary())
-    if system.shift:
-        yield _Use(f"{CAMPAIGN}/work", {}, blanks(system.shift), "Options of the next roll.")
+        yield _Use(f"{CAMPAIGN}/commands/{{command}}", names, fields_of(command), command.summary())
+    if system.project_turn:
+        yield _Use(
+            f"{CAMPAIGN}/work", {}, fields_of(system.project_turn), "Options of the next roll."
+        )
 
 
 def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw:
@@ -78,7 +80,7 @@ def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw
             "title": system,
             "description": use.about,
             "type": "object",
-            "properties": {blank.name: _schema(blank) for blank in use.blanks},
+            "properties": {field.name: _schema(field) for field in use.fields},
         }
         for system, use in uses
     ]
@@ -86,13 +88,13 @@ def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw
     return operation
 
 
-def _schema(blank: Blank) -> Raw:
+def _schema(field: InputField) -> Raw:
     """None is marked required, because a sheet or a catalogue entry may supply it."""
     # A text such as a modifier can also be given as a number, or by its parts.
-    one: Raw = {"type": _TYPES.get(blank.kind, ["string", "number", "object", "array"])}
-    one |= {"enum": list(blank.choices)} if blank.choices else {}
-    bounds = {"minimum": blank.least, "maximum": blank.most}
+    one: Raw = {"type": _TYPES.get(field.kind, ["string", "number", "object", "array"])}
+    one |= {"enum": list(field.choices)} if field.choices else {}
+    bounds = {"minimum": field.least, "maximum": field.most}
     one |= {name: bound for name, bound in bounds.items() if bound is not None}
-    schema = {"type": "array", "items": one} if blank.repeatable else one
-    needed = " Needed, unless a sheet or a catalogue entry supplies it." * blank.required
-    return schema | {"description": (blank.help + needed).strip()}
+    schema = {"type": "array", "items": one} if field.repeatable else one
+    needed = " Needed, unless a sheet or a catalogue entry supplies it." * field.required
+    return schema | {"description": (field.help + needed).strip()}

@@ -8,17 +8,17 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from gearwright.campaign.preparing import rule_named
-from gearwright.campaign.saved import action_blanks
+from gearwright.campaign.saved import action_fields
 from gearwright.publish import formats
+from gearwright.publish.gathering import turn_post
+from gearwright.votes.resolving import Resolution
 from gearwright.web.access import Keeping, Visiting
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 from gearwright.web.api.reading import CAMPAIGN
 from gearwright.web.api.writing import Once
 from gearwright.web.pages import files, posts
-from gearwright.web.slow import slow
-from gearwright.workshop.posts import turn_post
-from gearwright.workshop.resolving import Resolution
+from gearwright.web.worker_pool import in_worker
 
 router = APIRouter(prefix=CAMPAIGN)
 Format = Literal["bbcode", "markdown", "discord"]
@@ -92,7 +92,7 @@ def resolve(visit: Keeping, once: Once, body: Resolving) -> Any:
 def save_action(visit: Keeping, once: Once, rule: str, body: bodies.Starting) -> Any:
     """Keep a rule with its character and inputs under a name, for plans to use."""
     system = visit.view.system
-    given = body.arguments(action_blanks(system, rule_named(system, rule)).values(), "name")
+    given = body.arguments(action_fields(system, rule_named(system, rule)).values(), "name")
     return once(lambda: visit.keeper.save_action(rule, body.name, **given))
 
 
@@ -111,7 +111,7 @@ def use_house_rules(visit: Keeping, once: Once, body: Adopting) -> Any:
 @router.get("/post", **gives(Paste))
 def post(visit: Visiting, turn: str | None = None, format: Format = "bbcode") -> Any:
     """A turn's results and sheets as players know them, ready to paste."""
-    return {"messages": slow(formats.messages, turn_post(visit.players, turn), format)}
+    return {"messages": in_worker(formats.messages, turn_post(visit.players, turn), format)}
 
 
 @router.get("/copy", **gives(Paste))
@@ -123,7 +123,7 @@ def copy(
     format: Format = "bbcode",
 ) -> Any:
     """One event, or one thing with its forecast, as players know it, ready to paste."""
-    return {"messages": slow(formats.messages, posts.public(visit, event, name, kind), format)}
+    return {"messages": in_worker(formats.messages, posts.public(visit, event, name, kind), format)}
 
 
 @router.post("/tables/{kind}", openapi_extra={"requestBody": _FILE}, **gives(Imported))

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from gearwright.campaign.preparing import rule_named
-from gearwright.core.blanks import blanks
+from gearwright.core.fields import fields_of
 from gearwright.core.house_rules import house_rules_from
 from gearwright.systems import load
-from gearwright.web import bench, questions
+from gearwright.web import calculator_form, questions
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 from gearwright.web.pages.calculators import as_download
-from gearwright.web.slow import slow
+from gearwright.web.worker_pool import in_worker
 
 router = APIRouter(prefix="/systems/{system}/rules/{rule}")
 Format = Annotated[
@@ -49,14 +49,14 @@ _ROWS = gives(Rows, *questions.FILE_TYPES.values())
 def _work(system: str, rule: str, body: bodies.Forecasting) -> tuple[Any, Any, float | None]:
     kind = rule_named(load(system), rule)
     asked = type(body).model_fields.keys() - bodies.Forecasting.model_fields.keys()
-    return kind, body.arguments(blanks(kind), "within", *asked), body.within
+    return kind, body.arguments(fields_of(kind), "within", *asked), body.within
 
 
 def _answered(question: questions.Question, format: str | None) -> Any:
     if format:
         return as_download(question, format)
-    with bench.one_at_a_time():
-        return slow(questions.as_json, question)
+    with calculator_form.one_at_a_time():
+        return in_worker(questions.as_json, question)
 
 
 @router.post("/sweep", **_ROWS)

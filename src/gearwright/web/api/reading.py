@@ -8,8 +8,8 @@ from sse_starlette import EventSourceResponse
 from starlette.responses import Response
 
 from gearwright.campaign.preparing import rule_named
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
@@ -23,7 +23,7 @@ from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 from gearwright.web.forms import distinct
 from gearwright.web.pages import home
-from gearwright.web.slow import slow
+from gearwright.web.worker_pool import in_worker
 
 router = APIRouter()
 
@@ -40,8 +40,8 @@ def _reading(request: Request, campaign: str, as_player: AsPlayer = False) -> It
 Reading = Annotated[Visit, Depends(_reading)]
 
 
-def campaign_blanks(system: System, rule: type[Rule]) -> tuple[Blank, ...]:
-    return distinct(blanks(rule), blanks(system.action(rule)))
+def campaign_fields(system: System, rule: type[Rule]) -> tuple[InputField, ...]:
+    return distinct(fields_of(rule), fields_of(system.action(rule)))
 
 
 def odds_json(rule: Rule, within: float | None) -> Raw:
@@ -69,20 +69,20 @@ def systems() -> Any:
 def roll_alone(system: str, rule: str, body: bodies.Rolling) -> Any:
     """Roll a rule, or work out one without dice."""
     kind, dice = rule_named(load(system), rule), ("dice", "seed", "choices")
-    made = kind(**body.arguments(blanks(kind), *dice))
+    made = kind(**body.arguments(fields_of(kind), *dice))
     if isinstance(made, DiceRule):
         return made.roll(**body.model_dump(include=set(dice))).to_json()
     assert isinstance(made, Calculation)
     if body.dice or body.seed is not None:
         raise BadInput(f"{made.title} has no dice, so leave out dice and seed.", "dice")
-    return slow(made.result).to_json()
+    return in_worker(made.result).to_json()
 
 
 @router.post("/systems/{system}/rules/{rule}/odds", **gives(answers.Forecast))
 def odds_alone(system: str, rule: str, body: bodies.Forecasting) -> Any:
     """Forecast a rule."""
     kind = rule_named(load(system), rule)
-    return slow(odds_json, kind(**body.arguments(blanks(kind), "within")), body.within)
+    return in_worker(odds_json, kind(**body.arguments(fields_of(kind), "within")), body.within)
 
 
 @router.get("/campaigns", **gives(list[answers.Listing]))
@@ -95,20 +95,22 @@ def campaigns(request: Request) -> Any:
 @router.get(CAMPAIGN, **gives(answers.Status))
 def status(visit: Reading, everything: bool = False) -> Any:
     """Characters, projects with their forecasts, and the latest of all else."""
-    return slow(visit.view.status(everything=everything).to_json)
+    return in_worker(visit.view.status(everything=everything).to_json)
 
 
 @router.get(f"{CAMPAIGN}/show", **gives(answers.Card))
 def show(visit: Reading, name: str, kind: str | None = None, within: float | None = None) -> Any:
     """A character, project or other thing."""
     card = visit.view.show(name, kind=kind, within=within)
-    return slow(card.to_json) if card.outlooks else card.to_json()
+    return in_worker(card.to_json) if card.work_left else card.to_json()
 
 
 @router.get(f"{CAMPAIGN}/advice", **gives(answers.Advice))
 def advice(visit: Reading, project: str, within: float | None = None) -> Any:
     """What each change open to the player would buy."""
-    return slow(advise_project, visit.view.show(project, kind="project", within=within)).to_json()
+    return in_worker(
+        advise_project, visit.view.show(project, kind="project", within=within)
+    ).to_json()
 
 
 @router.get(f"{CAMPAIGN}/log", **gives(answers.Log))
@@ -144,8 +146,10 @@ def export(visit: Reading) -> Response:
 def odds(visit: Reading, rule: str, body: bodies.CampaignForecasting) -> Any:
     """Forecast a rule with the numbers from a sheet. Nothing is logged."""
     system = visit.view.system
-    given = body.arguments(campaign_blanks(system, rule_named(system, rule)), "within")
-    return slow(odds_json, visit.view.rule(rule, **{"by": visit.character} | given), body.within)
+    given = body.arguments(campaign_fields(system, rule_named(system, rule)), "within")
+    return in_worker(
+        odds_json, visit.view.rule(rule, **{"by": visit.character} | given), body.within
+    )
 
 
 @router.get(f"{CAMPAIGN}/events", **answers.sends("text/event-stream"))

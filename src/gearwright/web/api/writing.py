@@ -1,4 +1,4 @@
-"""Routes that change a campaign, its links, or the shelf."""
+"""Routes that change a campaign, its links, or the campaigns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,16 +10,17 @@ from starlette.concurrency import run_in_threadpool
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.reports import Entry
-from gearwright.core.blanks import blanks
+from gearwright.commands.campaign import Campaign
+from gearwright.core.fields import fields_of
 from gearwright.core.inputs import Raw
-from gearwright.web.access import Acting, Keeping, Mastering, Visit
+from gearwright.web.access import Acting, AsGameMaster, Keeping, Visit
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
-from gearwright.web.api.reading import CAMPAIGN, campaign_blanks
-from gearwright.web.pages import home, log, sharing
-from gearwright.web.rolling import check_fresh
+from gearwright.web.api.reading import CAMPAIGN, campaign_fields
+from gearwright.web.pages import home, log
+from gearwright.web.pages import links as links_page
+from gearwright.web.roll_forms import check_fresh
 from gearwright.web.site import Site
-from gearwright.workshop.campaign import Campaign
 
 router = APIRouter()
 _ENTRY = gives(answers.Entry)
@@ -46,7 +47,7 @@ Once = Annotated[_Once, Depends()]
 
 def _rule_arguments(visit: Visit, rule: str, body: bodies.WithInputs, *positional: str) -> Raw:
     system = visit.view.system
-    return body.arguments(campaign_blanks(system, rule_named(system, rule)), *positional)
+    return body.arguments(campaign_fields(system, rule_named(system, rule)), *positional)
 
 
 @router.post(f"{CAMPAIGN}/rules/{{rule}}/roll", **_ENTRY)
@@ -65,8 +66,8 @@ def start(visit: Acting, once: Once, rule: str, body: bodies.Starting) -> Any:
 @router.post(f"{CAMPAIGN}/work", **_ENTRY)
 def work(visit: Acting, once: Once, body: bodies.Working) -> Any:
     """Make a project's next roll."""
-    shift = visit.view.system.shift
-    given = body.arguments(blanks(shift) if shift else (), "project", "version")
+    project_turn = visit.view.system.project_turn
+    given = body.arguments(fields_of(project_turn) if project_turn else (), "project", "version")
 
     def worked() -> Entry:
         check_fresh(visit.view.show(body.project, kind="project"), body.version)
@@ -78,7 +79,7 @@ def work(visit: Acting, once: Once, body: bodies.Working) -> Any:
 @router.post(f"{CAMPAIGN}/commands/{{command}}", **_ENTRY)
 def run_command(visit: Acting, once: Once, command: str, body: bodies.Commanding) -> Any:
     """Run one of the system's own commands."""
-    given = body.arguments(blanks(visit.view.system.command(command)))
+    given = body.arguments(fields_of(visit.view.system.command(command)))
     return once(lambda: visit.actor.command(command, **given))
 
 
@@ -91,7 +92,7 @@ def choose(visit: Acting, once: Once, body: bodies.Choosing) -> Any:
 @router.post(f"{CAMPAIGN}/amend", **_ENTRY)
 def amend(visit: Keeping, once: Once, body: bodies.Amending) -> Any:
     """Correct a roll and keep its dice. `inputs` are any of those that the roll takes."""
-    given = body.arguments(visit.keeper.blanks_to_amend(body.event), "event")
+    given = body.arguments(visit.keeper.fields_to_amend(body.event), "event")
     return once(lambda: visit.keeper.amend(body.event, **given))
 
 
@@ -154,7 +155,7 @@ def turn(visit: Keeping, once: Once, body: bodies.Turning) -> Any:
     return once(lambda: visit.keeper.turn(**dict(body)))
 
 
-def _link(place: sharing.Place) -> Raw:
+def _link(place: links_page.Place) -> Raw:
     return {"character": place.name, "address": place.address, "own_dice": place.own_dice}
 
 
@@ -164,7 +165,7 @@ def issue_link(visit: Keeping, body: bodies.Linking) -> Any:
     seat = visit.keeper.seat(body.character) if body.character is not None else None
     character, own_dice = (seat.character_id, body.own_dice) if seat else (None, False)
     link = visit.site.links.issue(visit.keeper, character, own_dice=own_dice)
-    return _link(sharing.place_of(visit, link, seat.character if seat else None))
+    return _link(links_page.place_of(visit, link, seat.character if seat else None))
 
 
 @router.delete(f"{CAMPAIGN}/links", **gives(None))
@@ -175,11 +176,15 @@ def revoke_link(visit: Keeping, character: str) -> None:
 
 def _listing(site: Site, path: Path) -> Raw:
     with Campaign.open(path) as made:
-        return {"campaign": site.shelf.slug_of(path), "name": made.name, "system": made.system.name}
+        return {
+            "campaign": site.campaigns.slug_of(path),
+            "name": made.name,
+            "system": made.system.name,
+        }
 
 
 @router.post("/campaigns", **gives(answers.Listing))
-def new(site: Mastering, body: bodies.Creating) -> Any:
+def new(site: AsGameMaster, body: bodies.Creating) -> Any:
     """Start a campaign."""
     return _listing(site, home.create(site, **dict(body)))
 
@@ -188,7 +193,7 @@ _EXPORT = {"required": True, "content": {"application/json": {"schema": {"type":
 
 
 @router.post("/import", openapi_extra={"requestBody": _EXPORT}, **gives(answers.Listing))
-async def import_campaign(site: Mastering, request: Request, name: str = "imported") -> Any:
+async def import_campaign(site: AsGameMaster, request: Request, name: str = "imported") -> Any:
     """Make a campaign from an export, which is the body. `name` is for its file and address."""
     export = await request.body()
     return await run_in_threadpool(lambda: _listing(site, home.import_(site, export, name)))

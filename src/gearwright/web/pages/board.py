@@ -8,13 +8,13 @@ from functools import lru_cache
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from gearwright.core.blanks import Blank
+from gearwright.core.fields import InputField
 from gearwright.publish.layout import when_done
 from gearwright.web.access import Keeping, Visit, Visiting
-from gearwright.web.foresight import awaited
 from gearwright.web.forms import Form, Posted
+from gearwright.web.project_forecasts import awaited
 from gearwright.web.rendering import drawn, sent
-from gearwright.web.rolling import NOTE, Attempt
+from gearwright.web.roll_forms import NOTE, Attempt
 
 campaign_router = APIRouter()
 
@@ -22,7 +22,7 @@ _LATEST = 6
 # The board waits no longer than this for forecasts. It is drawn again when they are ready.
 _SECONDS_TO_WAIT = 0.04
 _SECONDS_IF_PENDING = 0.3
-_TURN = (Blank("name", "Such as Spring 2512. Without one it is only numbered."), NOTE)
+_TURN = (InputField("name", "Such as Spring 2512. Without one it is only numbered."), NOTE)
 
 
 @dataclass

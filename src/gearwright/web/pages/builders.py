@@ -5,9 +5,9 @@ from starlette.responses import Response
 
 from gearwright.core.house_rules import HouseRules
 from gearwright.lab.starter import starter
-from gearwright.web import bench
+from gearwright.web import calculator_form
 from gearwright.web.access import Visiting
-from gearwright.web.desk import BUILDERS
+from gearwright.web.builder_context import BUILDERS
 
 campaign_router = APIRouter()
 
@@ -18,13 +18,13 @@ _LONGEST_TABLES = 4_000
 @campaign_router.get("/builders")
 def builders(visit: Visiting) -> Response:
     system, house = visit.view.system, visit.view.rulebook.house_rules or HouseRules()
-    rules = {f"{bench.RULING}.{name}": reading for name, reading in house.rulings.items()}
+    rules = {f"{calculator_form.RULING}.{name}": reading for name, reading in house.rulings.items()}
     tables = ""
     if house.tables:
         book = system.game.rulebook(house_rules=HouseRules(tables=house.tables))
         lines = starter(system.game, book).splitlines()
         tables = "\n".join(line for line in lines if line and not line.startswith("#"))
     fits = len(tables) <= _LONGEST_TABLES
-    query = bench.query_of(rules, house_rules=tables if fits else "").removesuffix("?")
+    query = calculator_form.query_of(rules, house_rules=tables if fits else "").removesuffix("?")
     own = {name: one for name, one in BUILDERS.items() if one.system == system.name}
     return visit.page("tools/builders.html", system=system, builders=own, query=query, fits=fits)

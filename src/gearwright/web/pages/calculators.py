@@ -7,23 +7,23 @@ from typing import Any
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
 from gearwright.systems import SYSTEMS, load
-from gearwright.web import bench
-from gearwright.web.desk import BUILDERS
+from gearwright.web import calculator_form
+from gearwright.web.builder_context import BUILDERS
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.questions import FILE_TYPES, Question, Rolling, as_file, rule_at, shown
 from gearwright.web.rendering import page
-from gearwright.web.slow import slow
+from gearwright.web.worker_pool import in_worker
 
 router = APIRouter()
 
 NEW_SEED = "new"
-_DICE = Blank("dice", "Faces in rolling order, like 5,6,1.")
+_DICE = InputField("dice", "Faces in rolling order, like 5,6,1.")
 
 
 def index(request: Request, tab: str) -> Response:
@@ -48,22 +48,24 @@ def calculator(request: Request, system: str, rule: str) -> Response:
 
 def _calculator(request: Request, kind: type[Rule]) -> Response:
     query, rolls = request.query_params, issubclass(kind, DiceRule)
-    form = bench.bench_form(kind, query, [_DICE] if rolls else [])
+    form = calculator_form.filled_in(kind, query, [_DICE] if rolls else [])
     if query.get("seed") == NEW_SEED:
         # With its seed in the address, a roll can be shared, and its choices made again.
         seed = "" if form.text("dice") else secrets.randbelow(10**9)
-        return RedirectResponse(request.url.path + bench.query_of(form.values, seed=seed), 303)
+        return RedirectResponse(
+            request.url.path + calculator_form.query_of(form.values, seed=seed), 303
+        )
     odds = rolled = None
-    with bench.beside(form):
-        question = Question(kind, bench.inputs_in(kind, form), form.number("within"))
+    with calculator_form.beside(form):
+        question = Question(kind, calculator_form.inputs_in(kind, form), form.number("within"))
         if "format" in query:
             return as_download(question, query["format"])
         if rolls and (form.text("dice") or query.get("seed")):
-            with bench.beside(form):
-                rolled = slow(shown, _rolling(question, form, request))
-        odds = slow(shown, question)
+            with calculator_form.beside(form):
+                rolled = in_worker(shown, _rolling(question, form, request))
+        odds = in_worker(shown, question)
     context = {"odds": odds, "rolled": rolled, "rolls": rolls, "seed": query.get("seed", "")}
-    return bench_page(request, "tools/calculator.html", kind, form, **context)
+    return calculator_page(request, "tools/calculator.html", kind, form, **context)
 
 
 def _rolling(question: Question, form: Form, request: Request) -> Rolling:
@@ -77,17 +79,26 @@ def _rolling(question: Question, form: Form, request: Request) -> Rolling:
 
 def as_download(question: Question, format: str) -> Response:
     format = pick(format, FILE_TYPES, "format")
-    with bench.one_at_a_time():
-        content = slow(as_file, question, format)
-    return bench.download(content, f"{question.kind.command}.{format}", FILE_TYPES[format])
+    with calculator_form.one_at_a_time():
+        content = in_worker(as_file, question, format)
+    return calculator_form.download(
+        content, f"{question.kind.command}.{format}", FILE_TYPES[format]
+    )
 
 
-def bench_page(
+def calculator_page(
     request: Request, template: str, kind: type[Rule], form: Form, **context: Any
 ) -> Response:
-    rules = bench.rule_blanks(kind.game)
-    shared = {"within", *(blank.name for blank in (*blanks(kind), *rules))}
-    context |= {"kind": kind, "form": form, "groups": bench.groups(kind), "rule_blanks": rules}
+    rules = calculator_form.rule_fields(kind.game)
+    shared = {"within", *(field.name for field in (*fields_of(kind), *rules))}
+    context |= {
+        "kind": kind,
+        "form": form,
+        "groups": calculator_form.groups(kind),
+        "rule_fields": rules,
+    }
     context["work"] = {name: text for name, text in form.values.items() if name in shared}
     path = f"{kind.game.name}/{kind.command}" if kind.game else kind.command
-    return page(request, template, form.status, path=path, query_of=bench.query_of, **context)
+    return page(
+        request, template, form.status, path=path, query_of=calculator_form.query_of, **context
+    )

@@ -10,25 +10,25 @@ from starlette.datastructures import FormData
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card, Entry
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.names import key, pick
 from gearwright.core.record import as_typed
 from gearwright.web.access import Keeping, Visit
 from gearwright.web.forms import Form, Posted, distinct, typed
-from gearwright.web.rolling import NOTE, SECRET, Attempt, character_blank, check_fresh
+from gearwright.web.roll_forms import NOTE, SECRET, Attempt, character_field, check_fresh
 
 campaign_router = APIRouter()
 
-_NAME = Blank("name", required=True)
+_NAME = InputField("name", required=True)
 _TEXTS = TypeAdapter(dict[str, str])
 
 
-def _new_form(visit: Visit, kind: str, posted: FormData) -> tuple[Form, Sequence[Blank]]:
-    own = visit.view.blanks(kind)
-    owner = () if kind == "character" else character_blank(visit, "owner", "Whose it is.")
-    blanks = distinct([_NAME, *owner], own, [SECRET])
-    form = Form.sent(blanks, posted, view=visit.view, stored=True)
+def _new_form(visit: Visit, kind: str, posted: FormData) -> tuple[Form, Sequence[InputField]]:
+    own = visit.view.fields(kind)
+    owner = () if kind == "character" else character_field(visit, "owner", "Whose it is.")
+    fields = distinct([_NAME, *owner], own, [SECRET])
+    form = Form.sent(fields, posted, view=visit.view, stored=True)
     form.values = _switches(own) | dict(form.values)
     return form, own
 
@@ -60,8 +60,8 @@ def add(visit: Keeping, kind: str, posted: Posted) -> Response:
     return _add_page(visit, kind, form)
 
 
-def _switches(blanks: Sequence[Blank]) -> dict[str, str]:
-    return {blank.name: as_typed(bool(blank.default)) for blank in blanks if blank.kind == "switch"}
+def _switches(fields: Sequence[InputField]) -> dict[str, str]:
+    return {field.name: as_typed(bool(field.default)) for field in fields if field.kind == "switch"}
 
 
 @dataclass(frozen=True)
@@ -72,33 +72,33 @@ class Editing:
     was: str
 
 
-def editing(visit: Visit, card: Card, blanks: Sequence[Blank]) -> Editing:
-    values = typed(blanks, FormData({**_switches(blanks), **card.entries}))
-    return Editing(Form(blanks, values, "edit", view=visit.view, stored=True), json.dumps(values))
+def editing(visit: Visit, card: Card, fields: Sequence[InputField]) -> Editing:
+    values = typed(fields, FormData({**_switches(fields), **card.entries}))
+    return Editing(Form(fields, values, "edit", view=visit.view, stored=True), json.dumps(values))
 
 
-def _blanks(visit: Visit, card: Card, *, words: bool) -> tuple[Blank, ...]:
+def _fields(visit: Visit, card: Card, *, words: bool) -> tuple[InputField, ...]:
     if words:
         return card.wordings
-    own = visit.keeper.blanks_of(card.name, kind=card.kind)
+    own = visit.keeper.fields_to_edit(card.name, kind=card.kind)
     covered = typed(own, FormData(card.entries))
-    return (*own, *(Blank(name) for name in card.entries if name not in covered))
+    return (*own, *(InputField(name) for name in card.entries if name not in covered))
 
 
 @campaign_router.get("/edit")
 def edit_form(visit: Keeping, kind: str, name: str, words: bool = False) -> Response:
     card = visit.view.show(name, kind=kind)
-    edit = editing(visit, card, _blanks(visit, card, words=words))
+    edit = editing(visit, card, _fields(visit, card, words=words))
     return visit.page("edit.html", card=card, edit=edit, words=words)
 
 
 @campaign_router.post("/edit")
 def edit(visit: Keeping, kind: str, name: str, posted: Posted, words: bool = False) -> Response:
     card = visit.view.show(name, kind=kind)
-    blanks = _blanks(visit, card, words=words)
-    changes = _changes(Form.sent(blanks, posted, view=visit.view), posted)
+    fields = _fields(visit, card, words=words)
+    changes = _changes(Form.sent(fields, posted, view=visit.view), posted)
     # If it is refused, the form shows the values as they are now, under the changes.
-    now = editing(visit, card, blanks)
+    now = editing(visit, card, fields)
     now.form.values = {**now.form.values, **changes}
 
     def changed() -> Entry:
@@ -116,7 +116,7 @@ def _changes(form: Form, posted: FormData) -> dict[str, str]:
     except ValidationError:
         raise BadInput("That form was damaged. Reload the page.") from None
     # A menu gives the rulebook's spelling of a value.
-    menus = {blank.name for blank in form.blanks if form.closed(blank)}
+    menus = {field.name for field in form.fields if form.closed(field)}
     return {
         name: text
         for name, text in form.values.items()
@@ -125,8 +125,8 @@ def _changes(form: Form, posted: FormData) -> dict[str, str]:
 
 
 def _manage_form(visit: Visit, card: Card, posted: FormData) -> Form:
-    to = () if card.kind == "character" else character_blank(visit, "to", "Its new owner.")
-    form = Form.sent((Blank("name"), *to, NOTE), posted)
+    to = () if card.kind == "character" else character_field(visit, "to", "Its new owner.")
+    form = Form.sent((InputField("name"), *to, NOTE), posted)
     form.values = {"name": card.name, **form.values}
     return form
 

@@ -12,16 +12,16 @@ from fastapi import APIRouter
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import Response
 
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER
 from gearwright.publish import tabular
-from gearwright.web import bench
+from gearwright.spreadsheets.cells import MOST_BYTES
+from gearwright.spreadsheets.tables import Imported
+from gearwright.web import calculator_form
 from gearwright.web.access import Keeping, Visit
 from gearwright.web.forms import Form, Posted
-from gearwright.workshop.cells import MOST_BYTES
-from gearwright.workshop.spreadsheets import Imported
 
 campaign_router = APIRouter()
 
@@ -29,12 +29,14 @@ _CSV = "text/csv"
 # A form's parser takes no field of more than a megabyte.
 _PIECE = 2**19
 _OPTIONS = (
-    Blank("kind"),
-    Blank("update", "Change those that exist already. An empty cell clears its value.", "switch"),
-    Blank("secret", "Keep every row from the players.", "switch"),
-    Blank("skip", "A column to leave out, by its heading or letter.", repeatable=True),
-    Blank("sheet", "Which sheet of an xlsx file to read."),
-    Blank("filename"),
+    InputField("kind"),
+    InputField(
+        "update", "Change those that exist already. An empty cell clears its value.", "switch"
+    ),
+    InputField("secret", "Keep every row from the players.", "switch"),
+    InputField("skip", "A column to leave out, by its heading or letter.", repeatable=True),
+    InputField("sheet", "Which sheet of an xlsx file to read."),
+    InputField("filename"),
 )
 
 
@@ -84,7 +86,7 @@ def upload(visit: Keeping, posted: Posted) -> Response:
         )
         reports.append(report)
 
-    with bench.beside(form):
+    with calculator_form.beside(form):
         if isinstance(chosen, UploadFile) and chosen.filename:
             content = chosen.file.read(MOST_BYTES + 1)
             form.values = {**form.values, "filename": chosen.filename}
@@ -103,7 +105,7 @@ def table(visit: Keeping, kind: str, as_player: bool = False) -> Response:
     """The characters, or the things of another kind, as a CSV file."""
     kind = pick(kind, visit.view.system.addable, "kind", "kind")
     content = visit.keeper.export_table(kind, as_player=as_player)
-    return bench.download(content, f"{visit.slug}-{kind}.csv", _CSV)
+    return calculator_form.download(content, f"{visit.slug}-{kind}.csv", _CSV)
 
 
 @campaign_router.get("/log.csv")
@@ -111,7 +113,7 @@ def log(visit: Keeping, as_player: bool = False) -> Response:
     """The whole log as a CSV file."""
     text = tabular.as_csv((visit.players if as_player else visit.view).log())
     # Without the mark, Excel takes the file for a Windows code page.
-    return bench.download(text.encode("utf-8-sig"), f"{visit.slug}-log.csv", _CSV)
+    return calculator_form.download(text.encode("utf-8-sig"), f"{visit.slug}-log.csv", _CSV)
 
 
 @campaign_router.get("/pages.zip")
@@ -125,4 +127,4 @@ def published(visit: Keeping) -> Response:
         for path in sorted(visit.keeper.publish(Path(folder, "pages")).parent.glob("[!.]*")):
             # A plain ZipInfo has no time of day, which would be no business of players.
             zipped.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_DEFLATED)
-    return bench.download(packed.getvalue(), f"{visit.slug}-pages.zip", "application/zip")
+    return calculator_form.download(packed.getvalue(), f"{visit.slug}-pages.zip", "application/zip")

@@ -11,24 +11,24 @@ from starlette.datastructures import UploadFile
 from starlette.responses import RedirectResponse, Response
 
 from gearwright.campaign.view import PlayerView
-from gearwright.core.blanks import Blank
+from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.fields import InputField
 from gearwright.publish.layout import turn_title
 from gearwright.systems import SYSTEMS, load
-from gearwright.web.access import AS_PLAYER, CAMPAIGNS, Mastering, Visiting, visited
+from gearwright.web.access import AS_PLAYER, CAMPAIGNS, AsGameMaster, Visiting, visited
 from gearwright.web.forms import Form, Posted
 from gearwright.web.refusals import NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
-from gearwright.workshop.campaign import Campaign
 
 router = APIRouter()
 campaign_router = APIRouter()
 
 _A_YEAR = 365 * 24 * 3600
 _NEW = (
-    Blank("name", "What the table calls this game."),
-    Blank("system", kind="choice", choices=tuple(SYSTEMS), required=True),
+    InputField("name", "What the table calls this game."),
+    InputField("system", kind="choice", choices=tuple(SYSTEMS), required=True),
 )
 
 
@@ -41,14 +41,14 @@ def remembered(response: Response, name: str, token: str) -> Response:
 def join(request: Request, token: str) -> Response:
     """Exchange a link's token for a cookie, so that it leaves the address bar."""
     site = site_of(request)
-    if site.links.is_master(token):
-        named = site.shelf.named and site.shelf.slug_of(site.shelf.named)
+    if site.links.is_game_master(token):
+        named = site.campaigns.named and site.campaigns.slug_of(site.campaigns.named)
         start = RedirectResponse(f"{CAMPAIGNS}/{named}" if named else "/", 303)
         return remembered(start, site.links.cookie, token)
     link = site.links.find(token)
-    if link is None or (slug := site.shelf.slug_of(link.file)) is None:
+    if link is None or (slug := site.campaigns.slug_of(link.file)) is None:
         raise NoLink
-    if site.is_master(request):
+    if site.is_game_master(request):
         return RedirectResponse(f"{AS_PLAYER}/{slug}", 303)
     held = [site.links.find(other) for other in site.tokens(request)]
     response = RedirectResponse(f"{CAMPAIGNS}/{slug}", 303)
@@ -74,7 +74,7 @@ class Listed:
 
 def listed(request: Request) -> Iterator[Listed]:
     """The campaigns that this visitor may open."""
-    for slug, path in site_of(request).shelf.files().items():
+    for slug, path in site_of(request).campaigns.files().items():
         try:
             with visited(request, slug, as_player=False) as visit:
                 view, system = visit.view, visit.view.system
@@ -103,9 +103,9 @@ def home(request: Request) -> Response:
 
 def create(site: Site, system: str, name: str | None, *, example: bool = False) -> Path:
     if example:
-        made = Campaign.example(site.shelf.new_path(load(system).example.name), system=system)
+        made = Campaign.example(site.campaigns.new_path(load(system).example.name), system=system)
     elif name:
-        made = Campaign.create(site.shelf.new_path(name), system=system, name=name)
+        made = Campaign.create(site.campaigns.new_path(name), system=system, name=name)
     else:
         raise BadInput("name is missing.", "name")
     with made:
@@ -113,23 +113,23 @@ def create(site: Site, system: str, name: str | None, *, example: bool = False) 
 
 
 def import_(site: Site, export: bytes, name: str) -> Path:
-    with Campaign.import_(site.shelf.new_path(name), export) as made:
+    with Campaign.import_(site.campaigns.new_path(name), export) as made:
         return made.path
 
 
 @router.post("/new")
-def new(request: Request, site: Mastering, posted: Posted) -> Response:
+def new(request: Request, site: AsGameMaster, posted: Posted) -> Response:
     form = Form.sent(_NEW, posted, name="new")
     try:
         path = create(site, form.text("system"), form.text("name"), example="example" in posted)
     except GearwrightError as error:
         form.error = error
         return _home(request, new=form)
-    return RedirectResponse(f"{CAMPAIGNS}/{site.shelf.slug_of(path)}", 303)
+    return RedirectResponse(f"{CAMPAIGNS}/{site.campaigns.slug_of(path)}", 303)
 
 
 @router.post("/import")
-def upload(request: Request, site: Mastering, posted: Posted) -> Response:
+def upload(request: Request, site: AsGameMaster, posted: Posted) -> Response:
     export = posted.get("export")
     try:
         if not isinstance(export, UploadFile) or not export.filename:
@@ -137,7 +137,7 @@ def upload(request: Request, site: Mastering, posted: Posted) -> Response:
         path = import_(site, export.file.read(), Path(export.filename).stem)
     except GearwrightError as error:
         return _home(request, imported=Form((), name="import", error=error))
-    return RedirectResponse(f"{CAMPAIGNS}/{site.shelf.slug_of(path)}", 303)
+    return RedirectResponse(f"{CAMPAIGNS}/{site.campaigns.slug_of(path)}", 303)
 
 
 def exported(visit: Visiting) -> Response:

@@ -7,14 +7,14 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.responses import Response
 
 from gearwright.core import limits
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.text import decoded
 from gearwright.lab.handout import Handout, handout
 from gearwright.lab.starter import starter
 from gearwright.systems import load
-from gearwright.web import bench
+from gearwright.web import calculator_form
 from gearwright.web.access import Keeping, Visit
 from gearwright.web.forms import Form, Posted
 from gearwright.web.refusals import Stale
@@ -22,19 +22,21 @@ from gearwright.web.refusals import Stale
 router = APIRouter()
 campaign_router = APIRouter()
 
-_FILE = (Blank(bench.HOUSE_RULES),)
+_FILE = (InputField(calculator_form.HOUSE_RULES),)
 _TOML = "application/toml"
 
 
 @router.get("/house-rules/{system}.toml")
 def starter_file(system: str) -> Response:
     game = load(system).game
-    return bench.download(starter(game, game.rulebook()).encode(), f"{game.name}.toml", _TOML)
+    return calculator_form.download(
+        starter(game, game.rulebook()).encode(), f"{game.name}.toml", _TOML
+    )
 
 
 @campaign_router.get("/house-rules.toml")
 def own_file(visit: Keeping) -> Response:
-    return bench.download(_text(visit).encode(), f"{visit.slug}.toml", _TOML)
+    return calculator_form.download(_text(visit).encode(), f"{visit.slug}.toml", _TOML)
 
 
 def _text(visit: Visit) -> str:
@@ -53,9 +55,9 @@ def _page(
     edition: str = "",
 ) -> Response:
     game, book = visit.view.system.game, visit.view.rulebook
-    chosen = bench.as_typed({bench.RULING: book.rulings})
-    rulings = rulings or Form(bench.ruling_blanks(game), chosen, "rulings")
-    file = file or Form(_FILE, {bench.HOUSE_RULES: _text(visit)}, "file")
+    chosen = calculator_form.as_typed({calculator_form.RULING: book.rulings})
+    rulings = rulings or Form(calculator_form.ruling_fields(game), chosen, "rulings")
+    file = file or Form(_FILE, {calculator_form.HOUSE_RULES: _text(visit)}, "file")
     context = {"rulings": rulings, "file": file, "checked": checked, "now": handout(game, book)}
     status, edition = max(rulings.status, file.status), edition or _edition(visit)
     return visit.page("tools/house_rules.html", status, game=game, edition=edition, **context)
@@ -84,10 +86,10 @@ def _adopt(visit: Visit, posted: FormData, house: HouseRules | None) -> Response
 
 @campaign_router.post("/house-rules/rulings")
 def choose(visit: Keeping, posted: Posted) -> Response:
-    form = Form.sent(bench.ruling_blanks(visit.view.system.game), posted, name="rulings")
+    form = Form.sent(calculator_form.ruling_fields(visit.view.system.game), posted, name="rulings")
     tables = (visit.view.rulebook.house_rules or HouseRules()).tables
-    with bench.beside(form):
-        house = HouseRules(rulings=bench.rulings_in(form), tables=tables)
+    with calculator_form.beside(form):
+        house = HouseRules(rulings=calculator_form.rulings_in(form), tables=tables)
         return _adopt(visit, posted, None if "published" in posted else house)
     return _page(visit, rulings=form)
 
@@ -96,15 +98,17 @@ def choose(visit: Keeping, posted: Posted) -> Response:
 def use_file(visit: Keeping, posted: Posted) -> Response:
     form, game = Form.sent(_FILE, posted, name="file"), visit.view.system.game
     upload = posted.get("upload")
-    with bench.beside(form):
-        with bench.blamed(bench.HOUSE_RULES):
+    with calculator_form.beside(form):
+        with calculator_form.blamed(calculator_form.HOUSE_RULES):
             if isinstance(upload, UploadFile) and upload.filename:
                 content = upload.file.read(limits.HOUSE_RULES_BYTES + 1)
                 if len(content) <= limits.HOUSE_RULES_BYTES:
-                    form.values = {bench.HOUSE_RULES: decoded(content, "The house-rule file")}
+                    form.values = {
+                        calculator_form.HOUSE_RULES: decoded(content, "The house-rule file")
+                    }
                 house: HouseRules | None = HouseRules.parse(content)
             else:
-                house = bench.house_rules_in(form)
+                house = calculator_form.house_rules_in(form)
             checked = handout(game, game.rulebook(house_rules=house))
         if "use" in posted:
             return _adopt(visit, posted, house)

@@ -6,18 +6,18 @@ from dataclasses import replace
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.lab.axes import axes_from
-from gearwright.lab.cells import Draft
+from gearwright.lab.cells import Setup
 from gearwright.lab.solving import solvable
-from gearwright.web import bench, questions
+from gearwright.web import calculator_form, questions
 from gearwright.web.forms import Form
-from gearwright.web.pages.calculators import as_download, bench_page, index
+from gearwright.web.pages.calculators import as_download, calculator_page, index
 from gearwright.web.questions import Question
-from gearwright.web.slow import slow
+from gearwright.web.worker_pool import in_worker
 
 router = APIRouter()
 
@@ -35,48 +35,50 @@ def lab(request: Request) -> Response:
 @router.get("/lab/{system}/{rule}")
 def experiment(request: Request, system: str, rule: str) -> Response:
     kind, query = questions.rule_at(system, rule), request.query_params
-    form = bench.bench_form(kind, query, [*_blanks(kind)])
+    form = calculator_form.filled_in(kind, query, [*_fields(kind)])
     offered = [
         name for name in _ASKS if getattr(kind, "successes", None) or name not in _OF_SUCCESS
     ]
     form.values = {**_usual(kind, form), **form.values}
     answer, ask = None, offered[0]
-    with bench.beside(form):
+    with calculator_form.beside(form):
         ask = pick(form.text(ASK) or ask, offered, "question")
-        work = Question(kind, bench.inputs_in(kind, form), form.number("within"))
+        work = Question(kind, calculator_form.inputs_in(kind, form), form.number("within"))
         if question := _ASKS[ask][1](work, form):
             if "format" in query:
                 return as_download(question, query["format"])
-            with bench.one_at_a_time():
-                answer = slow(questions.shown, question)
+            with calculator_form.one_at_a_time():
+                answer = in_worker(questions.shown, question)
     asks = {name: _ASKS[name][0] for name in offered}
-    return bench_page(request, "tools/lab.html", kind, form, answer=answer, ask=ask, asks=asks)
+    return calculator_page(request, "tools/lab.html", kind, form, answer=answer, ask=ask, asks=asks)
 
 
-def _variables(kind: type[Rule]) -> dict[str, Blank]:
-    every = (*blanks(kind), *bench.ruling_blanks(kind.game))
-    return {blank.name: blank for blank in every if blank.kind != "table"}
+def _variables(kind: type[Rule]) -> dict[str, InputField]:
+    every = (*fields_of(kind), *calculator_form.ruling_fields(kind.game))
+    return {field.name: field for field in every if field.kind != "table"}
 
 
-def _blanks(kind: type[Rule]) -> Iterator[Blank]:
+def _fields(kind: type[Rule]) -> Iterator[InputField]:
     names = tuple(_variables(kind))
-    yield Blank(ASK)
+    yield InputField(ASK)
     for side in _NEARBY:
-        yield Blank(f"lab.{side}", kind="choice", choices=names, required=side == "down")
-        yield Blank(f"lab.{side}_values", "Like 1..12 or 5,10,15. Empty tries those nearby.")
-    solved = tuple(blank.name for blank in solvable(Draft(kind, {})))
-    yield Blank("lab.solve", kind="choice", choices=solved, required=True)
-    yield Blank("lab.chance", "In percent.", "number", default=_USUAL_CHANCE, least=0)
-    yield from bench.ruling_blanks(kind.game, OTHER)
-    yield Blank(OTHER_TABLES)
+        yield InputField(f"lab.{side}", kind="choice", choices=names, required=side == "down")
+        yield InputField(f"lab.{side}_values", "Like 1..12 or 5,10,15. Empty tries those nearby.")
+    solved = tuple(field.name for field in solvable(Setup(kind, {})))
+    yield InputField("lab.solve", kind="choice", choices=solved, required=True)
+    yield InputField("lab.chance", "In percent.", "number", default=_USUAL_CHANCE, least=0)
+    yield from calculator_form.ruling_fields(kind.game, OTHER)
+    yield InputField(OTHER_TABLES)
 
 
 def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
     """A first visit varies the numbers that were given, those that help or hinder first."""
-    numbers = [blank for blank in blanks(kind) if blank.kind == "number" and not blank.repeatable]
-    numbers.sort(key=lambda blank: (not (blank.required or form.text(blank.name)), not blank.helps))
-    names = [blank.name for blank in numbers] or [
-        name for name, blank in _variables(kind).items() if form.closed(blank)
+    numbers = [
+        field for field in fields_of(kind) if field.kind == "number" and not field.repeatable
+    ]
+    numbers.sort(key=lambda field: (not (field.required or form.text(field.name)), not field.helps))
+    names = [field.name for field in numbers] or [
+        name for name, field in _variables(kind).items() if form.closed(field)
     ]
     usual = {"lab.down": names[0], "lab.solve": next((b.name for b in numbers if b.helps), "")}
     if "lab.down" not in form.values and names[1:] and form.text(names[1]):
@@ -95,20 +97,20 @@ def _sweeping(work: Question, form: Form) -> Question:
         if name in over:
             raise BadInput("Choose two different things to vary.", field)
         over[name] = form.text(f"{field}_values") or _nearby(variables[name], form, count)
-        with bench.blamed(f"{field}_values"):
-            list(axes_from(work.draft, [(name, over[name])]))
+        with calculator_form.blamed(f"{field}_values"):
+            list(axes_from(work.setup, [(name, over[name])]))
     return questions.Sweeping(work.kind, work.inputs, work.within, over)
 
 
-def _nearby(blank: Blank, form: Form, count: int) -> range | None:
+def _nearby(field: InputField, form: Form, count: int) -> range | None:
     """Numbers around the one that was given. None stands for every choice."""
-    if blank.kind != "number":
+    if field.kind != "number":
         return None
-    given = form.text(blank.name)
+    given = form.text(field.name)
     whole = given.removeprefix("-").isdecimal() and len(given) < 10
-    centre = int(given) if whole else blank.default if isinstance(blank.default, int) else 0
-    first = centre - count // 2 if blank.least is None else max(blank.least, centre - count // 2)
-    last = first + count - 1 if blank.most is None else min(blank.most, first + count - 1)
+    centre = int(given) if whole else field.default if isinstance(field.default, int) else 0
+    first = centre - count // 2 if field.least is None else max(field.least, centre - count // 2)
+    last = first + count - 1 if field.most is None else min(field.most, first + count - 1)
     return range(min(first, last), last + 1)
 
 
@@ -122,9 +124,12 @@ def _solving(work: Question, form: Form) -> Question:
 
 
 def _comparing(work: Question, form: Form) -> Question | None:
-    rulings, house = bench.rulings_in(form, OTHER), bench.house_rules_in(form, OTHER_TABLES)
+    rulings, house = (
+        calculator_form.rulings_in(form, OTHER),
+        calculator_form.house_rules_in(form, OTHER_TABLES),
+    )
     if work.kind.game and house:
-        with bench.blamed(OTHER_TABLES):
+        with calculator_form.blamed(OTHER_TABLES):
             work.kind.game.rulebook(house_rules=house)
     question = questions.Comparing(work.kind, work.inputs, work.within, rulings, house)
     return question if rulings or house else None

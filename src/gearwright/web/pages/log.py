@@ -10,12 +10,12 @@ from starlette.responses import Response
 
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.seat import Seat
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.fields import InputField
 from gearwright.core.names import pick
 from gearwright.web.access import Acting, Keeping, Visit, Visiting
 from gearwright.web.forms import Form, Posted, distinct, optional, whole_number
-from gearwright.web.rolling import NOTE, Attempt, dice_blanks
+from gearwright.web.roll_forms import NOTE, Attempt, dice_fields
 
 campaign_router = APIRouter()
 
@@ -45,7 +45,7 @@ def _event_page(visit: Visit, event: int, form: Form) -> Response:
     if entry.subject and entry.kind in ("start", "work", "amend"):
         with suppress(NotFound):
             project = visit.view.show(entry.subject, kind="project")
-    own = visit.is_master or (visit.character is not None and entry.by == visit.character)
+    own = visit.is_game_master or (visit.character is not None and entry.by == visit.character)
     choosing = own and entry.state == "stands"
     context = {"entry": entry, "project": project, "form": form, "choosing": choosing}
     return visit.page("event.html", form.status, **context)
@@ -84,13 +84,15 @@ def correct(visit: Acting, event: int, posted: Posted) -> Response:
 
 def _amending(
     visit: Visit, event: int, data: ImmutableMultiDict[str, Any]
-) -> tuple[Attempt, tuple[Blank, ...]]:
-    inputs = (*optional(distinct(visit.keeper.blanks_to_amend(event))), NOTE)
-    form = Form.sent((*inputs, *dice_blanks(visit)), data, view=visit.view, name="amend")
+) -> tuple[Attempt, tuple[InputField, ...]]:
+    inputs = (*optional(distinct(visit.keeper.fields_to_amend(event))), NOTE)
+    form = Form.sent((*inputs, *dice_fields(visit)), data, view=visit.view, name="amend")
     return Attempt(form), inputs
 
 
-def _amend_page(visit: Visit, event: int, attempt: Attempt, inputs: Sequence[Blank]) -> Response:
+def _amend_page(
+    visit: Visit, event: int, attempt: Attempt, inputs: Sequence[InputField]
+) -> Response:
     context = {"entry": visit.view.entry(event), "attempt": attempt, "inputs": inputs}
     return visit.page("amend.html", attempt.form.status, **context)
 

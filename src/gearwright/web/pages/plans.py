@@ -6,27 +6,27 @@ from fastapi import APIRouter
 from starlette.datastructures import FormData
 from starlette.responses import Response
 
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.fields import InputField
 from gearwright.core.record import CHARACTER
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
-from gearwright.web import bench
+from gearwright.votes.matching import Pick
+from gearwright.votes.plans import Plan
+from gearwright.web import calculator_form
 from gearwright.web.access import Keeping, Visit
 from gearwright.web.forms import Form, Posted, whole_number
-from gearwright.workshop.matching import Pick
-from gearwright.workshop.plans import Plan
 
 campaign_router = APIRouter()
 
 # Every line has menus of its own.
 MOST_LINES = 300
 _STORY = "story"
-_TEXT = Blank("plan")
+_TEXT = InputField("plan")
 _DICE = (
-    Blank("dice", "Faces for all of the rolls, in order."),
-    Blank("seed", "Makes the rolls repeatable.", "number", least=0),
+    InputField("dice", "Faces for all of the rolls, in order."),
+    InputField("seed", "Makes the rolls repeatable.", "number", least=0),
 )
 
 
@@ -34,10 +34,10 @@ def _value(pick: Pick) -> str:
     return f"{pick.kind}:{pick.name}"
 
 
-def _blanks(plan: Plan) -> Iterator[Blank]:
+def _fields(plan: Plan) -> Iterator[InputField]:
     yield from _DICE
     for line in plan.lines:
-        yield from (Blank(f"line.{line.number}{part}") for part in ("", ".by", ".times"))
+        yield from (InputField(f"line.{line.number}{part}") for part in ("", ".by", ".times"))
 
 
 def _as_matched(plan: Plan) -> Form:
@@ -48,7 +48,7 @@ def _as_matched(plan: Plan) -> Form:
         values[name] = "" if line.doubt else _value(pick) if pick else _STORY
         if pick := pick or next(iter(line.suggestions), None):
             values |= {f"{name}.by": pick.by or "", f"{name}.times": str(pick.times)}
-    return Form(tuple(_blanks(plan)), values, "matches")
+    return Form(tuple(_fields(plan)), values, "matches")
 
 
 def _corrections(plan: Plan, form: Form) -> dict[int, Pick | None]:
@@ -60,7 +60,7 @@ def _corrections(plan: Plan, form: Form) -> dict[int, Pick | None]:
     for number, name in names.items():
         if form.text(name) != _STORY:
             kind, _, thing = form.text(name).partition(":")
-            with bench.blamed(f"{name}.times"):
+            with calculator_form.blamed(f"{name}.times"):
                 times = whole_number(form.text(f"{name}.times"), "Times")
             by = form.text(f"{name}.by") or None
             corrections[number] = Pick(thing, kind, by, 1 if times is None else times)
@@ -87,7 +87,7 @@ def _page(
 
 
 def _read(visit: Visit, pasted: Form) -> Plan:
-    with bench.blamed(_TEXT.name):
+    with calculator_form.blamed(_TEXT.name):
         plan = visit.keeper.plan(pasted.text(_TEXT.name))
         if not plan.lines:
             raise BadInput("Paste the plan first.")
@@ -110,7 +110,7 @@ def paste(visit: Keeping) -> Response:
 @campaign_router.post("/plan")
 def match(visit: Keeping, posted: Posted) -> Response:
     pasted = _pasted(posted)
-    with bench.beside(pasted):
+    with calculator_form.beside(pasted):
         plan = _read(visit, pasted)
         return _page(visit, pasted, plan, _as_matched(plan))
     return _page(visit, pasted)
@@ -120,14 +120,14 @@ def match(visit: Keeping, posted: Posted) -> Response:
 def roll(visit: Keeping, posted: Posted) -> Response:
     pasted, keeper = _pasted(posted), visit.keeper
     plan = _read(visit, pasted)
-    form, spare = Form.sent(tuple(_blanks(plan)), posted, name="matches"), list[str]()
+    form, spare = Form.sent(tuple(_fields(plan)), posted, name="matches"), list[str]()
 
     def resolve() -> None:
         agreed = keeper.plan(pasted.text(_TEXT.name), _corrections(plan, form))
         dice, seed = form.text("dice") or None, whole_number(form.text("seed"), "seed")
         spare.extend(keeper.resolve(agreed, dice=dice, seed=seed).spare)
 
-    with bench.beside(form):
+    with calculator_form.beside(form):
         entries = visit.once(posted, resolve)
         return visit.page("tools/resolved.html", entries=entries, spare=spare)
     return _page(visit, pasted, plan, form)

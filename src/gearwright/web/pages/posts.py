@@ -9,9 +9,9 @@ from gearwright.campaign.reports import Card, Entry
 from gearwright.core.errors import NotAllowed
 from gearwright.core.names import pick
 from gearwright.publish import formats, layout
+from gearwright.publish.gathering import turn_post
 from gearwright.web.access import Visit, Visiting
-from gearwright.web.slow import slow
-from gearwright.workshop.posts import turn_post
+from gearwright.web.worker_pool import in_worker
 
 campaign_router = APIRouter()
 
@@ -20,7 +20,7 @@ _FORMATS = {"bbcode": "BBCode", "markdown": "Markdown", "discord": "Discord"}
 
 def _page(visit: Visit, report: object, format: str, **context: Any) -> Response:
     format = pick(format, _FORMATS, "format", "format")
-    messages = slow(formats.messages, report, format)
+    messages = in_worker(formats.messages, report, format)
     return visit.page(
         "tools/post.html", formats=_FORMATS, format=format, messages=messages, **context
     )
@@ -51,7 +51,7 @@ def public(visit: Visit, event: int | None, name: str, kind: str) -> Entry | Car
     """An event by its number in the visitor's log, or a thing by its name, as players know it."""
     if event is not None:
         entry = visit.view.entry(event)
-        if known := entry.for_players if visit.is_master else entry:
+        if known := entry.for_players if visit.is_game_master else entry:
             return known
     elif not (card := visit.view.show(name, kind=kind or None)).secret:
         return visit.players.show(card.name, kind=card.kind)

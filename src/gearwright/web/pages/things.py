@@ -6,20 +6,20 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.engine.dice_rule import checked_deadline
 from gearwright.lab.advising import advise_project
 from gearwright.web.access import Visit, Visiting
-from gearwright.web.foresight import Awaited, awaited, foresight
 from gearwright.web.forms import Form
 from gearwright.web.pages.editing import editing
+from gearwright.web.project_forecasts import Awaited, awaited, forecast_chart
 
 campaign_router = APIRouter()
 
 _HISTORY = 8
 _SECONDS_TO_WAIT = 0.5
-_WITHIN = Blank("within", kind="number", least=0)
+_WITHIN = InputField("within", kind="number", least=0)
 
 
 @campaign_router.get("/things")
@@ -34,24 +34,24 @@ def show(visit: Visiting, name: str, kind: str | None = None) -> Response:
     history = visit.view.log(last=_HISTORY, about=card.name, kind=card.kind)
     shared = {"card": card, "history": history}
     if card.standing:
-        return visit.page("project.html", 200, **shared, **_prospects(visit, card))
+        return visit.page("project.html", 200, **shared, **_forecasts(visit, card))
     status = visit.view.status() if card.kind == "character" else None
     cards = [one for kind in status.things.values() for one in kind] if status else []
     return visit.page("thing.html", 200, **shared, owned=[c for c in cards if c.owner == card.name])
 
 
-def _prospects(visit: Visit, card: Card) -> dict[str, object]:
+def _forecasts(visit: Visit, card: Card) -> dict[str, object]:
     deadline = Form.sent([_WITHIN], visit.request.query_params, name="deadline")
     try:
         card = replace(card, deadline=checked_deadline(deadline.number("within")))
     except BadInput as error:
         deadline.error = error
-    cards = [card] if card.outlooks else []
-    ahead = awaited(foresight, cards, _SECONDS_TO_WAIT)
+    cards = [card] if card.work_left else []
+    ahead = awaited(forecast_chart, cards, _SECONDS_TO_WAIT)
     advice: list[Awaited[object]] = awaited(advise_project, cards, _SECONDS_TO_WAIT / 2)
     return {
         "deadline": deadline,
         "ahead": next(iter(ahead), None),
         "advice": next(iter(advice), None),
-        "wording": editing(visit, card, card.wordings) if visit.is_master else None,
+        "wording": editing(visit, card, card.wordings) if visit.is_game_master else None,
     }

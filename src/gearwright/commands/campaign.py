@@ -12,7 +12,7 @@ from gearwright.campaign.changes import value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.keeper import Keeper, begin
-from gearwright.campaign.ledger import Ledger
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.store import Store
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
 from gearwright.dice.sources import Dice
@@ -21,9 +21,9 @@ from gearwright.systems import SYSTEMS, load
 if TYPE_CHECKING:
     from gearwright.campaign.verifying import Verification
     from gearwright.publish.post import Post
-    from gearwright.workshop.plans import Corrections, Plan
-    from gearwright.workshop.resolving import Resolution
-    from gearwright.workshop.spreadsheets import Imported
+    from gearwright.spreadsheets.tables import Imported
+    from gearwright.votes.plans import Corrections, Plan
+    from gearwright.votes.resolving import Resolution
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -43,7 +43,7 @@ class Campaign(Keeper):
         """Make a new campaign. An existing file is never overwritten."""
         loaded, house = load(system), house_rules_from(house_rules)
         with Database.creating(Path(path)) as database:
-            begin(Ledger(Store(database), loaded), name or Path(path).stem, house)
+            begin(Recorder(Store(database), loaded), name or Path(path).stem, house)
         return cls.open(path)
 
     @classmethod
@@ -51,9 +51,9 @@ class Campaign(Keeper):
         """Make a new campaign that holds a system's example game."""
         loaded = load(system)
         with Database.creating(Path(path)) as database:
-            ledger = Ledger(Store(database), loaded)
-            begin(ledger, loaded.example.name, None)
-            loaded.example.play(cls(ledger))
+            recorder = Recorder(Store(database), loaded)
+            begin(recorder, loaded.example.name, None)
+            loaded.example.play(cls(recorder))
         return cls.open(path)
 
     @classmethod
@@ -66,7 +66,7 @@ class Campaign(Keeper):
                 raise store.database.failure("is damaged. Use a backup of it")
             if system not in SYSTEMS:
                 raise store.database.failure("uses a system that this Gearwright lacks. Upgrade")
-            return cls(Ledger(store, load(system)))
+            return cls(Recorder(store, load(system)))
         except BaseException:
             store.database.close()
             raise
@@ -83,7 +83,7 @@ class Campaign(Keeper):
 
     def export(self) -> str:
         """The whole campaign as JSON text, secrets included."""
-        return "".join(transfer.exported(self._ledger))
+        return "".join(transfer.exported(self._recorder))
 
     def backup(self, to: FilePath | None = None) -> Path:
         """Copy it to a new file, or under today's date into a folder, by default its own."""
@@ -108,23 +108,23 @@ class Campaign(Keeper):
         secret: bool = False,
     ) -> "Imported":
         """Enter every row of a CSV or xlsx file, given by its path or its bytes, or else none."""
-        from gearwright.workshop.spreadsheets import Importer
+        from gearwright.spreadsheets.tables import Importer
 
         importer = Importer(self, self._world, kind, update=update, secret=secret)
         return importer.run(source, sheet, skip, preview=preview)
 
     def export_table(self, kind: str, *, as_player: bool = False) -> bytes:
         """The characters, or the things of another kind, as a CSV file."""
-        from gearwright.workshop.spreadsheets import exported
+        from gearwright.spreadsheets.tables import exported
 
-        return exported(self._ledger.players if as_player else self._world, kind)
+        return exported(self._recorder.players if as_player else self._world, kind)
 
     def plan(self, text: str, corrections: "Corrections | None" = None) -> "Plan":
         """Match the lines of a pasted plan to projects and saved actions. Nothing is rolled."""
-        from gearwright.workshop.plans import preview
+        from gearwright.votes.plans import preview
 
-        with self._reading() as scene:
-            return preview(scene, text, corrections or {})
+        with self._reading() as draft:
+            return preview(draft, text, corrections or {})
 
     def resolve(
         self,
@@ -136,7 +136,7 @@ class Campaign(Keeper):
         ask: bool = False,
     ) -> "Resolution":
         """Roll all that a plan matched, or nothing. A plan with an unsure line is refused."""
-        from gearwright.workshop.resolving import resolve
+        from gearwright.votes.resolving import resolve
 
         return resolve(self, plan, self._source(dice, seed), choices, ask=ask)
 
@@ -149,14 +149,14 @@ class Campaign(Keeper):
     def post(self, *, turn: int | str | None = None, format: str | None = None) -> "Post | str":
         """A turn as players know it: as text in "bbcode", "markdown" or "discord", or as data."""
         from gearwright.publish.formats import render
-        from gearwright.workshop.posts import turn_post
+        from gearwright.publish.gathering import turn_post
 
         post = turn_post(self.players, turn)
         return post if format is None else render(post, format)
 
     def publish(self, folder: FilePath) -> Path:
         """Write the players' view as static pages, and give the path of the first."""
-        from gearwright.workshop.posts import publish
+        from gearwright.publish.gathering import publish
 
         return publish(self.players, Path(folder))
 

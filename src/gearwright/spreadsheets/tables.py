@@ -9,17 +9,17 @@ from typing import Any, Literal
 
 from gearwright.campaign.keeper import Keeper
 from gearwright.campaign.world import StoredWorld
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import key, pick
 from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, listed, quoted, spoken
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
-from gearwright.workshop import cells as files
-from gearwright.workshop.columns import NAME, OWNER, SECRET, Columns, Faults
+from gearwright.spreadsheets import cells as files
+from gearwright.spreadsheets.columns import NAME, OWNER, SECRET, Columns, Faults
 
 Fate = Literal["added", "updated", "unchanged"]
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]{1,2}|([.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
@@ -108,7 +108,7 @@ class Importer:
         self, source: files.Source, sheet: str | None, skip: Sequence[str], *, preview: bool
     ) -> Imported:
         grid = files.read(source, self.kind, sheet)
-        columns = Columns(grid, self.keeper.blanks(self.kind), skip)
+        columns = Columns(grid, self.keeper.fields(self.kind), skip)
         faults, done = Faults(columns), []
         with suppress(_Previewed), self.keeper.transaction():
             for row in grid.rows:
@@ -132,13 +132,13 @@ class Importer:
             name, fate = old.name, self._merge(old, cells, owner, secret)
         else:
             name = self._add(name, _filled(cells), owner, bool(secret))
-        scene = self.world.scene()
-        thing = scene.find(self._record, name)
-        summary = thing.record.describe(thing, scene).summary
-        return ImportedRow(number, name, fate, summary, scene.name_of(thing.owner), thing.secret)
+        draft = self.world.draft()
+        thing = draft.find(self._record, name)
+        summary = thing.record.describe(thing, draft).summary
+        return ImportedRow(number, name, fate, summary, draft.name_of(thing.owner), thing.secret)
 
     def _add(self, name: str, cells: dict[str, str], owner: str, secret: bool) -> str:
-        known, hidden = self._parted(self._understood(cells, self.world.scene())[0])
+        known, hidden = self._parted(self._understood(cells, self.world.draft())[0])
         added = self.keeper.add(self.kind, name, known, owner=owner or None, secret=secret)
         name = added.subject or name
         self._set(name, hidden)
@@ -146,34 +146,34 @@ class Importer:
 
     def _parted(self, cells: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:
         """The other cells, and those that name a secret, which would make a whole event secret."""
-        scene, hidden = self.world.scene(), {}
+        draft, hidden = self.world.draft(), {}
         for entry, cell in cells.items():
-            scene.used.clear()
-            self._record.enter({}, entry, cell, scene)
-            if scene.is_secret:
+            draft.used.clear()
+            self._record.enter({}, entry, cell, draft)
+            if draft.is_secret:
                 hidden[entry] = cell
         return {entry: cell for entry, cell in cells.items() if entry not in hidden}, hidden
 
     def _set(self, name: str, cells: dict[str, str]) -> None:
-        scene = self.world.scene()
-        old = scene.find(self._record, name).record
-        if cells and old.entered(cells, scene, old) != old:
+        draft = self.world.draft()
+        old = draft.find(self._record, name).record
+        if cells and old.entered(cells, draft, old) != old:
             self.keeper.set(name, cells, kind=self.kind)
 
     def _merge(
         self, old: Thing[Any], cells: dict[str, str], owner: str, secret: bool | None
     ) -> Fate:
-        scene = self.world.scene()
-        scene.find(self._record, old.name, NAME)
+        draft = self.world.draft()
+        draft.find(self._record, old.name, NAME)
         if secret not in (None, old.secret):
-            mend = "Use 'reveal' to make it public" if old.secret else "That cannot be taken back"
+            fix = "Use 'reveal' to make it public" if old.secret else "That cannot be taken back"
             now = "secret" if old.secret else "known to players"
-            raise BadInput(f"{old.name} is {now}. {mend}.", SECRET)
+            raise BadInput(f"{old.name} is {now}. {fix}.", SECRET)
         # Empty cells clear first, so that none wipes out what another cell of the row says.
         cleared = {entry: "" for entry, cell in cells.items() if not cell and self.update}
-        cells, record = self._understood(cleared | _filled(cells), scene, old.record)
-        changed = record.entries(scene) != old.record.entries(scene)
-        moved = bool(owner) and scene.find(self.world.system.sheet, owner, OWNER).id != old.owner
+        cells, record = self._understood(cleared | _filled(cells), draft, old.record)
+        changed = record.entries(draft) != old.record.entries(draft)
+        moved = bool(owner) and draft.find(self.world.system.sheet, owner, OWNER).id != old.owner
         if (changed or moved) and not self.update:
             raise BadInput(
                 f"{old.name} exists already, with other values. Ask for an update, or rename it.",
@@ -186,15 +186,15 @@ class Importer:
         return "updated" if changed or moved else "unchanged"
 
     def _understood(
-        self, cells: dict[str, str], scene: Scene, old: Record | None = None
+        self, cells: dict[str, str], draft: Draft, old: Record | None = None
     ) -> tuple[dict[str, str], Record]:
         """Cells that the record accepts. Only what it refuses is respelled, so text stays as is."""
         try:
-            record = self._record.entered(cells, scene, old)
+            record = self._record.entered(cells, draft, old)
         except BadInput:
             cells = {entry: _respelled(cell) for entry, cell in cells.items()}
-            record = self._record.entered(cells, scene, old)
-        kept = record.entries(scene).values()
+            record = self._record.entered(cells, draft, old)
+        kept = record.entries(draft).values()
         unclear = [
             Problem(f"{cell} could be {cell[:-4]} or {cell[:-4]}000. Write one of those.", entry)
             for entry, cell in cells.items()
@@ -221,25 +221,25 @@ def exported(world: StoredWorld, kind: str) -> bytes:
     """The things of a kind that are in play, from one side's copy of the campaign."""
     kind = pick(kind, world.system.addable, "kind", "kind")
     with world.store.database.transaction(write=False):
-        scene = world.scene()
-        blanks = world.system.addable[kind].blanks(scene)
-        rows = [_exported_row(thing, scene) for thing in world.every(kind)]
-    usual = [blank.name for blank in blanks if blank.kind != "table"]
-    order = {blank.name: place for place, blank in enumerate(blanks)}
+        draft = world.draft()
+        fields = world.system.addable[kind].fields(draft)
+        rows = [_exported_row(thing, draft) for thing in world.every(kind)]
+    usual = [field.name for field in fields if field.kind != "table"]
+    order = {field.name: place for place, field in enumerate(fields)}
     # Two sheets may spell one trait differently, and a table has one column for both.
     spelled = {key(entry): entry for row in reversed(rows) for entry in row}
     entries = {key(entry): entry for entry in usual} | spelled
     own = [entry for entry in entries.values() if entry not in (NAME, OWNER, SECRET)]
     own.sort(key=lambda e: (order.get(e, order.get(e.partition(".")[0], len(order))), key(e)))
-    headings = [NAME, *[OWNER] * (kind != CHARACTER), *own, *[SECRET] * scene.sees_secrets]
+    headings = [NAME, *[OWNER] * (kind != CHARACTER), *own, *[SECRET] * draft.sees_secrets]
     keyed = ({key(entry): cell for entry, cell in row.items()} for row in rows)
     text = tabular.csv_text([headings, *([row.get(key(h)) for h in headings] for row in keyed)])
     # Without the mark, Excel takes the file for a Windows code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _exported_row(thing: Thing[Any], scene: Scene) -> dict[str, str]:
-    owner = scene.peek(thing.owner)
-    entries: dict[str, str] = thing.record.entries(replace(scene, by=owner))
+def _exported_row(thing: Thing[Any], draft: Draft) -> dict[str, str]:
+    owner = draft.peek(thing.owner)
+    entries: dict[str, str] = thing.record.entries(replace(draft, by=owner))
     secret = "yes" if thing.secret else ""
     return entries | {NAME: thing.name, OWNER: owner.name if owner else "", SECRET: secret}

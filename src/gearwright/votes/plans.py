@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.result import Section
-from gearwright.core.scene import Scene
 from gearwright.core.wording import counted, listed, quoted
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
-from gearwright.workshop.matching import Matcher, Pick, Reading, finished
-from gearwright.workshop.votes import Vote, read_votes
+from gearwright.votes.matching import Matcher, Pick, Reading, finished
+from gearwright.votes.reading import Vote, read_votes
 
 # By a line's number: what to roll, or None to leave it as story.
 Corrections: TypeAlias = Mapping[int, Pick | str | None]
@@ -69,8 +69,8 @@ class Plan:
         return {"lines": lines, "rolls": self.rolls, "unsure": [n.number for n in self.unsure]}
 
 
-def preview(scene: Scene, text: str, corrections: Corrections) -> Plan:
-    votes, matcher = read_votes(text), Matcher(scene)
+def preview(draft: Draft, text: str, corrections: Corrections) -> Plan:
+    votes, matcher = read_votes(text), Matcher(draft)
     readings = dict(enumerate(_readings(votes, matcher), 1))
     faults: list[Problem] = []
     for number, given in corrections.items():

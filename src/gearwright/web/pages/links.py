@@ -61,7 +61,7 @@ def change_links(visit: Keeping, posted: Posted) -> Response:
     deeds = ("renew-master", "renew-players", "issue", "revoke", "allow-dice", "forbid-dice")
     deed, response = pick(str(posted.get(":do")), deeds, "deed"), visit.go("/links")
     if deed == "renew-master":
-        links.renew_master()
+        links.renew_game_master()
         return remembered(response, links.cookie, links.master)
     if deed == "renew-players":
         links.issue(campaign)

@@ -150,6 +150,6 @@ def begun(function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> 
     return answer
 
 
-def slow(function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+def in_worker(function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
     """`function(*arguments, **options)`, within the limits. Call it from a plain `def` route."""
     return begun(function, *arguments, **options)()

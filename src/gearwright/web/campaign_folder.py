@@ -14,7 +14,7 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", letters))[:_LONGEST].strip("-") or "campaign"
 
 
-class Shelf:
+class CampaignFolder:
     """The campaigns of one folder, after the one that was `named`, which may lie elsewhere."""
 
     def __init__(self, folder: Path, named: Path | None = None) -> None:

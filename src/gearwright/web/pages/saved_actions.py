@@ -5,29 +5,31 @@ from starlette.datastructures import FormData
 from starlette.responses import Response
 
 from gearwright.campaign.preparing import rule_named
-from gearwright.campaign.saved import action_blanks
-from gearwright.core.blanks import Blank, blanks
+from gearwright.campaign.saved import action_fields
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.rule import Rule
-from gearwright.web import bench
+from gearwright.web import calculator_form
 from gearwright.web.access import Keeping, Visit
-from gearwright.web.desk import SAVING
+from gearwright.web.builder_context import SAVING
 from gearwright.web.forms import Form, Posted, distinct, optional
 
 campaign_router = APIRouter()
 
-_OWN = (Blank("name", "The words that voters will use for it.", required=True), *SAVING[1:])
+_OWN = (InputField("name", "The words that voters will use for it.", required=True), *SAVING[1:])
 
 
 def _form(visit: Visit, kind: type[Rule], posted: FormData) -> Form:
-    inputs = optional(action_blanks(visit.view.system, kind).values())
+    inputs = optional(action_fields(visit.view.system, kind).values())
     return Form.sent(distinct(_OWN, inputs), posted, name="action", view=visit.view)
 
 
 def _page(visit: Visit, kind: type[Rule], form: Form) -> Response:
-    usual = {b.name for group in bench.groups(kind) if not group.title for b in group.first}
-    usual |= {blank.name for blank in blanks(visit.view.system.action(kind))}
-    inputs = form.blanks[len(_OWN) :]
+    usual = {
+        b.name for group in calculator_form.groups(kind) if not group.title for b in group.first
+    }
+    usual |= {field.name for field in fields_of(visit.view.system.action(kind))}
+    inputs = form.fields[len(_OWN) :]
     first, rest = ([b for b in inputs if (b.name in usual) == shown] for shown in (True, False))
     return visit.page(
         "tools/action.html", form.status, kind=kind, form=form, first=first, rest=rest
@@ -44,9 +46,9 @@ def new_action(visit: Keeping, rule: str) -> Response:
 def keep_action(visit: Keeping, posted: Posted, rule: str) -> Response:
     kind = rule_named(visit.view.system, rule)
     form = _form(visit, kind, posted)
-    name, inputs = form.text("name"), form.raw(form.blanks[len(_OWN) :])
+    name, inputs = form.text("name"), form.raw(form.fields[len(_OWN) :])
     inputs |= {"by": form.text("by") or None, "secret": form.on("secret")}
-    with bench.beside(form):
+    with calculator_form.beside(form):
         if not name:
             raise BadInput("Give the action a name.", "name")
         visit.once(posted, lambda: visit.keeper.save_action(kind.command, name, **inputs))

@@ -38,7 +38,7 @@ class World(Protocol):
 
 
 @dataclass
-class Scene:
+class Draft:
     """A draft over the world: changes collect in `changed`, and the campaign logs them or not.
 
     An action that uses or changes a secret thing is secret as a whole, so `used` notes each one.

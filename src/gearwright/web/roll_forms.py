@@ -6,30 +6,30 @@ from dataclasses import dataclass
 from starlette.datastructures import FormData
 
 from gearwright.campaign.reports import Card, Entry
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import GearwrightError
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.dice.sources import DiceWanted
 from gearwright.web.access import Visit
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.refusals import Stale
 
-NOTE = Blank("note", "A remark for the log.")
-SECRET = Blank("secret", "Keep it from players until you reveal it.", "switch")
+NOTE = InputField("note", "A remark for the log.")
+SECRET = InputField("secret", "Keep it from players until you reveal it.", "switch")
 _DICE = (
-    Blank("dice", "The faces that you rolled, in order, like 5 6 1."),
-    Blank("seed", "Or a number that makes the roll repeatable.", "number", least=0),
+    InputField("dice", "The faces that you rolled, in order, like 5 6 1."),
+    InputField("seed", "Or a number that makes the roll repeatable.", "number", least=0),
 )
 
 
-def dice_blanks(visit: Visit) -> tuple[Blank, ...]:
+def dice_fields(visit: Visit) -> tuple[InputField, ...]:
     return _DICE if visit.own_dice else ()
 
 
-def character_blank(visit: Visit, name: str, about: str) -> tuple[Blank, ...]:
+def character_field(visit: Visit, name: str, about: str) -> tuple[InputField, ...]:
     """A menu of the characters, for the game master. A player has only their own."""
-    names = tuple(visit.view.names("character")) if visit.is_master else ()
-    return (Blank(name, about, "choice", choices=names),) if names else ()
+    names = tuple(visit.view.names("character")) if visit.is_game_master else ()
+    return (InputField(name, about, "choice", choices=names),) if names else ()
 
 
 def check_fresh(card: Card, version: object) -> None:

@@ -12,8 +12,8 @@ from starlette.responses import Response
 from gearwright.campaign.preparing import FREE_ROLL, rule_named
 from gearwright.campaign.reports import Entry
 from gearwright.core.action import Command
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Documented, Rule
 from gearwright.engine import Calculation, DiceRule, LongWork
@@ -22,18 +22,18 @@ from gearwright.publish.layout import blocks
 from gearwright.web.access import Acting, Visit
 from gearwright.web.forms import Form, Posted, distinct, optional
 from gearwright.web.refusals import Forbidden
-from gearwright.web.rolling import NOTE, SECRET, Attempt, character_blank, dice_blanks
-from gearwright.web.slow import slow
+from gearwright.web.roll_forms import NOTE, SECRET, Attempt, character_field, dice_fields
+from gearwright.web.worker_pool import in_worker
 
 campaign_router = APIRouter()
 
-_START = Blank("start", "What the project is called.")
-_WITHIN = Blank("within", "A deadline, for the odds.", "number", least=0)
+_START = InputField("start", "What the project is called.")
+_WITHIN = InputField("within", "A deadline, for the odds.", "number", least=0)
 _ALWAYS_SHOWN = ("using", "like", "assistants", "modifiers")
 
 
 def _allowed(visit: Visit, command: type[Command]) -> bool:
-    return visit.is_master or command.for_players or not command.writes
+    return visit.is_game_master or command.for_players or not command.writes
 
 
 @campaign_router.get("/act")
@@ -56,8 +56,8 @@ class Act:
 
     kind: type[Documented]
     attempt: Attempt
-    inputs: tuple[Blank, ...]
-    shown: tuple[Blank, ...]
+    inputs: tuple[InputField, ...]
+    shown: tuple[InputField, ...]
 
     @property
     def form(self) -> Form:
@@ -75,16 +75,16 @@ class Act:
 
 
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
-    by = character_blank(visit, "by", "Whose sheet supplies the numbers.")
-    own = [*by, NOTE, *([SECRET] if visit.is_master else [])]
-    inputs = shown = blanks(kind)
+    by = character_field(visit, "by", "Whose sheet supplies the numbers.")
+    own = [*by, NOTE, *([SECRET] if visit.is_game_master else [])]
+    inputs = shown = fields_of(kind)
     actor = data.get("by", by[0].choices[0]) if by else data.get("by")
     if issubclass(kind, Rule):
         action = visit.view.system.action(kind)
-        inputs = distinct(blanks(action), optional(inputs))
+        inputs = distinct(fields_of(action), optional(inputs))
         shown = tuple(_shown(visit, kind, inputs, actor or None))
         own += [_START] if action.starts else []
-        own += dice_blanks(visit) if issubclass(kind, DiceRule) else ()
+        own += dice_fields(visit) if issubclass(kind, DiceRule) else ()
         own += [_WITHIN] if issubclass(kind, LongWork) else []
     elif not any("by" in example for example in kind.examples):
         actor = data.get("by")
@@ -94,14 +94,14 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
 
 
 def _shown(
-    visit: Visit, rule: type[Rule], inputs: tuple[Blank, ...], by: str | None
-) -> Iterable[Blank]:
+    visit: Visit, rule: type[Rule], inputs: tuple[InputField, ...], by: str | None
+) -> Iterable[InputField]:
     """The inputs that the rule needs or its examples use, unless the sheet supplies them."""
     by = by or visit.character
     first, *others = [rule.respelled(example) for example in rule.examples[:2]] or [{}]
-    usual = {blank.name for blank in blanks(rule) if blank.required} | first.keys()
+    usual = {field.name for field in fields_of(rule) if field.required} | first.keys()
     usual |= {b.name for b in inputs if b.default is None and any(b.name in one for one in others)}
-    if by and any(blank.name == "using" for blank in inputs):
+    if by and any(field.name == "using" for field in inputs):
         usual.discard("pool")
     # A whole side of a contest, such as `second.hp`, can come from an opponent's sheet.
     rivals = [name for name in visit.view.names("character") if name != by][:4]
@@ -115,9 +115,9 @@ def _shown(
                     usual.discard(name)
         if name in usual and _spared(visit, rule, by, rest, name):
             usual.discard(name)
-    for blank in inputs:
-        if blank.name in (*usual, *_ALWAYS_SHOWN) or blank.names or blank.required:
-            yield blank
+    for field in inputs:
+        if field.name in (*usual, *_ALWAYS_SHOWN) or field.names or field.required:
+            yield field
 
 
 def _spared(visit: Visit, rule: type[Rule], by: str | None, rest: Raw, name: str) -> bool:
@@ -137,7 +137,7 @@ def _holds(inputs: Raw, name: str) -> bool:
     return whole in inputs and (not part or part in inputs[whole])
 
 
-def foreseen(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
+def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
     """A rule's odds, or the answer of one without dice."""
     if isinstance(rule, DiceRule):
         return list(blocks(rule.odds(within=within)))
@@ -152,12 +152,14 @@ def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
     try:
         if issubclass(act.kind, Rule):
             rule = visit.view.rule(act.kind.command, **given)
-            return slow(foreseen, rule, act.form.number("within"), public=not visit.is_master), []
+            return in_worker(
+                shown_odds, rule, act.form.number("within"), public=not visit.is_game_master
+            ), []
         if issubclass(act.kind, Command) and not act.kind.writes:
             return list(blocks(visit.view.ask(act.kind.command, **given))), []
     except GearwrightError as error:
         form = replace(act.form, error=error)
-        return [], [text for blank in (None, *form.blanks) for text in form.problems(blank)]
+        return [], [text for field in (None, *form.fields) for text in form.problems(field)]
     return [], []
 
 

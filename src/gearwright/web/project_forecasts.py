@@ -1,4 +1,4 @@
-"""A project's forecast as its pages show it. It is worked out by `slow`, never in a request."""
+"""A project's forecast as its pages show it. The worker pool works it out."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from gearwright.core.wording import percent, timed
 from gearwright.publish.blocks import Bars, Block, Line
 from gearwright.publish.layout import outcome_bars
 from gearwright.web.refusals import Busy
-from gearwright.web.slow import WORKERS, begun
+from gearwright.web.worker_pool import WORKERS, begun
 
 T = TypeVar("T")
 _POINTS = 60
@@ -32,7 +32,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Foresight:
+class ForecastChart:
     cases: tuple[Case, ...]
     deadline: float
     unit: str
@@ -44,7 +44,7 @@ class Foresight:
         return [case for case in self.cases if case.curve]
 
 
-def foresight(card: Card) -> Foresight:
+def forecast_chart(card: Card) -> ForecastChart:
     """Without a deadline of the card's own, the first case's usual time is taken."""
     rows = replace(card, deadline=None).forecasts
     timings = [
@@ -63,7 +63,7 @@ def foresight(card: Card) -> Foresight:
         curve = tuple(found.curve(_POINTS))
         cases.append(Case(row.label, row.answer, found.duration, curve, chance, tuple(more)))
     if usual is None:
-        return Foresight(tuple(cases), deadline, "", None)
+        return ForecastChart(tuple(cases), deadline, "", None)
     times = sorted({when for *_, f in timings for when, _ in f.curve(max(3, 20 // len(timings)))})
     table = Section.of(
         "",
@@ -73,7 +73,7 @@ def foresight(card: Card) -> Foresight:
         ],
         ("Within", *(row.label or "Chance of success" for row, *_ in timings)),
     )
-    return Foresight(tuple(cases), deadline, usual.unit, table)
+    return ForecastChart(tuple(cases), deadline, usual.unit, table)
 
 
 @dataclass(frozen=True)
@@ -107,12 +107,12 @@ def awaited(
 def warm_up() -> None:
     """Start the forecasting processes while the browser opens."""
     for number in range(WORKERS):
-        begun(foresight, Card(str(number), "project"))
+        begun(forecast_chart, Card(str(number), "project"))
 
 
 def _begun(question: Callable[[Card], T], card: Card) -> Callable[..., T] | None:
     # Only the work that is left is sent, so that a reworded boon does not cost a new forecast.
-    left = Card(card.name, card.kind, outlooks=card.outlooks, deadline=card.deadline)
+    left = Card(card.name, card.kind, work_left=card.work_left, deadline=card.deadline)
     try:
         return begun(question, left)
     except Busy:

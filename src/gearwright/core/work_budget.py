@@ -19,7 +19,7 @@ class _Exhausted(Exception):
 
 
 @contextmanager
-def bounded(question: str, mend: str) -> Iterator[None]:
+def bounded(question: str, fix: str) -> Iterator[None]:
     """Count the work done inside. A question within another shares the outer allowance."""
     if _SPENT.get() is not None:
         yield
@@ -29,7 +29,7 @@ def bounded(question: str, mend: str) -> Iterator[None]:
         yield
     except _Exhausted:
         raise BadInput(
-            f"This {question} is past the limit of {limits.EFFORT:,} steps of work. {mend}"
+            f"This {question} is past the limit of {limits.WORK_BUDGET:,} steps of work. {fix}"
         ) from None
     finally:
         _SPENT.reset(token)
@@ -38,5 +38,5 @@ def bounded(question: str, mend: str) -> Iterator[None]:
 def spend(steps: int) -> None:
     if (spent := _SPENT.get()) is not None:
         spent[0] += steps
-        if spent[0] > limits.EFFORT:
+        if spent[0] > limits.WORK_BUDGET:
             raise _Exhausted

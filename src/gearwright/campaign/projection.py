@@ -12,7 +12,7 @@ from gearwright.campaign.changes import (
     value_at,
     with_value,
 )
-from gearwright.campaign.events import Change, Event, Telling
+from gearwright.campaign.events import Change, Disclosure, Event
 from gearwright.campaign.world import StoredWorld, document
 from gearwright.core.errors import BadInput
 
@@ -27,14 +27,14 @@ class _Move(NamedTuple):
     changes: list[Change]
 
 
-class Teller:
+class Projection:
     def __init__(self, master: StoredWorld, players: StoredWorld) -> None:
         self._master, self._players, self._store = master, players, master.store
 
-    def tellings(self, events: Sequence[Event]) -> tuple[Telling, ...]:
+    def disclosures(self, events: Sequence[Event]) -> tuple[Disclosure, ...]:
         """Tell the last of `events`, which is not logged yet, after those that it reveals."""
         copies: dict[str, Any] = {}
-        tellings = []
+        disclosures = []
         for event in events:
             own = by_thing(event.known_changes)
             afresh = event is events[-1] and (len(events) > 1 or event.target is not None)
@@ -48,8 +48,8 @@ class Teller:
                 else:
                     copies[thing] = self._followed(thing, before, own[thing], event.kind)
                 changes += differences(thing, before, copies[thing])
-            tellings.append(Telling(event=event.number, changes=tuple(changes)))
-        return tuple(tellings)
+            disclosures.append(Disclosure(event=event.number, changes=tuple(changes)))
+        return tuple(disclosures)
 
     def _refolded(self, thing: str, events: Sequence[Event]) -> Any:
         """The copy from every told event, in the order in which they happened.
@@ -66,7 +66,7 @@ class Teller:
             copy = self._followed(thing, copy, move.changes, move.kind)
         return copy
 
-    def _since_secret(self, thing: str, telling: set[int]) -> list[_Move]:
+    def _since_secret(self, thing: str, disclosure: set[int]) -> list[_Move]:
         """A thing's history from the first change that players do not know of."""
         sql = """SELECT events.number, kind, target, told.number,
                 json_extract(body, '$.known_changes')
@@ -79,7 +79,7 @@ class Teller:
         moves: list[_Move] = []
         for number, kind, target, told_as, changes in self._store.rows(sql, thing):
             own = by_thing(self._store.decoded(changes or "[]"))[thing]
-            told = bool(told_as) or number in telling
+            told = bool(told_as) or number in disclosure
             if moves or (own and not told):
                 moves.append(_Move(number, kind, target, told, own))
         return moves

@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
-from gearwright.core.blanks import Blank, blanks
 from gearwright.core.errors import BadInput, GearwrightError, Problem
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
@@ -29,19 +29,19 @@ _OPEN_WORK = threading.Lock()
 
 @dataclass(frozen=True)
 class Group:
-    """Blanks that belong together: those to show at once, and those to fold away."""
+    """Fields that belong together: those to show at once, and those to fold away."""
 
     title: str
-    first: tuple[Blank, ...]
-    rest: tuple[Blank, ...]
+    first: tuple[InputField, ...]
+    rest: tuple[InputField, ...]
 
 
-def asked(kind: type[Rule]) -> tuple[Blank, ...]:
-    """A rule's blanks. One that an example does without, as `like` fills it in, is not needed."""
+def asked(kind: type[Rule]) -> tuple[InputField, ...]:
+    """A rule's fields. One that an example does without, as `like` fills it in, is not needed."""
     examples = [as_typed(example) for example in kind.examples]
     return tuple(
-        blank if all(blank.name in one for one in examples) else replace(blank, required=False)
-        for blank in blanks(kind)
+        field if all(field.name in one for one in examples) else replace(field, required=False)
+        for field in fields_of(kind)
     )
 
 
@@ -49,9 +49,9 @@ def groups(kind: type[Rule]) -> list[Group]:
     """What is required, or what the rule's own examples use, is shown at once."""
     usual = {name for example in kind.examples for name in as_typed(example)}
     usual_ends = {name.rpartition(".")[2] for name in usual}
-    grouped: dict[str, list[Blank]] = {}
-    for blank in asked(kind):
-        grouped.setdefault(blank.name.rpartition(".")[0], []).append(blank)
+    grouped: dict[str, list[InputField]] = {}
+    for field in asked(kind):
+        grouped.setdefault(field.name.rpartition(".")[0], []).append(field)
     found = []
     for title, own in grouped.items():
         first = [b for b in own if b.required or b.name.rpartition(".")[2] in usual_ends]
@@ -73,19 +73,19 @@ def as_typed(inputs: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     return texts
 
 
-def ruling_blanks(game: Game[Any] | None, prefix: str = RULING) -> tuple[Blank, ...]:
+def ruling_fields(game: Game[Any] | None, prefix: str = RULING) -> tuple[InputField, ...]:
     return tuple(
-        Blank(f"{prefix}.{one.name}", one.question, "choice", choices=tuple(one.readings))
+        InputField(f"{prefix}.{one.name}", one.question, "choice", choices=tuple(one.readings))
         for one in (game.rulings if game else ())
     )
 
 
-def rule_blanks(game: Game[Any] | None) -> tuple[Blank, ...]:
-    return (*ruling_blanks(game), Blank(HOUSE_RULES)) if game else ()
+def rule_fields(game: Game[Any] | None) -> tuple[InputField, ...]:
+    return (*ruling_fields(game), InputField(HOUSE_RULES)) if game else ()
 
 
 def rulings_in(form: Form, prefix: str = RULING) -> dict[str, str]:
-    chosen = form.entries(Blank(prefix))
+    chosen = form.entries(InputField(prefix))
     return {name: reading for name, reading in chosen.items() if reading}
 
 
@@ -115,14 +115,14 @@ def beside(form: Form) -> Iterator[None]:
         form.error = refusal
 
 
-def bench_form(kind: type[Rule], query: QueryParams, more: Sequence[Blank] = ()) -> Form:
+def filled_in(kind: type[Rule], query: QueryParams, more: Sequence[InputField] = ()) -> Form:
     """An address that gives none of the rule's inputs starts from its first example."""
     own = [*asked(kind), *more]
     if issubclass(kind, LongWork):
-        own.append(Blank("within", f"A deadline, in {_unit(kind)}.", "number", least=0))
-    own += rule_blanks(kind.game)
+        own.append(InputField("within", f"A deadline, in {_unit(kind)}.", "number", least=0))
+    own += rule_fields(kind.game)
     form = Form.sent(own, query, name="bench", book=kind.game.rulebook() if kind.game else None)
-    if not any(blank.name in query for blank in blanks(kind)) and kind.examples:
+    if not any(field.name in query for field in fields_of(kind)) and kind.examples:
         form.values = {**as_typed(kind.examples[0]), **form.values}
     return form
 
@@ -134,7 +134,7 @@ def _unit(kind: type[LongWork]) -> str:
 
 def inputs_in(kind: type[Rule], form: Form) -> Raw:
     """The rule's inputs with the rulings and house rules, whose names the form then offers."""
-    inputs = form.raw(blanks(kind))
+    inputs = form.raw(fields_of(kind))
     if kind.game:
         inputs |= {"rulings": rulings_in(form), HOUSE_RULES: house_rules_in(form)}
         form.book = kind.game.rulebook(house_rules=inputs[HOUSE_RULES])

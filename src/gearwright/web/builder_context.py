@@ -9,13 +9,13 @@ from starlette.datastructures import FormData
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.fields import InputField
 from gearwright.core.record import CHARACTER
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.systems import load
-from gearwright.web import bench
+from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form
 from gearwright.web.rendering import page
@@ -46,37 +46,37 @@ BUILDERS = {
     ),
 }
 SAVING = (
-    Blank("save", required=True),
-    Blank("by", names=CHARACTER),
-    Blank("secret", "Keep it from the players.", "switch"),
+    InputField("save", required=True),
+    InputField("by", names=CHARACTER),
+    InputField("secret", "Keep it from the players.", "switch"),
 )
 
 
 @dataclass(frozen=True)
-class Desk:
+class BuilderContext:
     name: str
     request: Request
     visit: Visit | None = None
 
     def __post_init__(self) -> None:
-        if self.visit and self.visit.view.system.name != self.builder.system:
-            raise NotFound(f"That builder is for {self.builder.system}, and this campaign is not.")
+        if self.visit and self.visit.view.system.name != self.listing.system:
+            raise NotFound(f"That builder is for {self.listing.system}, and this campaign is not.")
 
     @property
-    def builder(self) -> Builder:
+    def listing(self) -> Builder:
         return BUILDERS[self.name]
 
     @property
     def book(self) -> Rulebook[Any]:
-        return self.visit.view.rulebook if self.visit else load(self.builder.system).game.rulebook()
+        return self.visit.view.rulebook if self.visit else load(self.listing.system).game.rulebook()
 
     @property
     def address(self) -> str:
         return self.visit.url(f"/builders/{self.name}") if self.visit else f"/builders/{self.name}"
 
-    def form(self, *blanks: Blank) -> Form:
+    def form(self, *fields: InputField) -> Form:
         view = self.visit.view if self.visit else None
-        return Form.sent(blanks, self.request.query_params, name="bench", book=self.book, view=view)
+        return Form.sent(fields, self.request.query_params, name="bench", book=self.book, view=view)
 
     def rule(self, kind: type[RuleT], /, **inputs: Any) -> RuleT:
         return kind(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)
@@ -90,41 +90,46 @@ class Desk:
     ) -> Response:
         view = self.visit.view if self.visit else None
         saving = saving or Form(SAVING, name="saving", view=view)
-        context |= {"desk": self, "form": form, "saving": saving, "query_of": bench.query_of}
+        context |= {
+            "builder": self,
+            "form": form,
+            "saving": saving,
+            "query_of": calculator_form.query_of,
+        }
         status, template = max(form.status, saving.status), f"tools/{template or self.name}.html"
         return page(self.request, template, status, visit=self.visit, **context)
 
 
-def routers(name: str, draw: Callable[[Desk], Response]) -> tuple[APIRouter, APIRouter]:
+def routers(name: str, draw: Callable[[BuilderContext], Response]) -> tuple[APIRouter, APIRouter]:
     """A builder's page by itself, and in a campaign."""
     alone, in_campaign = APIRouter(), APIRouter()
 
     @alone.get(f"/builders/{name}")
     def by_itself(request: Request) -> Response:
-        return draw(Desk(name, request))
+        return draw(BuilderContext(name, request))
 
     @in_campaign.get(f"/builders/{name}")
     def visited(visit: Visiting) -> Response:
-        return draw(Desk(name, visit.request, visit))
+        return draw(BuilderContext(name, visit.request, visit))
 
     return alone, in_campaign
 
 
 def save_design(
-    desk: Desk,
+    builder: BuilderContext,
     visit: Visit,
     posted: FormData,
     rule: str,
     inputs: Callable[[], dict[str, Any]],
-    redraw: Callable[[Desk, Form], Response],
+    redraw: Callable[[BuilderContext, Form], Response],
 ) -> Response:
     """Log a rule whose action saves a design, then show the design."""
     saving = Form.sent(SAVING, posted, name="saving", view=visit.view)
     name, by, secret = saving.text("save"), saving.text("by") or None, saving.on("secret")
-    with bench.beside(saving):
+    with calculator_form.beside(saving):
         if not name:
             raise BadInput("Give the design a name.", "save")
         given: dict[str, Any] = inputs() | {"save": name}
         visit.once(posted, lambda: visit.actor.roll(rule, by=by, secret=secret, **given))
         return visit.go("/show", kind="design", name=name)
-    return redraw(desk, saving)
+    return redraw(builder, saving)

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from gearwright.campaign.saved import ACTION
 from gearwright.core.action import Project
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.names import key, pick, unknown
 from gearwright.core.record import CHARACTER, PROJECT, Thing
-from gearwright.core.scene import Scene
 from gearwright.core.wording import quoted
-from gearwright.workshop.votes import bare
+from gearwright.votes.reading import bare
 
 PLAN_ROLLS = 200
 _MOST_SUGGESTED = 4
@@ -56,12 +56,12 @@ def words(text: str) -> tuple[str, ...]:
 
 
 class Matcher:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self.things = [t for kind in (PROJECT, ACTION) for t in scene.world.every(kind)]
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self.things = [t for kind in (PROJECT, ACTION) for t in draft.world.every(kind)]
         self._names = {thing.id: words(thing.name) for thing in self.things}
         self._characters: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for name in scene.world.names(CHARACTER, secret=True):
+        for name in draft.world.names(CHARACTER, secret=True):
             self._characters[_telling(words(name))].append(name)
         self._named: dict[tuple[str, ...], list[Thing[Any]]] = defaultdict(list)
         self._having: dict[str, list[Thing[Any]]] = defaultdict(list)
@@ -90,7 +90,7 @@ class Matcher:
         if not 1 <= one.times <= PLAN_ROLLS:
             return Reading((replace(one, times=1),), f"It asks for {one.times:,} rolls.")
         by, own = one.by or context, replace(one, by=None)
-        if by and by != self._scene.name_of(thing.owner):
+        if by and by != self._draft.name_of(thing.owner):
             return Reading((replace(one, by=by), own), f"{thing.name} is not {by}'s.")
         return Reading((own,))
 

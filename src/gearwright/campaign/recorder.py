@@ -1,4 +1,4 @@
-"""The one way in: a finished scene becomes an event, and players are told or not."""
+"""The one way in: a finished draft becomes an event, and players are told or not."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,15 +9,15 @@ from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.changes import ABSENT, differences
 from gearwright.campaign.events import SETTINGS, Account, Change, Event, EventKind, Rolled
+from gearwright.campaign.projection import Projection
 from gearwright.campaign.store import Store
-from gearwright.campaign.telling import Teller
 from gearwright.campaign.world import Rewound, StoredWorld, document
+from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
 from gearwright.core.inputs import Inputs
 from gearwright.core.names import Note
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, Step, known_steps
-from gearwright.core.scene import Scene
 from gearwright.core.system import System
 
 
@@ -26,12 +26,12 @@ class _Remark(Inputs):
 
 
 def account(
-    result: Result, scene: Scene, effects: Iterable[Step], subject: str | None, note: str
+    result: Result, draft: Draft, effects: Iterable[Step], subject: str | None, note: str
 ) -> Account:
     return Account(
         title=result.title,
         verdict=result.verdict,
-        by=scene.by.name if scene.by else None,
+        by=draft.by.name if draft.by else None,
         subject=subject,
         note=_Remark(note=note).note if note else "",
         outcome=result.outcome,
@@ -45,7 +45,7 @@ def account(
     )
 
 
-class Ledger:
+class Recorder:
     def __init__(self, store: Store, system: System) -> None:
         self.store, self.system = store, system
         self.world = StoredWorld(store, system, "master")
@@ -54,7 +54,7 @@ class Ledger:
 
     def log(
         self,
-        scene: Scene,
+        draft: Draft,
         kind: EventKind,
         result: Result,
         known: Result | None,
@@ -65,14 +65,14 @@ class Ledger:
         target: int | None = None,
         earlier: Sequence[Event] = (),
     ) -> Event:
-        """Log a scene. `known` is the result for players, and `earlier` are events to tell them."""
+        """Log a draft. `known` is the result for players, and `earlier` are events to tell them."""
         if target is None:
-            secret = scene.is_secret and kind != "reveal"
+            secret = draft.is_secret and kind != "reveal"
         else:
             secret = self.store.told_as(target) is None
-            if scene.is_secret and not secret and kind == "amend":
+            if draft.is_secret and not secret and kind == "amend":
                 raise NotAllowed("Players have seen this roll, so it cannot use anything secret.")
-        things = self._final_things(scene, secret=secret)
+        things = self._final_things(draft, secret=secret)
         changes: list[Change] = []
         known_changes: list[Change] = []
         for thing_id, after in things.items():
@@ -87,27 +87,29 @@ class Ledger:
             kind=kind,
             at=datetime.now(UTC).isoformat(timespec="seconds"),
             turn=settings.record.turn,
-            account=account(result, scene, scene.effects, subject, note),
-            known=account(known, scene, known_steps(scene.effects), subject, note)
+            account=account(result, draft, draft.effects, subject, note),
+            known=account(known, draft, known_steps(draft.effects), subject, note)
             if known
             else None,
             changes=tuple(changes),
             known_changes=tuple(known_changes),
-            secret=scene.secret and target is None,
-            by=scene.by.id if scene.by else None,
-            uses=tuple(scene.used),
+            secret=draft.secret and target is None,
+            by=draft.by.id if draft.by else None,
+            uses=tuple(draft.used),
             target=target,
             request=self.request,
             rolled=rolled,
         )
         told = [*earlier, *([event] if known and not secret else [])]
-        event = event.model_copy(update={"tells": Teller(self.world, self.players).tellings(told)})
+        event = event.model_copy(
+            update={"tells": Projection(self.world, self.players).disclosures(told)}
+        )
         self.store.append(event)
         return event
 
-    def _final_things(self, scene: Scene, *, secret: bool) -> Mapping[str, Thing[Any] | None]:
-        things = dict(scene.world.earlier) if isinstance(scene.world, Rewound) else {}
-        things |= scene.changed
+    def _final_things(self, draft: Draft, *, secret: bool) -> Mapping[str, Thing[Any] | None]:
+        things = dict(draft.world.earlier) if isinstance(draft.world, Rewound) else {}
+        things |= draft.changed
         for thing in list(filter(None, things.values())):
             # It is new, or an undo brings it back, perhaps after its making was revealed.
             if self.store.document("master", thing.id) is ABSENT:
@@ -121,9 +123,9 @@ class Ledger:
     def _make_way(self, holder: Thing[Any]) -> None:
         if not holder.secret:
             raise NotAllowed(f"The name {holder.name} is taken now. Rename that one first.")
-        scene = self.world.scene()
-        scene.use(holder)
-        name = scene.free_name(holder.record.kind, f"{holder.name[:80]} (secret)")
-        scene.put(replace(holder, name=name))
+        draft = self.world.draft()
+        draft.use(holder)
+        name = draft.free_name(holder.record.kind, f"{holder.name[:80]} (secret)")
+        draft.put(replace(holder, name=name))
         result = Result("Renamed", f"{holder.name} is now {name}, to make way for a public one.")
-        self.log(scene, "rename", result, result, subject=name)
+        self.log(draft, "rename", result, result, subject=name)

@@ -1,4 +1,4 @@
-"""An input class as a flat list of blanks, from which flags, forms and references are made."""
+"""An input class as a flat list of fields, from which flags, forms and references are made."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,17 +14,17 @@ from gearwright.core.marks import Helps, Listed, Mark, Names, OneOf
 from gearwright.core.wording import spoken
 
 T = TypeVar("T")
-BlankKind = Literal["number", "switch", "choice", "text", "table"]
+FieldKind = Literal["number", "switch", "choice", "text", "table"]
 _INITIALS = ("ac", "bab", "hp")
 
 
 @dataclass(frozen=True)
-class Blank:
+class InputField:
     """One value to fill in. `name` is its key in a raw mapping, dotted if it is nested."""
 
     name: str
     help: str = ""
-    kind: BlankKind = "text"
+    kind: FieldKind = "text"
     required: bool = False
     default: Any = None
     repeatable: bool = False
@@ -47,11 +47,11 @@ class Blank:
 
 
 @cache
-def blanks(model: type[Inputs]) -> tuple[Blank, ...]:
-    return tuple(_blanks(model, "", required=True))
+def fields_of(model: type[Inputs]) -> tuple[InputField, ...]:
+    return tuple(_fields(model, "", required=True))
 
 
-def _blanks(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Blank]:
+def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[InputField]:
     for name, field in model.model_fields.items():
         kind, marks, repeatable = _unwrapped(field.annotation)
         marks += field.metadata
@@ -59,11 +59,11 @@ def _blanks(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Bla
             continue
         needed = required and field.is_required()
         if isinstance(kind, type) and issubclass(kind, Inputs) and not repeatable:
-            yield from _blanks(kind, f"{prefix}{name}.", required=needed)
+            yield from _fields(kind, f"{prefix}{name}.", required=needed)
             continue
         one_of, least, most = _first(marks, OneOf), _first(marks, Ge), _first(marks, Le)
         names = _first(marks, Names)
-        yield Blank(
+        yield InputField(
             name=prefix + name,
             help=field.description or "",
             kind="choice" if one_of else _kind(kind),
@@ -91,7 +91,7 @@ def _unwrapped(annotation: Any) -> tuple[Any, list[Any], bool]:
     return kind, marks, repeatable or origin is tuple
 
 
-def _kind(annotation: Any) -> BlankKind:
+def _kind(annotation: Any) -> FieldKind:
     if get_origin(annotation) in (dict, Mapping):
         return "table"
     return "switch" if annotation is bool else "number" if annotation in (int, float) else "text"

@@ -13,8 +13,8 @@ from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, DiceWanted, Request
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Line
-from gearwright.workshop.matching import PLAN_ROLLS, Pick
-from gearwright.workshop.plans import Plan, PlanLine
+from gearwright.votes.matching import PLAN_ROLLS, Pick
+from gearwright.votes.plans import Plan, PlanLine
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import listed, quoted
 from gearwright.publish.layout import plural
 from gearwright.publish.tabular import unguarded
-from gearwright.workshop.workbook import Workbook
+from gearwright.spreadsheets.workbook import Workbook
 
 Source: TypeAlias = str | os.PathLike[str] | bytes
 MOST_BYTES = 5 * 2**20
@@ -85,7 +85,7 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     except csv.Error:
         raise BadInput(
             f"Row {done + 1} has a quotation mark that does not close its cell, or a cell past "
-            f"the limit of {csv.field_size_limit():,} characters. Mend it, or save it as xlsx."
+            f"the limit of {csv.field_size_limit():,} characters. Fix it, or save it as xlsx."
         ) from None
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gearwright.core.blanks import Blank
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.fields import InputField
 from gearwright.core.names import key, match, pick
 from gearwright.core.wording import counted, quoted
-from gearwright.workshop.cells import Grid, Row, letters
-from gearwright.workshop.workbook import NO_RESULT
+from gearwright.spreadsheets.cells import Grid, Row, letters
+from gearwright.spreadsheets.workbook import NO_RESULT
 
 NAME, OWNER, SECRET = "name", "owner", "secret"
 MOST_FAULTS = 20
@@ -29,7 +29,7 @@ class Column(NamedTuple):
 class Columns:
     """`by_entry` holds each column under the name that the record knows it by."""
 
-    def __init__(self, grid: Grid, blanks: Iterable[Blank], skip: Sequence[str]) -> None:
+    def __init__(self, grid: Grid, fields: Iterable[InputField], skip: Sequence[str]) -> None:
         self._grid = grid
         headings = [" ".join(cell.split()) for cell in grid.header.cells]
         headings += [""] * (max((len(row.cells) for row in grid.rows), default=0) - len(headings))
@@ -38,7 +38,7 @@ class Columns:
         by_letter = skipped - set(headings)
         self._headed = {place for place, heading in enumerate(headings) if heading}
         self.by_entry: dict[str, Column] = {}
-        known = [OWNER, SECRET, *(blank.name for blank in blanks)]
+        known = [OWNER, SECRET, *(field.name for field in fields)]
         seen: dict[str, Column] = {}
         faults = []
         for column in map(Column, range(len(headings)), headings):
@@ -108,7 +108,7 @@ def _errors(cells: Mapping[str, str]) -> Iterator[Problem]:
         if cell == NO_RESULT:
             yield Problem("Its formula has no result. Open the file and save it again.", entry)
         elif _ERROR.fullmatch(cell):
-            yield Problem(f"It holds the error {cell}. Mend its formula.", entry)
+            yield Problem(f"It holds the error {cell}. Fix its formula.", entry)
 
 
 @dataclass
@@ -132,6 +132,6 @@ class Faults:
             others = f" (and {counted(len(more), 'more row')})" if more else ""
             texts.append(f"Row {first}{others}{f', {column}' if column else ''}: {text}")
         if len(self._rows) > MOST_FAULTS:
-            texts.append("There is more to mend after these.")
+            texts.append("There is more to fix after these.")
         if texts:
-            raise BadInput([*texts, "Nothing was imported. Mend the cells, or --skip a column."])
+            raise BadInput([*texts, "Nothing was imported. Fix the cells, or --skip a column."])

@@ -7,22 +7,22 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Entry
-from gearwright.core.blanks import Blank, blanks
+from gearwright.core.fields import InputField, fields_of
 from gearwright.web.access import Acting, Visit
 from gearwright.web.forms import Form, Posted
-from gearwright.web.rolling import NOTE, Attempt, character_blank, check_fresh, dice_blanks
+from gearwright.web.roll_forms import NOTE, Attempt, character_field, check_fresh, dice_fields
 
 campaign_router = APIRouter()
 
 
-def _options(visit: Visit) -> tuple[Blank, ...]:
-    shift = visit.view.system.shift
-    by = character_blank(visit, "by", "Who does the work this once, if not its owner.")
-    return (*(blanks(shift) if shift else ()), *by, NOTE)
+def _options(visit: Visit) -> tuple[InputField, ...]:
+    project_turn = visit.view.system.project_turn
+    by = character_field(visit, "by", "Who does the work this once, if not its owner.")
+    return (*(fields_of(project_turn) if project_turn else ()), *by, NOTE)
 
 
 def _attempt(visit: Visit, data: ImmutableMultiDict[str, Any]) -> Attempt:
-    every = (*_options(visit), *dice_blanks(visit))
+    every = (*_options(visit), *dice_fields(visit))
     return Attempt(Form.sent(every, data, view=visit.view, name="work"))
 
 

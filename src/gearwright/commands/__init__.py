@@ -1,0 +1,1 @@
+"""Every campaign command, the gate that runs one, and `Campaign`."""

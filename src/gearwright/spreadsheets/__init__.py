@@ -1,0 +1,1 @@
+"""Characters and catalogues as CSV and xlsx tables."""

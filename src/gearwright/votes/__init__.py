@@ -1,0 +1,1 @@
+"""From a pasted plan of votes to its rolls."""

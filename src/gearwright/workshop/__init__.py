@@ -1,1 +1,0 @@
-"""The campaign as programs, the command line and the web use it."""
