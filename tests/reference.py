@@ -48,7 +48,7 @@ def table(rows):
 
 
 def page():
-    from gearwright.cli.playing import work_options
+
     from gearwright.systems import SYSTEMS, load
 
     every = dict(commands())
@@ -70,7 +70,7 @@ def page():
             lines += [f"Also {', '.join(shared)}.", ""]
         lines += ["```sh", *(f"gearwright {example}" for example in command.examples), "```", ""]
         for system in SYSTEMS if name == "work" else ():
-            if more := option_rows(work_options(load(system)), context):
+            if more := option_rows(command.input_options(load(system)), context):
                 lines += [f"With the system `{system}`:", "", *table(more)]
     return "\n".join(lines)
 

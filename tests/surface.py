@@ -9,7 +9,7 @@ from reference import commands
 
 import gearwright
 from gearwright import Campaign, Roll, quest
-from gearwright.cli.playing import work_options
+from gearwright.cli.root import root
 from gearwright.core.fields import fields_of
 from gearwright.engine import DiceRule
 from gearwright.systems import ALIASES, SYSTEMS, load
@@ -77,7 +77,9 @@ def command_line():
     for name, command in commands():
         yield from flags(name, command.params)
     for system in SYSTEMS:
-        yield from flags(f"work ({system})", work_options(load(system)))
+        yield from flags(
+            f"work ({system})", root.get_command(None, "work").input_options(load(system))
+        )
 
 
 def keys(name, data):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gearwright import Campaign, Roll
-from gearwright.cli.rules import typed_out
+from gearwright.cli.options import typed_out
 from gearwright.core.fields import fields_of
 from gearwright.dice.sources import Kept, Typed
 from gearwright.engine import DiceRule, LongWork, roll_rule

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 class _Forms(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.forms, self.links, self._open = [], [], None
+        self.forms, self.links, self.buttons, self._open = [], [], [], None
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
@@ -15,6 +15,8 @@ class _Forms(HTMLParser):
         unticked = given.get("type") in ("checkbox", "radio") and "checked" not in given
         if tag == "a":
             self.links.append(given["href"])
+        elif "formaction" in given:
+            self.buttons.append((given["formaction"], self.forms[-1][1]))
         elif tag == "form":
             self.forms.append((given, {}))
         elif tag in ("select", "textarea"):
@@ -49,6 +51,12 @@ def form_in(response, wanted):
 def submit(client, response, wanted, changes=None):
     address, values = form_in(response, wanted)
     return client.post(address, data=values | (changes or {}))
+
+
+def press(client, response, wanted):
+    """Press the button whose own address holds that text."""
+    address, values = next(one for one in _Forms(response.text).buttons if wanted in one[0])
+    return client.post(address, data=values)
 
 
 def text_of(response):

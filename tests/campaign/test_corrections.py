@@ -187,5 +187,5 @@ def test_a_faulty_export_is_refused_and_leaves_no_file(game, tmp_path, spoil, me
 
 
 def test_the_itemised_sheet_cannot_be_forged(game):
-    with pytest.raises(BadInput, match="stats comes from the campaign"):
+    with pytest.raises(BadInput, match="no input .stats."):
         game.roll("check", by="Greta", pool=9, stats=["Mind=9"], difficulty=1)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import openpyxl
+from gearwright.web.api.commands import LONGEST_PAGE
 
 from gearwright.campaign import transfer
 from gearwright.core import house_rules, limits
@@ -30,7 +31,6 @@ from gearwright.systems.reign import sheet as reign
 from gearwright.systems.reign.things import MOST_DEVICES
 from gearwright.votes import matching, reading
 from gearwright.web import events, forms, guard, questions, worker_pool
-from gearwright.web.api.reading import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
 
 

@@ -1,11 +1,11 @@
 """The web table's limits. Those on a player's request, on rate and on streams are with access."""
 
 import pytest
+from gearwright.web.api.reading import LONGEST_PAGE
 from starlette.testclient import TestClient
 
 from gearwright import Campaign
 from gearwright.web import forms, guard
-from gearwright.web.api.reading import LONGEST_PAGE
 from gearwright.web.app import create_app
 from gearwright.web.pages import plans
 from gearwright.web.site import Site

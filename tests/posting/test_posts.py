@@ -50,7 +50,7 @@ def test_an_earlier_turn_is_posted_as_it_was_at_its_end(new_campaign, system, mo
 
 def test_a_turn_is_found_by_number_or_name(new_campaign, run):
     campaign = new_campaign(example=True)
-    for given in ("2", "summer", "'Turn 2'", "'Turn 2: Summer'", "--turn 2"):
+    for given in ("2", "summer", "'Turn 2'", "'Turn 2: Summer'"):
         assert run(f"post {given} --json").json["turn"] == 2
     assert "Did you mean Summer?" in run("post Sumer").err
     assert "from 0 to 3" in run("post 9").err

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gearwright import BadInput, Campaign, NotAllowed
-from gearwright.cli.rules import typed_out
+from gearwright.cli.options import typed_out
 from gearwright.engine import DiceRule
 from gearwright.systems import SYSTEMS
 

@@ -58,7 +58,7 @@ class Workshop:
         campaign = self.campaigns[slug or next(iter(self.campaigns))]
         if who == "reader":
             return links.for_players(campaign).token
-        return links.issue(campaign, campaign.seat(who).character_id, own_dice=own_dice).token
+        return links.issue(campaign, campaign.thing(who).id, own_dice=own_dice).token
 
     def client(self, who="master", slug=None, **options):
         """A client that has followed that link, or with None a stranger."""

@@ -22,7 +22,7 @@ ASKED = {"name": "Boiler", "kind": "project", "project": "Boiler", "character": 
 FILLED = {"campaign": "quest", "event": "20", "kind": "character", "system": "quest"}
 FILLED |= {"rule": "check", "command": "award", "name": "check", "token": "guess"}
 FORM = ASKED | {"by": "Otto", "to": "Greta", "pool": "3", "difficulty": "1", "stat": "mind"}
-DEEDS = {"20": ["undo", "reveal"], "manage": ["reveal"], "links": ["revoke", "renew-master"]}
+DEEDS = {"links": ["revoke", "renew-master"]}
 BODIES = {
     "roll": {"by": "Otto", "inputs": {"pool": 3, "difficulty": 1}},
     "start": {"by": "Otto", "name": "X", "inputs": {"pool": 3, "difficulty": 1}},
@@ -46,7 +46,7 @@ def routes():
     """Every method and path of the application, from the routers that it is made of."""
     mounted = [
         ("/api/v1", import_module(f"gearwright.web.api.{n}").router)
-        for n in ("reading", "writing", "lab", "forum")
+        for n in ("systems", "lab", "workshop", "files", "commands")
     ]
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
         mounted += [("", getattr(module, "router", None))]
@@ -135,7 +135,7 @@ def test_view_as_player_shows_what_a_reader_sees(workshop, system):
         )
         theirs = settled(reader, f"/campaigns/{system}{path}")[1]
         assert mine.partition("<main")[2] == theirs.partition("<main")[2]
-    assert master.post(f"/as-player/{system}/turn").status_code == 403
+    assert master.post(f"/as-player/{system}/do/turn").status_code == 403
     assert master.get(f"/join/{workshop.token('reader')}").url.path == f"/as-player/{system}"
 
 
@@ -145,7 +145,7 @@ def test_a_characters_link_rolls_for_them_and_real_dice_need_leave(workshop, que
     assert otto.post(f"{API}/work", json=typed).status_code == 403
     for field in ("dice", "seed", ":more"):
         assert otto.post(f"{QUEST}/work?name=Boiler", data={field: "6"}).status_code == 403
-    place = f"place-{quest.seat('Otto').character_id}"
+    place = f"place-{quest.thing('Otto').id}"
     submit(master, master.get(f"{QUEST}/links"), place, {":do": "allow-dice"})
     quest.rename("Otto", "Ottokar")
     # Following the table's link afterwards does not unseat them.
@@ -174,7 +174,7 @@ def test_links_survive_a_restart_and_can_be_revoked(workshop, quest):
     later = TestClient(restarted, base_url="http://127.0.0.1", cookies=otto.cookies)
     assert later.get(f"{QUEST}/act").status_code == 200
     page, second_browser = master.get(f"{QUEST}/links"), workshop.client()
-    submit(master, page, f"place-{quest.seat('Otto').character_id}", {":do": "revoke"})
+    submit(master, page, f"place-{quest.thing('Otto').id}", {":do": "revoke"})
     for deed in ("renew-players", "renew-master"):
         submit(master, page, "table", {":do": deed})
     statuses = [c.get(QUEST).status_code for c in (master, second_browser, reader, otto, later)]
@@ -200,9 +200,9 @@ def test_other_hosts_and_origins_are_refused(workshop, quest):
     for host in ("example.test", "127.0.0.1.example.test", "127.0.0.1:x", ""):
         assert master.get(QUEST, headers={"host": host}).status_code == 400
     for origin in ("http://example.test", "http://127.0.0.1:9", "null"):
-        assert master.post(f"{QUEST}/turn", headers={"origin": origin}).status_code == 403
+        assert master.post(f"{QUEST}/do/turn", headers={"origin": origin}).status_code == 403
     assert quest.version == before
-    answer = master.post(f"{QUEST}/turn", headers={"origin": "http://127.0.0.1"})
+    answer = master.post(f"{QUEST}/do/turn", headers={"origin": "http://127.0.0.1"})
     assert answer.status_code == 200
     assert "default-src 'none'" in answer.headers["content-security-policy"]
     assert answer.headers["cache-control"] == "no-store"
@@ -261,5 +261,5 @@ def test_a_link_does_not_pass_to_whoever_gets_its_id_after_a_restored_backup(wor
     assert link.opens(campaign)
     campaign.path.write_bytes(backup)
     campaign.add_character("Otto")
-    assert campaign.seat("Otto").character_id == link.character
+    assert campaign.thing("Otto").id == link.character
     assert not link.opens(campaign)

@@ -64,10 +64,10 @@ def test_reading_a_campaign(workshop, api, system, as_player):
     status = as_documented(api.get(base), answers.Status)
     assert [card["name"] for card in status["characters"]] == view.names("character")
     assert len(as_documented(api.get(f"{base}/log"), answers.Log)["events"]) == view.version
-    as_documented(api.get(f"{base}/rules"), answers.Rulebook)
+    as_documented(api.get(f"{base}/rules"), answers.Handout)
     for name in view.names("project"):
         as_documented(api.get(f"{base}/show", params={"name": name}), answers.Card)
-        as_documented(api.get(f"{base}/advice", params={"project": name}), answers.Advice)
+        as_documented(api.get(f"{base}/advice", params={"project": name}), answers.ProjectAdvice)
 
 
 def test_a_whole_game(api):

@@ -139,7 +139,7 @@ def test_a_revoked_page_says_that_it_has_stopped(workshop, open_page):
 SCREENS = {
     "quest": [
         "", "/show?name=Boiler", "/log", "/log/26", "/log/26/amend", "/act", "/work?name=Boiler",
-        "/act/rule/invention?using=mind&difficulty=2&tier=1", "/things", "/links", "/turn",
+        "/act/rule/invention?using=mind&difficulty=2&tier=1", "/things", "/links", "/do/turn",
         "/manage?kind=project&name=Boiler", "/add/character", "/nowhere",
     ],
     "ironkingdoms": ["/show?name=Renald", "/edit?kind=character&name=Renald", "/rules"],

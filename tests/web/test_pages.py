@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from web_forms import form_in, links_in, submit, text_of
+from web_forms import form_in, links_in, press, submit, text_of
 
 from gearwright.systems import SYSTEMS, load
 
@@ -138,18 +138,23 @@ def test_a_player_taps_another_set_and_the_dice_stay(workshop):
 def test_the_game_masters_deeds(master, quest):
     def manage(thing, deed, **values):
         page = master.get(f"{QUEST}/manage?{thing}")
-        assert submit(master, page, deed, {":do": deed, **values}).status_code == 200
+        assert submit(master, page, deed, values).status_code == 200
 
     manage("kind=project&name=Powder+mill", "reveal")
     manage(BOILER, "hand", to="Greta")
-    manage(BOILER, "rename", name="../A/B? #1")
+    manage(BOILER, "rename", new_name="../A/B? #1")
     manage("kind=character&name=Otto", "retire")
     assert quest.players.show("../A/B? #1").owner == "Greta"
     assert "Powder mill" in quest.players.names("project")
     assert quest.names("character") == ["Greta"]
     manage("kind=character&name=Otto", "restore")
-    submit(master, master.get(f"{QUEST}/turn"), "form", {"name": "Winter"})
-    submit(master, master.get(f"{QUEST}/rename"), "form", {"name": "Hot Air"})
+    submit(master, master.get(f"{QUEST}/do/turn"), "form", {"name": "Winter"})
+    submit(
+        master,
+        master.get(f"{QUEST}/do/rename?kind=campaign&name=It"),
+        "form",
+        {"new_name": "Hot Air"},
+    )
     status = quest.status()
     assert (status.name, status.turn_name, len(status.characters)) == ("Hot Air", "Winter", 2)
 
@@ -157,7 +162,7 @@ def test_the_game_masters_deeds(master, quest):
 def test_a_saved_action_is_rolled_from_its_page(master, quest):
     quest.save_action("check", "Tinker", by="Greta", using="mind", difficulty=1)
     page = master.get(f"{QUEST}/show?kind=action&name=Tinker")
-    assert "Check, by Greta" in submit(master, page, "/manage", {":do": "roll"}).text
+    assert "Check, by Greta" in submit(master, page, "/do/action_roll").text
 
 
 def test_amend_undo_and_a_refused_undo(master, quest):
@@ -166,9 +171,9 @@ def test_amend_undo_and_a_refused_undo(master, quest):
     asked = submit(master, form, "amend", {"modifiers": "Tools=+1", ":by-hand": "yes"})
     amended = submit(master, asked, "amend", {":more": "6"})
     assert quest.entry(quest.version).dice == [1] * 7 + [6]
-    submit(master, amended, "corrections", {":do": "undo"})
+    press(master, amended, "/do/undo")
     assert quest.entry(rolled.event + 1).state == "undone"
-    refused = submit(master, master.get(f"{QUEST}/log/2"), "corrections", {":do": "undo"})
+    refused = press(master, master.get(f"{QUEST}/log/2"), "/do/undo")
     assert refused.status_code == 403
     assert "later events depend on it" in refused.text
 

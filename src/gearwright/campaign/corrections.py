@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 from gearwright.campaign.changes import ABSENT, applied, by_thing, overlap, reversed_change
 from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
-from gearwright.campaign.playing import roll_and_log
 from gearwright.campaign.preparing import Prepared, prepare, prepare_work, with_more
 from gearwright.campaign.recorder import Recorder
+from gearwright.campaign.rolling import roll_and_log
 from gearwright.campaign.world import Rewound, document
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
@@ -65,8 +65,8 @@ def amend(
     extra: DiceSource,
     choices: Sequence[int] | None,
     *,
-    ask: bool,
-    note: str,
+    ask: bool = False,
+    note: str = "",
     choosing: bool = False,
 ) -> Event:
     """Play a roll again with other inputs. Its dice are kept, and `extra` gives any more.

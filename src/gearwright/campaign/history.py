@@ -8,7 +8,7 @@ from typing import Any
 from gearwright.campaign.changes import ABSENT, applied, by_thing
 from gearwright.campaign.events import SETTINGS, Change
 from gearwright.campaign.reports import Card
-from gearwright.campaign.view import PlayerView, card_of
+from gearwright.campaign.view import View, card_of
 from gearwright.campaign.world import StoredWorld
 from gearwright.core.draft import Draft, World
 from gearwright.core.names import key
@@ -84,10 +84,10 @@ class TurnEnd:
 
 
 @contextmanager
-def turn_ends(players: PlayerView) -> Iterator[Iterator[TurnEnd]]:
+def turn_ends(players: View) -> Iterator[Iterator[TurnEnd]]:
     """The end of each turn, in order. The campaign holds still until the block is left."""
-    with players._reading():
-        yield ends_of_turns(players._world)
+    with players.reading():
+        yield ends_of_turns(players.world)
 
 
 def ends_of_turns(players: StoredWorld) -> Iterator[TurnEnd]:

@@ -7,7 +7,7 @@ from typing import Any
 from gearwright.core.action import Action, Project, ProjectTurn
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
-from gearwright.core.fields import fields_of
+from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
 from gearwright.core.modifier import Modifier, Modifiers
@@ -27,6 +27,18 @@ def rule_named(system: System, name: str) -> type[Rule]:
 
         return Roll
     return system.rule(name)
+
+
+def action_fields(system: System, rule: type[Rule]) -> tuple[InputField, ...]:
+    """A rule's inputs in a campaign: its action's options, then its own."""
+    return distinct(fields_of(system.action(rule)), fields_of(rule))
+
+
+def every_input(system: System) -> tuple[InputField, ...]:
+    """The inputs of any of a system's rolls."""
+    rules = (*system.rules, rule_named(system, FREE_ROLL))
+    turn = fields_of(system.project_turn) if system.project_turn else ()
+    return distinct(turn, *(action_fields(system, rule) for rule in rules))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
-"""The one way in: a finished draft becomes an event, and players are told or not."""
+"""Writing to the log: a finished draft becomes an event, and players are told or not."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -11,18 +12,13 @@ from gearwright.campaign.changes import ABSENT, differences
 from gearwright.campaign.events import SETTINGS, Account, Change, Event, EventKind, Rolled
 from gearwright.campaign.projection import Projection
 from gearwright.campaign.store import Store
-from gearwright.campaign.world import Rewound, StoredWorld, document
+from gearwright.campaign.world import Rewound, Settings, StoredWorld, document, stored_house_rules
 from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
-from gearwright.core.inputs import Inputs
-from gearwright.core.names import Note
+from gearwright.core.house_rules import HouseRules
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, Step, known_steps
 from gearwright.core.system import System
-
-
-class _Remark(Inputs):
-    note: Note
 
 
 def account(
@@ -33,7 +29,7 @@ def account(
         verdict=result.verdict,
         by=draft.by.name if draft.by else None,
         subject=subject,
-        note=_Remark(note=note).note if note else "",
+        note=note,
         outcome=result.outcome,
         succeeded=result.succeeded,
         figures=to_jsonable_python(result.figures),
@@ -50,7 +46,32 @@ class Recorder:
         self.store, self.system = store, system
         self.world = StoredWorld(store, system, "master")
         self.players = StoredWorld(store, system, "players")
-        self.request: str | None = None
+        self._request_id: str | None = None
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self.store.database.transaction()
+
+    def once(self, request_id: str, act: Callable[[], object]) -> list[Event]:
+        """Call `act` unless an event has this request id. Gives the events that have it."""
+        sql = "SELECT body FROM events WHERE request = ? ORDER BY number"
+        with self.transaction():
+            if not self.store.rows(sql, request_id):
+                self._request_id = request_id
+                try:
+                    act()
+                finally:
+                    self._request_id = None
+            return [self.store.parsed(body) for (body,) in self.store.rows(sql, request_id)]
+
+    def begin(self, name: str, house: HouseRules | None) -> None:
+        """Log the first event of a new campaign."""
+        game = self.system.game
+        draft = Draft(self.world, game.rulebook(house_rules=house), turn=0)
+        settings = Settings(system=game.name, house_rules=stored_house_rules(house))
+        name = draft.claim(Settings.kind, name)
+        draft.changed[SETTINGS] = Thing(SETTINGS, name, settings)
+        result = Result("New campaign", f"{name} begins. {game.title}.")
+        self.log(draft, "new", result, result)
 
     def log(
         self,
@@ -97,7 +118,7 @@ class Recorder:
             by=draft.by.id if draft.by else None,
             uses=tuple(draft.used),
             target=target,
-            request=self.request,
+            request=self._request_id,
             rolled=rolled,
         )
         told = [*earlier, *([event] if known and not secret else [])]

@@ -1,6 +1,6 @@
 """A saved action: a rule with its inputs, under a name that a plan can use."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -8,10 +8,9 @@ from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.events import SETTINGS
-from gearwright.campaign.preparing import prepare, rule_named
+from gearwright.campaign.preparing import action_fields, prepare, rule_named
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
-from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.names import match, pick
 from gearwright.core.record import Description, Record, Thing, as_typed, split_list
@@ -45,9 +44,8 @@ class SavedAction(Record):
             raise BadInput("A saved action follows the campaign's rules.", "rulings")
         prepared = prepare(draft, system, rule, typed)
         kind = type(prepared.rule)
-        known = action_fields(system, kind)
-        spelled = system.action(kind).respelled(kind.respelled(typed))
-        inputs = dict(_flattened(to_jsonable_python(spelled, fallback=str), known))
+        known = {field.name: field for field in action_fields(system, kind)}
+        inputs = to_jsonable_python(typed, fallback=str)
         things: dict[str, dict[str, str]] = {}
         for field, value in inputs.items():
             sort = known[field].names if field in known else None
@@ -79,7 +77,7 @@ class SavedAction(Record):
     def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
         assert old is not None, "An action is saved, not added."
         system = _system(draft)
-        known = action_fields(system, rule_named(system, old.rule))
+        known = {f.name: f for f in action_fields(system, rule_named(system, old.rule))}
         spellings = {field.flag[2:]: name for name, field in known.items()} | {n: n for n in known}
         inputs = old.typed(draft)
         for name, value in entries.items():
@@ -100,20 +98,3 @@ def _system(draft: Draft) -> System:
     settings = draft.peek(SETTINGS)
     assert settings is not None
     return load(settings.record.system)
-
-
-def action_fields(system: System, rule: type[Rule]) -> dict[str, InputField]:
-    return {
-        field.name: field for model in (rule, system.action(rule)) for field in fields_of(model)
-    }
-
-
-def _flattened(
-    inputs: Mapping[str, Any], known: Mapping[str, InputField], prefix: str = ""
-) -> Iterator[tuple[str, Any]]:
-    """Nested inputs under dotted names, as their fields are."""
-    for name, value in inputs.items():
-        if isinstance(value, Mapping) and prefix + name not in known:
-            yield from _flattened(value, known, f"{prefix}{name}.")
-        else:
-            yield prefix + name, value

@@ -16,7 +16,7 @@ from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
 from gearwright.campaign.history import ends_of_turns
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.store import Side, Store
-from gearwright.campaign.view import PlayerView, card_of
+from gearwright.campaign.view import View, card_of
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError
 from gearwright.core.wording import quoted
 from gearwright.systems import load
@@ -76,7 +76,7 @@ def _read_through(recorder: Recorder) -> None:
                 with suppress(GearwrightError):
                     card_of(thing, draft, 0, forecast=False)
         told = {end.turn for end in ends_of_turns(recorder.players)}
-        if max(PlayerView(recorder.players).turns()) not in told:
+        if max(View(recorder.players).turns()) not in told:
             raise ValueError("a turn that players never heard of")
     except (GearwrightError, AssertionError, *_UNFITTING):
         raise BadInput(

@@ -5,24 +5,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from gearwright.campaign.events import Event
+from gearwright.campaign.events import SETTINGS, Event
 from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.saved import ACTION
 from gearwright.campaign.world import OPENING, StoredWorld
 from gearwright.core.action import Project, WorkLeft
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
+from gearwright.core.errors import BadInput, GearwrightError, NotFound
 from gearwright.core.fields import InputField
-from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
 from gearwright.core.names import pick, unknown
 from gearwright.core.record import CHARACTER, PROJECT, Thing
-from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import plain
-from gearwright.engine import DiceRule
 from gearwright.engine.dice_rule import checked_deadline
 
 LATEST_SHOWN = 12
@@ -31,11 +28,11 @@ _PAST_ANY_EVENT = 2**62
 
 class View:
     def __init__(self, world: StoredWorld) -> None:
-        self._world, self._store, self.system = world, world.store, world.system
+        self.world, self._store, self.system = world, world.store, world.system
 
     @property
     def name(self) -> str:
-        return self._world.settings.name
+        return self.world.settings.name
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -45,56 +42,56 @@ class View:
     @property
     def version(self) -> int:
         """The number of the latest event. A secret one does not move the players' number."""
-        return self._store.latest(self._world.side)
+        return self._store.latest(self.world.side)
 
     @property
     def rulebook(self) -> Rulebook[Any]:
-        return self._world.draft().book
+        return self.world.draft().book
 
     def status(self, *, everything: bool = False) -> Status:
         """Characters and open projects, and the latest of all else unless `everything` is asked."""
-        with self._reading() as draft:
+        with self.reading() as draft:
             things, more = {}, {}
             for kind in self.kinds:
                 shown, more[kind] = self._listed(kind, everything=everything)
                 things[kind] = tuple(self._card(thing, draft) for thing in shown)
-            settings = self._world.settings
+            settings = self.world.settings
             turn, turn_name = settings.record.turn, settings.record.turn_name
         more = {kind: count for kind, count in more.items() if count}
         return Status(settings.name, self.system.name, turn, turn_name, things, more)
 
     def _listed(self, kind: str, *, everything: bool) -> tuple[list[Thing[Any]], int]:
         if everything:
-            return self._world.select("kind = ? ORDER BY retired, finished, born, id", kind), 0
+            return self.world.select("kind = ? ORDER BY retired, finished, born, id", kind), 0
         where = "kind = ? AND retired = 0 AND finished = ?"
         in_play = []
         if kind in (CHARACTER, PROJECT):
-            in_play = self._world.select(f"{where} ORDER BY born, id", kind, False)
+            in_play = self.world.select(f"{where} ORDER BY born, id", kind, False)
         rest = (kind, kind in (CHARACTER, PROJECT))
-        latest = self._world.select(
+        latest = self.world.select(
             f"{where} ORDER BY born DESC, id DESC LIMIT ?", *rest, LATEST_SHOWN
         )
         sql = f"SELECT count(*) FROM things WHERE side = ? AND {where}"
-        return in_play + latest[::-1], self._store.value(sql, self._world.side, *rest) - len(latest)
+        return in_play + latest[::-1], self._store.value(sql, self.world.side, *rest) - len(latest)
 
     def show(self, name: str, *, kind: str | None = None, within: float | None = None) -> Card:
         """A character, project or other thing. A project comes with its forecast from here on."""
-        with self._reading() as draft:
-            card = self._card(self._thing(name, kind), draft)
+        with self.reading() as draft:
+            card = self._card(self.thing(name, kind), draft)
         return replace(card, deadline=checked_deadline(within))
 
     def names(self, kind: str) -> list[str]:
         """The names of the things of one kind that are in play."""
-        return self._world.names(kind, secret=True)
+        return self.world.names(kind, secret=True)
 
     def fields(self, kind: str) -> tuple[InputField, ...]:
         """What a form for a new thing of that kind asks."""
         addable = self.system.addable
-        return addable[pick(kind, addable, "kind", "kind")].fields(self._world.draft())
+        return addable[pick(kind, addable, "kind", "kind")].fields(self.world.draft())
 
     def turns(self) -> dict[int, str]:
         """The name of each turn, by its number."""
-        with self._reading():
+        with self.reading():
             rows = self._store.rows("SELECT body FROM events WHERE kind IN ('new', 'turn')")
             events = [self._store.parsed(body) for (body,) in rows]
             live = [event for event in events if self._store.state(event.number) != "undone"]
@@ -114,20 +111,20 @@ class View:
         for field, value in (("last", last), ("before", before), ("turn", turn)):
             if value is not None and not 0 <= value < _PAST_ANY_EVENT:
                 raise BadInput(f"{field} must be a whole number, 0 or more.", field)
-        master = self._world.side == "master"
+        master = self.world.side == "master"
         source = (
             "events AS own" if master else "told AS own JOIN events ON events.number = own.event"
         )
         tests: list[tuple[str, Any]] = [
             ("own.number < ?", _PAST_ANY_EVENT if before is None else before)
         ]
-        with self._reading():
+        with self.reading():
             if turn is not None:
                 tests.append(("own.turn = ?", turn))
             if about is not None:
                 mentioned = "IN (SELECT event FROM mentions WHERE thing = ?)"
                 column = "own.number" if master else "own.event"
-                tests.append((f"{column} {mentioned}", self._thing(about, kind).id))
+                tests.append((f"{column} {mentioned}", self.thing(about, kind).id))
             words = (search or "").encode(errors="replace").decode().casefold().split()[:20]
             tests += [("instr(own.words, ?)", word) for word in words]
             rows = self._store.rows(
@@ -139,63 +136,67 @@ class View:
             page = [self._entry(self._store.parsed(body), when) for when, body in rows[:last]]
         return Log(tuple(page[::-1]), page[-1].event if page and len(rows) > len(page) else None)
 
-    def entry(self, event: int) -> Entry:
-        """One event, by its number in this view."""
-        if not 1 <= event <= self.version:
-            raise NotFound(f"There is no event {event}: the log ends at {self.version}.", "event")
-        return self.log(last=1, before=event + 1).events[0]
+    def event(self, number: int) -> Event:
+        """The stored event that has this number in this view."""
+        if not 1 <= number <= self.version:
+            raise NotFound(f"There is no event {number}: the log ends at {self.version}.", "event")
+        if self.world.side == "players":
+            number = self._store.value("SELECT event FROM told WHERE number = ?", number)
+        return self._store.event(number)
+
+    def entry(self, number: int) -> Entry:
+        return self.entry_of(self.event(number))
+
+    def entry_of(self, event: Event) -> Entry:
+        """The game master's also holds the same event as players read it, unless it is secret."""
+        told = None
+        if turn := self._store.rows("SELECT turn FROM told WHERE event = ?", event.number):
+            players = View(StoredWorld(self._store, self.system, "players"))
+            told = players._entry(event, turn[0][0])
+        if self.world.side == "master":
+            return replace(self._entry(event, event.turn), for_players=told)
+        assert told is not None, "Players are given only events that they were told."
+        return told
+
+    def origin(self, thing_id: str | None = None) -> str:
+        """When and how a thing, or the campaign, began. A restored backup reuses ids, not this."""
+        numbers = self._store.mentioning(thing_id or SETTINGS, most=1)
+        first = self._store.event(numbers[0]) if numbers else None
+        return f"{first.at} {first.account.heading} {first.account.verdict}" if first else ""
 
     def rule(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Rule:
         """A rule with its inputs filled in from the campaign."""
-        with self._reading(by) as draft:
+        with self.reading(by) as draft:
             return prepare(draft, self.system, rule, inputs).rule
 
     def levers(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> list[Lever]:
         """What `by` could change on their sheet to do better at a rule."""
-        with self._reading(by) as draft:
+        with self.reading(by) as draft:
             draft, typed = under_rules(draft, self.system, inputs)
             action, own = split(self.system, rule_named(self.system, rule), typed)
             return list(action.levers(draft, own))
 
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw:
         """The same as a raw mapping, not yet validated, for a sweep to complete."""
-        with self._reading(by) as draft:
+        with self.reading(by) as draft:
             draft, typed = under_rules(draft, self.system, inputs)
             kind = rule_named(self.system, rule)
             action, own = split(self.system, kind, typed)
             book = {"rulings": draft.book.rulings, "house_rules": draft.book.house_rules}
             return action.inputs(draft, own) | (book if kind.game else {})
 
-    def odds(
-        self, rule: str, /, *, by: str | None = None, within: float | None = None, **inputs: Any
-    ) -> Forecast:
-        """Forecast a rule for a character. Nothing is logged."""
-        prepared = self.rule(rule, by=by, **inputs)
-        if not isinstance(prepared, DiceRule):
-            raise BadInput(f"{prepared.title} has no dice, so it has no odds.", "odds")
-        return prepared.odds(within=within)
-
-    def ask(self, command: str, /, *, by: str | None = None, **options: Any) -> Result:
-        """Put one of the system's questions to the campaign. Nothing is logged."""
-        question = self.system.command(command)
-        if question.writes:
-            raise NotAllowed(f"{command} changes the campaign, so it is not a question.")
-        with self._reading(by) as draft:
-            result = question(**options).perform(draft)
-        return result if draft.sees_secrets else replace(result, steps=known_steps(result.steps))
-
     @contextmanager
-    def _reading(self, by: str | None = None) -> Iterator[Draft]:
+    def reading(self, by: str | None = None) -> Iterator[Draft]:
         with self._store.database.transaction(write=False):
-            draft = self._world.draft()
+            draft = self.world.draft()
             draft.by = None if by is None else draft.find(self.system.sheet, by, "by")
             yield draft
 
-    def _thing(self, name: str, kind: str | None = None) -> Thing[Any]:
+    def thing(self, name: str, kind: str | None = None) -> Thing[Any]:
         """The thing of that name. Where kinds share it, the system's order of kinds decides."""
         kinds = [pick(kind, self.kinds, "kind", "kind")] if kind else self.kinds
         for each in kinds:
-            if thing := self._world.named(each, name):
+            if thing := self.world.named(each, name):
                 return thing
         names = dict.fromkeys(name for each in kinds for name in self.names(each))
         raise NotFound(
@@ -203,11 +204,15 @@ class View:
         )
 
     def _card(self, thing: Thing[Any], draft: Draft) -> Card:
+        return card_of(thing, draft, self.version_of(thing))
+
+    def version_of(self, thing: Thing[Any]) -> int:
         sql = "SELECT version FROM things WHERE side = ? AND id = ?"
-        return card_of(thing, draft, self._store.value(sql, self._world.side, thing.id))
+        version: int = self._store.value(sql, self.world.side, thing.id)
+        return version
 
     def _entry(self, event: Event, turn: int) -> Entry:
-        store, side = self._store, self._world.side
+        store, side = self._store, self.world.side
         shared = {"kind": event.kind, "turn": turn, "state": store.state(event.number, side)}
         told_as = store.told_as(event.number)
         if side == "master":
@@ -255,17 +260,3 @@ def _work_left(project: Thing[Any], draft: Draft) -> tuple[WorkLeft, ...]:
         return tuple(project.record.work_left(project, draft))
     except GearwrightError as refusal:
         return (WorkLeft(note=plain(str(refusal))),)
-
-
-class PlayerView(View):
-    """What players may know, read from their own copy of the campaign."""
-
-    def export(self) -> Raw:
-        """Their cards and their log. It lacks the secrets, so it cannot be imported."""
-        with self._reading():
-            status, log = self.status(everything=True), self.log()
-        return {
-            "gearwright": "players' view",
-            **status.to_json(),
-            "events": log.to_json()["events"],
-        }

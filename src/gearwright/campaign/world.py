@@ -41,6 +41,10 @@ class Settings(Record):
         return HouseRules(**json.loads(self.house_rules)) if self.house_rules else None
 
 
+def stored_house_rules(house: HouseRules | None) -> str:
+    return json.dumps(house.model_dump(mode="json")) if house else ""
+
+
 def document(thing: Thing[Any] | None, side: Side) -> Any:
     """A thing as it is stored. The players' copy is built from what its record says they know."""
     if thing is None:

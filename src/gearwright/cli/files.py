@@ -2,23 +2,27 @@
 
 import json
 import shlex
-import sys
+from collections.abc import Sequence
 from typing import IO, Any
 
 import click
 
 from gearwright.cli import options
-from gearwright.cli.options import ENVIRONMENT, command, opened
+from gearwright.cli.derived import Derived
+from gearwright.cli.options import ENVIRONMENT, Option, command
 from gearwright.cli.output import emit, output_options
+from gearwright.commands.campaign import Campaign
+from gearwright.commands.files import Backup, Export, Publish, Verify
+from gearwright.commands.shared import OtherRules
 from gearwright.core.errors import BadInput, CampaignError
-from gearwright.core.house_rules import HouseRules, house_rules_from
+from gearwright.core.inputs import Raw
 from gearwright.core.wording import listed, plain
 from gearwright.systems import SYSTEMS
 
 
 @command(
     "new",
-    *options.rulebook_options(),
+    *options.field_options(OtherRules),
     options.campaign_option(),
     *output_options(),
     examples=[
@@ -34,12 +38,9 @@ def new_command(
     file: str | None, system: str, name: str | None, example: bool, **given: Any
 ) -> None:
     """Start a campaign in a new file."""
-    from gearwright.commands.campaign import Campaign
 
     path = options.needed_path(file or given["campaign"])
-    house = house_rules_from(given["house_rules"])
-    if given["rulings"]:
-        house = HouseRules(rulings=given["rulings"]).over(house or HouseRules())
+    house = options.house_rules_in(given)
     if example and (name or house):
         raise BadInput("The example has its own name and rules. Change them after it is made.")
     made = (
@@ -55,22 +56,6 @@ def new_command(
 
 
 @command(
-    "export",
-    options.as_player_option(),
-    options.campaign_option(),
-    examples=["export > steam.json"],
-)
-@click.option("--json", "as_json", is_flag=True, hidden=True)
-def export_command(**given: Any) -> None:
-    """Print the whole campaign as JSON, secrets included."""
-    with opened(given["campaign"]) as campaign:
-        if given["as_player"]:
-            sys.stdout.write(json.dumps(campaign.players.export(), indent=2) + "\n")
-        else:
-            sys.stdout.write(campaign.export())
-
-
-@command(
     "import",
     options.campaign_option(),
     *output_options(),
@@ -80,38 +65,36 @@ def export_command(**given: Any) -> None:
 def import_command(export: IO[bytes], **given: Any) -> None:
     """Make a new campaign file from an export."""
     from gearwright.campaign.transfer import MOST_BYTES
-    from gearwright.commands.campaign import Campaign
 
     path = options.needed_path(given["campaign"])
     with Campaign.import_(path, export.read(MOST_BYTES + 1)) as campaign:
         emit(campaign.status(), given)
 
 
-@command(
-    "backup",
-    options.campaign_option(),
-    examples=["backup", "backup before-the-siege.gearwright", "backup ~/Backups"],
-)
-@click.argument("to", required=False, type=click.Path(readable=False))
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def backup_command(to: str | None, **given: Any) -> None:
-    """Copy the campaign, even while it is being played or served.
-
-    TO is a new file, or a folder. Without it, the copy goes beside the campaign, with today's
-    date in its name. Nothing is overwritten.
-    """
-    with opened(given["campaign"]) as campaign:
-        path = str(campaign.backup(to))
-    click.echo(json.dumps({"path": path}) if given["as_json"] else f"Backed up to {plain(path)}.")
+class _Export(Derived):
+    def output_options(self) -> Sequence[click.Parameter]:
+        return [Option(["--json", "as_json"], is_flag=True, hidden=True)]
 
 
-@command("verify", options.campaign_option(), *output_options(), examples=["verify"])
-def verify_command(**given: Any) -> int:
-    """Check the campaign's file, and replay every roll from its dice.
+class _WritesFiles(Derived):
+    def output_options(self) -> Sequence[click.Parameter]:
+        return [Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")]
 
-    Nothing is changed. The exit status is 1 if anything differs.
-    """
-    with opened(given["campaign"]) as campaign:
-        report = campaign.verify()
-    emit(report, given)
-    return 0 if report.sound else CampaignError.exit_status
+    def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> None:
+        path = str(campaign.run(self.kind(**fields)))
+        said = plain(_WROTE[self.kind].format(path))
+        click.echo(json.dumps({"path": path}) if given["as_json"] else said)
+
+
+class _Verify(Derived):
+    def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> int:
+        emit(report := campaign.verify(), given)
+        return 0 if report.sound else CampaignError.exit_status
+
+
+_WROTE: dict[object, str] = {
+    Backup: "Backed up to {}.",
+    Publish: "Published. Open {}, or upload the folder to your host.",
+}
+export_command, verify_command = _Export(Export), _Verify(Verify)
+backup_command, publish_command = _WritesFiles(Backup), _WritesFiles(Publish)

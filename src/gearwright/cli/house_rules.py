@@ -10,8 +10,9 @@ from gearwright.cli import options
 from gearwright.cli.base import Group
 from gearwright.cli.options import command, opened
 from gearwright.cli.output import emit, output_options
+from gearwright.commands.shared import Noted, OtherRules
 from gearwright.core.errors import BadInput
-from gearwright.core.house_rules import HouseRules, house_rules_from
+from gearwright.core.house_rules import HouseRules
 from gearwright.core.result import Result, Section
 from gearwright.core.rulebook import Game, Rulebook
 from gearwright.core.wording import counted, plain
@@ -26,8 +27,7 @@ house_rules_command = Group("house-rules", help="Write, check and adopt a file o
 
 def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], Rulebook[Any]]:
     """A flag beats a file, which beats the campaign's own rules."""
-    house = HouseRules(rulings=given.get("rulings") or {})
-    house = house.over(house_rules_from(given.get("house_rules")) or HouseRules())
+    house = options.house_rules_in(given) or HouseRules()
     game = load(name).game if (name := system or house.system) else None
     if options.campaign_path(given.get("campaign")):
         with opened(given.get("campaign")) as campaign:
@@ -41,7 +41,7 @@ def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], 
 
 @command(
     "rules",
-    *options.rulebook_options(),
+    *options.field_options(OtherRules),
     options.campaign_option(),
     *output_options(),
     examples=["rules quest", "rules quest --house-rules ours.toml --format bbcode"],
@@ -84,8 +84,8 @@ def _check(file: str, system: str | None, **given: Any) -> None:
 
 @command(
     "use",
-    options.rulebook_options()[0],
-    options.note_option(),
+    options.field_options(OtherRules)[0],
+    *options.field_options(Noted),
     options.campaign_option(),
     *output_options(),
     examples=["house-rules use ours.toml", "house-rules use --ruling leftover=carried"],
@@ -101,9 +101,8 @@ def _use(file: str | None, published: bool, **given: Any) -> None:
     if bool(file) == published and not (given["rulings"] and not published):
         raise BadInput("Give a house-rule file, a --ruling, or --published.")
     with opened(given["campaign"]) as campaign:
-        house = None if published else house_rules_from(file) or campaign.rulebook.house_rules
-        if given["rulings"]:
-            house = HouseRules(rulings=given["rulings"]).over(house or HouseRules())
+        own = None if published else campaign.rulebook.house_rules
+        house = options.house_rules_in(given | {"house_rules": file}, own)
         emit(campaign.use_house_rules(house, note=given["note"]), given)
 
 

@@ -1,6 +1,7 @@
 """Options made from input classes, and the options that many commands share."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -9,8 +10,10 @@ import click
 
 from gearwright.cli.base import CAMPAIGN, Command
 from gearwright.core.errors import BadInput, GearwrightError
-from gearwright.core.fields import InputField
-from gearwright.core.inputs import Raw, singular
+from gearwright.core.fields import InputField, fields_of
+from gearwright.core.house_rules import HouseRules, house_rules_from
+from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import ANY_KIND
 from gearwright.core.names import key
 from gearwright.core.wording import listed, quoted
 
@@ -20,6 +23,9 @@ if TYPE_CHECKING:
 ENVIRONMENT = "GEARWRIGHT_CAMPAIGN"
 IN_A_CAMPAIGN = "In a campaign"
 _INPUT = "input_"
+_METAVARS = {"number": "N", "choice": "WORD", "table": "NAME=VALUE"}
+_METAVARS |= {"dice": "FACES", "house_rules": "FILE", "kind": "KIND"}
+_TYPES: Raw = {"seed": int, "within": float, "house_rules": click.Path(readable=False)}
 
 
 class Option(click.Option):
@@ -48,24 +54,44 @@ def command(
 def input_options(
     fields: Iterable[InputField], heading: str, *, hidden: bool = False
 ) -> list[click.Parameter]:
-    """No option is required or has a default here, because a sheet may supply it."""
-    return [_input_option(field, heading, hidden) for field in fields]
+    """A rule's flags. None is required or has a default here, because a sheet may supply it."""
+    return [
+        click.Argument([_INPUT + field.name], nargs=-1, metavar=field.name.upper())
+        if field.positional
+        else _option(field, _INPUT + field.name.replace(".", "__"), heading, hidden=hidden)
+        for field in fields
+    ]
 
 
-def _input_option(field: InputField, heading: str, hidden: bool) -> click.Parameter:
-    name = _INPUT + field.name.replace(".", "__")
-    if field.positional:
-        return click.Argument([name], nargs=-1, metavar=field.name.upper())
+def field_options(
+    fields: Iterable[InputField] | type[Inputs], heading: str = "Options"
+) -> list[click.Parameter]:
+    """The arguments and flags of a command's own fields."""
+    return [
+        _argument(field) if field.positional else _option(field, field.name, heading)
+        for field in (fields_of(fields) if isinstance(fields, type) else fields)
+        if not field.for_programs
+    ]
+
+
+def _argument(field: InputField) -> click.Parameter:
+    if field.kind == "table":
+        return click.Argument([field.name], nargs=-1, metavar="VALUE=NEW...", type=_Pair())
+    complete = completing(field.names) if field.names else None
+    return click.Argument([field.name], required=field.required, shell_complete=complete)
+
+
+def _option(field: InputField, name: str, heading: str, *, hidden: bool = False) -> Option:
     shared: Raw = {"heading": heading, "field": field.name, "help": _help(field), "hidden": hidden}
     if field.kind == "switch":
         flag = field.flag if field.default is False else f"{field.flag}/--no-{field.flag[2:]}"
         return Option([flag, name], is_flag=True, default=None, **shared)
     return Option(
-        [singular(field.flag) if field.kind == "table" else field.flag, name],
+        [field.flag, name],
         multiple=field.repeatable or field.kind == "table",
-        metavar={"number": "N", "choice": "WORD", "table": "NAME=VALUE"}.get(field.kind, "TEXT"),
+        metavar=_METAVARS.get(name) or _METAVARS.get(field.kind, "NAME" if field.names else "TEXT"),
         shell_complete=completing(field.names) if field.names else _offering(field.choices),
-        type=_Pair() if field.kind == "table" else None,
+        type=_Pair() if field.kind == "table" else _TYPES.get(name),
         **shared,
     )
 
@@ -98,38 +124,43 @@ def pairs(texts: Iterable[str]) -> dict[str, str]:
 
 
 def typed_inputs(given: Mapping[str, Any]) -> Raw:
-    """The raw mapping of the inputs that were typed, with any rulings and house rules."""
+    """The rule's inputs that were typed."""
     context = click.get_current_context()
     positional = {p.name for p in context.command.get_params(context) if p.nargs == -1}
-    typed: Raw = {}
-    for name, value in given.items():
-        if value is None or value == ():
-            continue
-        field = name.removeprefix(_INPUT).replace("__", ".")
-        if name in ("rulings", "house_rules"):
-            typed[name] = value
-        elif not name.startswith(_INPUT):
-            continue
-        elif name in positional:
-            typed[field] = " ".join(value)
-        elif isinstance(value, tuple) and isinstance(value[0], dict):
-            typed[field] = {name: one for pair in value for name, one in pair.items()}
-        else:
-            typed[field] = list(value) if isinstance(value, tuple) else value
-    return typed
+    return {
+        name.removeprefix(_INPUT).replace("__", "."): " ".join(value)
+        if name in positional
+        else _gathered(value)
+        for name, value in given.items()
+        if name.startswith(_INPUT) and value not in (None, ())
+    }
+
+
+def given_fields(fields: Iterable[InputField] | type[Inputs], given: Mapping[str, Any]) -> Raw:
+    """The values of those of `field_options` that were typed."""
+    names = [field.name for field in (fields_of(fields) if isinstance(fields, type) else fields)]
+    return {name: _gathered(given[name]) for name in names if given.get(name) not in (None, ())}
+
+
+def _gathered(value: Any) -> Any:
+    if isinstance(value, tuple) and isinstance(value[0], dict):
+        return {name: one for pair in value for name, one in pair.items()}
+    return list(value) if isinstance(value, tuple) else value
 
 
 def _offering(words: Iterable[str]) -> Callable[..., list[str]]:
     return lambda context, option, start: [w for w in words if key(w).startswith(key(start))]
 
 
-def completing(*kinds: str) -> Callable[..., list[str]]:
+def completing(kind: str) -> Callable[..., list[str]]:
     """Shell completion for the names of things in the campaign."""
 
     def complete(context: click.Context, option: click.Parameter, start: str) -> list[str]:
         with suppress(GearwrightError), opened(context.params.get("campaign"), context) as campaign:
             view = campaign.players if context.params.get("as_player") else campaign
-            names = [name for kind in kinds or view.kinds for name in view.names(kind)]
+            names = [
+                n for one in (view.kinds if kind == ANY_KIND else [kind]) for n in view.names(one)
+            ]
             return _offering(names)(context, option, start)
         return []
 
@@ -162,64 +193,49 @@ def campaign_option(heading: str = "Options") -> Option:
     )
 
 
-def by_option(about: str, heading: str = "Options") -> Option:
-    names = completing("character")
-    return Option(["--by"], metavar="NAME", help=about, shell_complete=names, heading=heading)
-
-
-def note_option(heading: str = "Options") -> Option:
-    return Option(
-        ["--note"], default="", metavar="TEXT", help="A remark for the log.", heading=heading
-    )
-
-
-def secret_option(heading: str = "Options") -> Option:
-    about = "Keep it from players until it is revealed."
-    return Option(["--secret"], is_flag=True, help=about, heading=heading)
-
-
 def as_player_option(heading: str = "Options") -> Option:
     return Option(
         ["--as-player"], is_flag=True, help="Use only what players may know.", heading=heading
     )
 
 
-def kind_option() -> Option:
-    about = "Which kind of thing is meant, where several share the name."
-    return Option(["--kind"], metavar="KIND", help=about)
+@contextmanager
+def viewing(given: Mapping[str, Any]) -> Iterator["Campaign"]:
+    """The campaign that the flags name, for whom they name."""
+    with opened(given["campaign"]) as campaign:
+        yield campaign.players if given.get("as_player") else campaign
 
 
-def within_option(heading: str = "Options") -> Option:
-    about = "Also give the chance of success within this much time."
-    return Option(["--within"], type=float, metavar="N", help=about, heading=heading)
+def house_rules_in(given: Mapping[str, Any], below: HouseRules | None = None) -> HouseRules | None:
+    """The rulings that were typed, over the house-rule file if there is one, or else `below`."""
+    house = house_rules_from(given.get("house_rules")) or below
+    if not given.get("rulings"):
+        return house
+    return HouseRules(rulings=_gathered(given["rulings"])).over(house or HouseRules())
 
 
-def dice_options(heading: str = "Options") -> list[Option]:
-    typed = "Faces rolled elsewhere, in rolling order, like 5,6,1."
-    return [
-        Option(["--dice"], metavar="FACES", help=typed, heading=heading),
-        Option(
-            ["--seed"], type=int, metavar="N", help="Make the roll repeatable.", heading=heading
-        ),
-    ]
+def typed_out(model: type[Inputs], values: Mapping[str, Any]) -> str:
+    """Values as the words and flags that give them."""
+    by_name = {field.name: field for field in fields_of(model)}
+    words: list[str] = []
+    for name, value in _flattened(model, values):
+        field = by_name.get(name) or InputField(name, repeatable=isinstance(value, list))
+        if isinstance(value, Mapping):
+            value = [f"{inner}={one}" for inner, one in value.items()]
+        for one in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(one, bool):
+                words.append(field.flag if one else f"--no-{field.flag[2:]}")
+            else:
+                words += [str(one)] if field.positional else [field.flag, str(one)]
+    return shlex.join(words)
 
 
-def rulebook_options(heading: str = "Options") -> list[Option]:
-    ruling = "Take another reading of the rules.  [repeatable]"
-    house = "Rulings and tables from a TOML file."
-    return [
-        Option(
-            ["--ruling", "rulings"],
-            multiple=True,
-            metavar="NAME=VALUE",
-            help=ruling,
-            heading=heading,
-        ),
-        Option(
-            ["--house-rules"],
-            metavar="FILE",
-            type=click.Path(readable=False),
-            help=house,
-            heading=heading,
-        ),
-    ]
+def _flattened(model: type[Inputs], values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    nested = {field.name.partition(".")[0] for field in fields_of(model) if "." in field.name}
+    for name, value in model.respelled(values).items():
+        if name == "inputs":
+            yield from value.items()
+        elif name in nested and isinstance(value, Mapping):
+            yield from ((f"{name}.{inner}", one) for inner, one in value.items())
+        else:
+            yield name, value

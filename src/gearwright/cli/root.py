@@ -9,61 +9,58 @@ from gearwright.cli.base import CAMPAIGN, Group
 from gearwright.core.names import usually_spelled
 from gearwright.systems import ALIASES, SYSTEMS
 
-# Each command's module in this package. Its function has the command's name, plus "_command".
-SECTIONS = {
-    "In a browser": {"serve": "serving", "demo": "serving"},
-    "Dice": {"roll": "rules"},
-    "A campaign": {
-        "new": "files",
-        "character": "keeping",
-        "add": "keeping",
-        "catalogue": "spreadsheets",
-        "work": "playing",
-        "turn": "playing",
-        "status": "reading",
-        "show": "reading",
-        "log": "reading",
-    },
-    "From the vote to the post": {
-        "action": "posting",
-        "resolve": "posting",
-        "post": "posting",
-        "publish": "posting",
-    },
-    "The game master's corrections": {
-        "undo": "playing",
-        "amend": "playing",
-        "set": "keeping",
-        "reveal": "keeping",
-        "rename": "keeping",
-        "hand": "keeping",
-        "retire": "keeping",
-        "restore": "keeping",
-    },
-    "House rules": {"rules": "house_rules", "house-rules": "house_rules"},
-    "Files": {"export": "files", "import": "files", "backup": "files", "verify": "files"},
-    "Your shell": {"completion": "completion"},
+# Commands that are written by hand: each one's heading in the help, and its module in this package.
+# Its object there has the command's name, plus "_command". All others come from their declarations.
+_BY_HAND = {
+    "serve": ("In a browser", "serving"),
+    "demo": ("In a browser", "serving"),
+    "roll": ("Dice", "rules"),
+    "new": ("A campaign", "files"),
+    "character": ("A campaign", "things"),
+    "catalogue": ("A campaign", "things"),
+    "show": ("A campaign", "reading"),
+    "log": ("A campaign", "reading"),
+    "action": ("From the vote to the post", "plans"),
+    "resolve": ("From the vote to the post", "plans"),
+    "publish": ("From the vote to the post", "files"),
+    "rules": ("House rules", "house_rules"),
+    "house-rules": ("House rules", "house_rules"),
+    **dict.fromkeys(("export", "import", "backup", "verify"), ("Files", "files")),
+    "completion": ("Your shell", "completion"),
 }
-_MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+# These are flags of another command here.
+_AS_FLAGS = ("advice", "plan")
+
+
+def _declared() -> dict[str, Any]:
+    from gearwright.commands.base import commands
+
+    return {n: kind for n, kind in commands().items() if " " not in n and n not in _AS_FLAGS}
 
 
 class Root(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*SYSTEMS, *_MODULES]
+        return [name for names in self.sections().values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (system := ALIASES.get(cmd_name, cmd_name)) in SYSTEMS:
             from gearwright.cli.rules import SystemGroup
 
             return SystemGroup(system, help=SYSTEMS[system].summary)
-        if cmd_name not in _MODULES:
-            return None
-        module = import_module(f"gearwright.cli.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
-        return command
+        if cmd_name in _BY_HAND:
+            module = import_module(f"gearwright.cli.{_BY_HAND[cmd_name][1]}")
+            command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
+            return command
+        from gearwright.cli.derived import Derived
+
+        return Derived(_declared()[cmd_name]) if cmd_name in _declared() else None
 
     def sections(self) -> dict[str, list[str]]:
-        return {"Systems": list(SYSTEMS)} | {title: list(own) for title, own in SECTIONS.items()}
+        titles = {name: title for name, (title, _) in _BY_HAND.items()}
+        sections = {"Systems": list(SYSTEMS)}
+        for name, title in (titles | {n: kind.section for n, kind in _declared().items()}).items():
+            sections.setdefault(title, []).append(name)
+        return sections
 
 
 def _remember(context: click.Context, _: click.Parameter, path: Any) -> None:

@@ -1,7 +1,6 @@
 """A command for each rule of a system, made from the rule's input class."""
 
-import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -11,13 +10,22 @@ import click
 from gearwright.cli import lab, options
 from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Command, Group
-from gearwright.cli.options import IN_A_CAMPAIGN, Option, input_options, typed_inputs
+from gearwright.cli.options import (
+    IN_A_CAMPAIGN,
+    Option,
+    field_options,
+    given_fields,
+    input_options,
+    typed_inputs,
+    typed_out,
+)
 from gearwright.cli.output import Report, emit, output_options
+from gearwright.commands.shared import By, Noted, OtherRules, Secret, WithDice, Within
 from gearwright.core import action
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
-from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.rule import Documented, Rule
+from gearwright.core.inputs import Raw
+from gearwright.core.rule import Rule
 from gearwright.core.system import System
 from gearwright.engine import Calculation, DiceRule, LongWork, roll_rule
 from gearwright.systems import load
@@ -74,15 +82,13 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
                 ["--odds"], is_flag=True, help="Forecast it instead of rolling.", heading=ROLLING
             )
         )
-        parameters += [options.within_option(ROLLING)] if issubclass(rule, LongWork) else []
-        parameters += options.dice_options(ROLLING)
+        parameters += field_options(Within, ROLLING) if issubclass(rule, LongWork) else []
+        parameters += field_options(WithDice, ROLLING)
         examples[1:1] = [f"{example} --odds" for example in examples[:1]]
     parameters += [
         *lab.lab_options(rule),
         options.campaign_option(IN_A_CAMPAIGN),
-        options.by_option(
-            "Take the numbers from this character's sheet, and log the result.", IN_A_CAMPAIGN
-        ),
+        *field_options(By, IN_A_CAMPAIGN),
         *input_options(
             [field for field in fields_of(played) if field.name not in own], IN_A_CAMPAIGN
         ),
@@ -91,10 +97,10 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
         about = "Open a project of this name instead of rolling it to its end."
         parameters.append(Option(["--start"], metavar="NAME", help=about, heading=IN_A_CAMPAIGN))
     parameters += [
-        options.secret_option(IN_A_CAMPAIGN),
-        options.note_option(IN_A_CAMPAIGN),
+        *field_options(Secret, IN_A_CAMPAIGN),
+        *field_options(Noted, IN_A_CAMPAIGN),
         options.as_player_option(IN_A_CAMPAIGN),
-        *(options.rulebook_options() if system else []),
+        *(field_options(OtherRules) if system else []),
         *output_options(),
     ]
     return Command(
@@ -129,7 +135,7 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
             report = _record(campaign, rule, typed, given)
         else:
             view = campaign.players if campaign and given["as_player"] else campaign
-            report = _answer(rule, typed, view, given)
+            report = _answer(rule, typed | given_fields(OtherRules, given), view, given)
     lab.save_chart(report, given)
     emit(report, given)
 
@@ -172,42 +178,31 @@ def _answer(rule: type[Rule], typed: Raw, view: "View | None", given: Mapping[st
     return with_answers(given, lambda dice, choices, ask: roll_rule(work, dice, choices, ask=ask))
 
 
-def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Mapping[str, Any]) -> Report:
-    inputs = typed | {name: given[name] for name in ("by", "note", "secret")}
+def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Raw) -> Any:
+    from gearwright.cli.derived import run
+    from gearwright.commands.rolls import Play, Start
+
+    fields = {"rule": rule.command, "inputs": typed} | given_fields(Play, given)
     if given.get("start") is not None:
-        return campaign.start(rule.command, given["start"], **inputs)
-    return with_answers(
-        given,
-        lambda dice, choices, ask: campaign.roll(
-            rule.command, dice=dice, choices=choices, ask=ask, **inputs
-        ),
-    )
+        return run(campaign, Start, fields | {"name": given["start"]}, given)
+    return run(campaign, Play, fields, given)
 
 
 def _campaign_command(command: type[action.Command], system: System) -> Command:
     def run(**given: Any) -> None:
-        with options.opened(given["campaign"]) as campaign:
+        with options.viewing(given) as campaign:
             if campaign.system is not system:
                 raise _other_system(campaign, system)
-            inputs = typed_inputs(given) | {"by": given["by"]}
-            report: Report
-            if command.writes:
-                report = campaign.command(
-                    command.command, note=given["note"], secret=given["secret"], **inputs
-                )
-            else:
-                report = (campaign.players if given["as_player"] else campaign).ask(
-                    command.command, **inputs
-                )
-        emit(report, given)
+            fields = {name: given.get(name) for name in ("by", "note", "secret")}
+            emit(campaign.command(command.command, inputs=typed_inputs(given), **fields), given)
 
-    logged = [options.secret_option(), options.note_option()]
+    logged = [*field_options(Secret), *field_options(Noted)]
     return Command(
         command.command,
         callback=run,
         params=[
             *input_options(fields_of(command), "Inputs"),
-            options.by_option("The character concerned."),
+            *field_options(By),
             *(logged if command.writes else [options.as_player_option()]),
             options.campaign_option(),
             *output_options(),
@@ -218,30 +213,3 @@ def _campaign_command(command: type[action.Command], system: System) -> Command:
             for e in command.examples
         ],
     )
-
-
-def typed_out(model: type[Documented], inputs: Mapping[str, Any]) -> str:
-    """Inputs as the flags that give them."""
-    by_name = {field.name: field for field in fields_of(model)}
-    words: list[str] = []
-    for name, value in _flattened(model, inputs):
-        field = by_name.get(name)
-        flag = field.flag if field else "--" + name.replace("_", "-")
-        if isinstance(value, Mapping):
-            value = [f"{inner}={one}" for inner, one in value.items()]
-            flag = flag.removesuffix("s")
-        for one in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(one, bool):
-                words.append(flag if one else f"--no-{flag[2:]}")
-            else:
-                words += [str(one)] if field and field.positional else [flag, str(one)]
-    return shlex.join(words)
-
-
-def _flattened(model: type[Inputs], inputs: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    nested = {field.name.partition(".")[0] for field in fields_of(model) if "." in field.name}
-    for name, value in model.respelled(inputs).items():
-        if name in nested and isinstance(value, Mapping):
-            yield from ((f"{name}.{inner}", one) for inner, one in value.items())
-        else:
-            yield name, value

@@ -1,21 +1,27 @@
-"""One object with a method for each campaign command."""
+"""`Campaign`: a campaign's file, with a method for each command."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
-from types import TracebackType
-from typing import TYPE_CHECKING, Self, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
 
 from gearwright.campaign import migrations, transfer
-from gearwright.campaign.backups import back_up
 from gearwright.campaign.changes import value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import SETTINGS
-from gearwright.campaign.keeper import Keeper, begin
 from gearwright.campaign.recorder import Recorder
+from gearwright.campaign.reports import Entry
 from gearwright.campaign.store import Store
+from gearwright.campaign.view import View
+from gearwright.commands import corrections, files, gate, plans, reading, rolls, settings, things
+from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
+from gearwright.commands.base import Command
+from gearwright.commands.call import Call
+from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
-from gearwright.dice.sources import Dice
+from gearwright.core.record import CHARACTER
 from gearwright.systems import SYSTEMS, load
 
 if TYPE_CHECKING:
@@ -25,11 +31,20 @@ if TYPE_CHECKING:
     from gearwright.votes.plans import Corrections, Plan
     from gearwright.votes.resolving import Resolution
 
+T = TypeVar("T")
 FilePath: TypeAlias = str | os.PathLike[str]
+Values: TypeAlias = Mapping[str, Any]
 
 
-class Campaign(Keeper):
-    """A campaign file, as its game master sees it. Close it, or use it in a `with` block."""
+class Campaign(View):
+    """A campaign as one actor sees it, by default the game master. Close it, or use `with`.
+
+    A method's `options` are the other fields of its command, and the inputs of its rule.
+    """
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call.view.world)
+        self.call = call
 
     @classmethod
     def create(
@@ -43,7 +58,7 @@ class Campaign(Keeper):
         """Make a new campaign. An existing file is never overwritten."""
         loaded, house = load(system), house_rules_from(house_rules)
         with Database.creating(Path(path)) as database:
-            begin(Recorder(Store(database), loaded), name or Path(path).stem, house)
+            Recorder(Store(database), loaded).begin(name or Path(path).stem, house)
         return cls.open(path)
 
     @classmethod
@@ -52,8 +67,8 @@ class Campaign(Keeper):
         loaded = load(system)
         with Database.creating(Path(path)) as database:
             recorder = Recorder(Store(database), loaded)
-            begin(recorder, loaded.example.name, None)
-            loaded.example.play(cls(recorder))
+            recorder.begin(loaded.example.name, None)
+            loaded.example.play(cls(Call(recorder, GAME_MASTER)))
         return cls.open(path)
 
     @classmethod
@@ -66,7 +81,7 @@ class Campaign(Keeper):
                 raise store.database.failure("is damaged. Use a backup of it")
             if system not in SYSTEMS:
                 raise store.database.failure("uses a system that this Gearwright lacks. Upgrade")
-            return cls(Recorder(store, load(system)))
+            return cls(Call(Recorder(store, load(system)), GAME_MASTER))
         except BaseException:
             store.database.close()
             raise
@@ -81,64 +96,104 @@ class Campaign(Keeper):
     def path(self) -> Path:
         return self._store.database.path
 
-    def export(self) -> str:
-        """The whole campaign as JSON text, secrets included."""
-        return "".join(transfer.exported(self._recorder))
+    def close(self) -> None:
+        self._store.database.close()
 
-    def backup(self, to: FilePath | None = None) -> Path:
-        """Copy it to a new file, or under today's date into a folder, by default its own."""
-        return back_up(self._store.database, None if to is None else Path(to))
+    def __enter__(self) -> Self:
+        return self
 
-    def verify(self) -> "Verification":
-        """Check the file, fold its log afresh, and replay every roll. Nothing is changed."""
-        import gearwright.publish.verification  # noqa: F401 (it registers the report's layout)
-        from gearwright.campaign.verifying import verify
+    def __exit__(self, *error: object) -> None:
+        self.close()
 
-        return verify(self._store.database, self.system)
+    @property
+    def players(self) -> Self:
+        """The campaign as players know it. It only reads."""
+        return type(self)(replace(self.call, actor=READER))
 
-    def import_table(
-        self,
-        kind: str,
-        source: FilePath | bytes,
-        *,
-        preview: bool = False,
-        update: bool = False,
-        skip: Sequence[str] = (),
-        sheet: str | None = None,
-        secret: bool = False,
-    ) -> "Imported":
-        """Enter every row of a CSV or xlsx file, given by its path or its bytes, or else none."""
-        from gearwright.spreadsheets.tables import Importer
+    def seat(self, character: str, *, own_dice: bool = False) -> Self:
+        """The campaign for the player of one character, who may act for that character alone."""
+        self.call.actor.require(Role.GAME_MASTER)
+        player = Actor(Role.PLAYER, self.players.thing(character, CHARACTER).id, own_dice)
+        return type(self)(replace(self.call, actor=player))
 
-        importer = Importer(self, self._world, kind, update=update, secret=secret)
-        return importer.run(source, sheet, skip, preview=preview)
+    def run(self, command: Command[T], request_id: str | None = None) -> T:
+        return gate.run(self.call, command, request_id)
 
-    def export_table(self, kind: str, *, as_player: bool = False) -> bytes:
-        """The characters, or the things of another kind, as a CSV file."""
-        from gearwright.spreadsheets.tables import exported
+    def transaction(self) -> AbstractContextManager[None]:
+        """Make several actions one: all of them are kept, or none."""
+        return self.call.recorder.transaction()
 
-        return exported(self._recorder.players if as_player else self._world, kind)
+    def once(self, request: str, act: Callable[[], object]) -> tuple[Entry, ...]:
+        """Call `act` unless this request id was seen before. Gives the entries that it logged."""
+        return gate.once(self.call, request, act)
+
+    def add_character(self, name: str, stats: Values | None = None, **options: Any) -> Entry:
+        return self.add(CHARACTER, name, stats, **options)
+
+    def add(self, kind: str, name: str, stats: Values | None = None, **options: Any) -> Entry:
+        return self.run(things.Add.of(options, kind=kind, name=name, stats=stats or {}))
+
+    def roll(self, rule: str, /, **options: Any) -> Entry:
+        return self.run(rolls.Play.of(options, rule=rule))
+
+    def odds(self, rule: str, /, **options: Any) -> Forecast:
+        return self.run(rolls.Odds.of(options, rule=rule))
+
+    def start(self, rule: str, name: str, /, **options: Any) -> Entry:
+        return self.run(rolls.Start.of(options, rule=rule, name=name))
+
+    def work(self, project: str, /, **options: Any) -> Entry:
+        return self.run(rolls.Work.of(options, project=project))
+
+    def command(self, command: str, /, **options: Any) -> Entry:
+        return self.run(rolls.RunSystemCommand.of(options, name=command))
+
+    def turn(self, name: str | None = None, **options: Any) -> Entry:
+        return self.run(settings.Turn.of(options, name=name))
+
+    def use_house_rules(self, house_rules: HouseRulesSource | None, **options: Any) -> Entry:
+        return self.run(settings.UseHouseRules.of(options, house_rules=house_rules))
+
+    def set(self, name: str, values: Values, **options: Any) -> Entry:
+        return self.run(things.Set.of(options, name=name, values=values))
+
+    def rename(self, name: str, new_name: str, **options: Any) -> Entry:
+        return self.run(things.Rename.of(options, name=name, new_name=new_name))
+
+    def hand(self, name: str, to: str, **options: Any) -> Entry:
+        return self.run(things.Hand.of(options, name=name, to=to))
+
+    def retire(self, name: str, **options: Any) -> Entry:
+        return self.run(things.Retire.of(options, name=name))
+
+    def restore(self, name: str, **options: Any) -> Entry:
+        return self.run(things.Restore.of(options, name=name))
+
+    def reveal(self, name: str | None = None, **options: Any) -> Entry:
+        return self.run(corrections.Reveal.of(options, name=name))
+
+    def undo(self, event: int | None = None, **options: Any) -> Entry:
+        return self.run(corrections.Undo.of(options, event=event))
+
+    def amend(self, event: int | None = None, /, **options: Any) -> Entry:
+        return self.run(corrections.Amend.of(options, event=event))
+
+    def choose(self, event: int, choices: list[int]) -> Entry:
+        return self.run(corrections.Choose.of(event=event, choices=choices))
+
+    def save_action(self, rule: str, name: str, /, **options: Any) -> Entry:
+        return self.run(plans.SaveAction.of(options, rule=rule, name=name))
+
+    def roll_action(self, name: str, /, **options: Any) -> Entry:
+        return self.run(plans.RollAction.of(options, name=name))
 
     def plan(self, text: str, corrections: "Corrections | None" = None) -> "Plan":
-        """Match the lines of a pasted plan to projects and saved actions. Nothing is rolled."""
-        from gearwright.votes.plans import preview
+        plan: Plan = self.run(plans.PreviewPlan.of(plan=text, corrections=corrections or {}))
+        return plan
 
-        with self._reading() as draft:
-            return preview(draft, text, corrections or {})
-
-    def resolve(
-        self,
-        plan: "Plan",
-        *,
-        dice: Dice | None = None,
-        seed: int | None = None,
-        choices: Sequence[int] = (),
-        ask: bool = False,
-    ) -> "Resolution":
-        """Roll all that a plan matched, or nothing. A plan with an unsure line is refused."""
-        from gearwright.votes.resolving import resolve
-
-        return resolve(self, plan, self._source(dice, seed), choices, ask=ask)
+    def resolve(self, plan: "Plan", **options: Any) -> "Resolution":
+        resolution: Resolution = self.run(plans.Resolve.of(options, plan=plan))
+        return resolution
 
     @overload
     def post(self, *, turn: int | str | None = None, format: None = None) -> "Post": ...
@@ -149,27 +204,25 @@ class Campaign(Keeper):
     def post(self, *, turn: int | str | None = None, format: str | None = None) -> "Post | str":
         """A turn as players know it: as text in "bbcode", "markdown" or "discord", or as data."""
         from gearwright.publish.formats import render
-        from gearwright.publish.gathering import turn_post
 
-        post = turn_post(self.players, turn)
+        post = self.run(reading.WritePost.of(turn=turn))
         return post if format is None else render(post, format)
 
     def publish(self, folder: FilePath) -> Path:
-        """Write the players' view as static pages, and give the path of the first."""
-        from gearwright.publish.gathering import publish
+        return Path(self.run(files.Publish(folder=folder)))
 
-        return publish(self.players, Path(folder))
+    def import_table(self, kind: str, source: FilePath | bytes, **options: Any) -> "Imported":
+        return self.run(files.ImportTable.of(options, kind=kind, file=source))
 
-    def close(self) -> None:
-        self._store.database.close()
+    def export_table(self, kind: str, *, as_player: bool = False) -> bytes:
+        return (self.players if as_player else self).run(files.ExportTable(kind=kind))
 
-    def __enter__(self) -> Self:
-        return self
+    def export(self) -> str:
+        return self.run(files.Export())
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
-        self.close()
+    def backup(self, to: FilePath | None = None) -> Path:
+        return Path(self.run(files.Backup.of(to=to)))
+
+    def verify(self) -> "Verification":
+        verification: Verification = self.run(files.Verify())
+        return verification

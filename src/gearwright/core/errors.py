@@ -45,3 +45,7 @@ class NotAllowed(GearwrightError):
     """Valid input that misses a requirement of the rules, or is not permitted."""
 
     exit_status = 3
+
+
+class Stale(NotAllowed):
+    """What was asked for rests on something that has changed since."""

@@ -1,6 +1,6 @@
 """An input class as a flat list of fields, from which flags, forms and references are made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import UnionType
@@ -10,7 +10,7 @@ from annotated_types import Ge, Le
 from pydantic.fields import FieldInfo
 
 from gearwright.core.inputs import Inputs, singular
-from gearwright.core.marks import Helps, Listed, Mark, Names, OneOf
+from gearwright.core.marks import Flag, Helps, Listed, Mark, Names, OneOf
 from gearwright.core.wording import spoken
 
 T = TypeVar("T")
@@ -35,10 +35,14 @@ class InputField:
     choices: tuple[str, ...] = ()
     listed: Listed | None = None
     names: str | None = None
+    # Offered in the library and the API alone.
+    for_programs: bool = False
+    own_flag: str = ""
 
     @property
     def flag(self) -> str:
-        return "--" + (singular(self.name) if self.repeatable else self.name).replace("_", "-")
+        one = singular(self.name) if self.repeatable or self.kind == "table" else self.name
+        return self.own_flag or "--" + one.replace("_", "-")
 
     @property
     def label(self) -> str:
@@ -49,6 +53,14 @@ class InputField:
 @cache
 def fields_of(model: type[Inputs]) -> tuple[InputField, ...]:
     return tuple(_fields(model, "", required=True))
+
+
+def distinct(*groups: Iterable[InputField]) -> tuple[InputField, ...]:
+    """The fields of several input classes. Where two share a name, the first is kept."""
+    found: dict[str, InputField] = {}
+    for field in (field for group in groups for field in group):
+        found.setdefault(field.name, field)
+    return tuple(found.values())
 
 
 def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[InputField]:
@@ -62,7 +74,7 @@ def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Inp
             yield from _fields(kind, f"{prefix}{name}.", required=needed)
             continue
         one_of, least, most = _first(marks, OneOf), _first(marks, Ge), _first(marks, Le)
-        names = _first(marks, Names)
+        names, flag = _first(marks, Names), _first(marks, Flag)
         yield InputField(
             name=prefix + name,
             help=field.description or "",
@@ -77,6 +89,8 @@ def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Inp
             choices=one_of.words if one_of else (),
             listed=_first(marks, Listed),
             names=names.kind if names else None,
+            for_programs=Mark.FOR_PROGRAMS in marks,
+            own_flag=flag.text if flag else "",
         )
 
 

@@ -10,6 +10,9 @@ from pydantic_core import core_schema
 
 from gearwright.core.names import match, pick
 
+# For `Names`: a thing of any kind.
+ANY_KIND = "*"
+
 
 def about(text: str, least: int | None = None, most: int | None = None) -> Any:
     """A field's help, and its range if it is a number."""
@@ -28,6 +31,8 @@ class Mark(Enum):
     INTERNAL = "internal"
     # Given on the command line without a flag.
     POSITIONAL = "positional"
+    # Offered in the library and the API, with no flag and no form field.
+    FOR_PROGRAMS = "for programs"
 
 
 class OneOf:
@@ -63,3 +68,10 @@ class Names:
     """The name of something in the campaign, so that a form can offer the choices."""
 
     kind: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A field's flag, where it does not follow from its name."""
+
+    text: str

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gearwright.campaign.history import TurnEnd, turn_ends
 from gearwright.campaign.reports import Card
-from gearwright.campaign.view import PlayerView
+from gearwright.campaign.view import View
 from gearwright.core.action import Project
 from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.names import key, unknown
@@ -17,7 +17,7 @@ from gearwright.publish.layout import turn_title
 from gearwright.publish.post import Post
 
 
-def turn_post(players: PlayerView, turn: int | str | None = None) -> Post:
+def turn_post(players: View, turn: int | str | None = None) -> Post:
     """The post of a turn, by its number or its name, or of the present one."""
     with turn_ends(players) as ends:
         turns = players.turns()
@@ -26,7 +26,7 @@ def turn_post(players: PlayerView, turn: int | str | None = None) -> Post:
         return _post_at(players, end, always=(CHARACTER, PROJECT))
 
 
-def publish(players: PlayerView, folder: Path) -> Path:
+def publish(players: View, folder: Path) -> Path:
     """Write the pages, and give the path of the first."""
     from gearwright.publish.site import Site, pages
 
@@ -47,7 +47,7 @@ def publish(players: PlayerView, folder: Path) -> Path:
     return folder / "index.html"
 
 
-def _post_at(players: PlayerView, end: TurnEnd, always: tuple[str, ...]) -> Post:
+def _post_at(players: View, end: TurnEnd, always: tuple[str, ...]) -> Post:
     """With what changed in the turn, and all that is in play of the kinds in `always`."""
     cards: list[Card] = []
     for kind in players.system.kinds:

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from typing import Any, Literal
 
-from gearwright.campaign.keeper import Keeper
+from gearwright.campaign.reports import Entry
 from gearwright.campaign.world import StoredWorld
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, Problem
@@ -93,7 +93,8 @@ class _Flags(Inputs):
 
 @dataclass
 class Importer:
-    keeper: Keeper
+    # Runs a command of the campaign by its name.
+    command: Callable[..., Entry]
     world: StoredWorld
     kind: str
     update: bool
@@ -108,9 +109,9 @@ class Importer:
         self, source: files.Source, sheet: str | None, skip: Sequence[str], *, preview: bool
     ) -> Imported:
         grid = files.read(source, self.kind, sheet)
-        columns = Columns(grid, self.keeper.fields(self.kind), skip)
+        columns = Columns(grid, self._record.fields(self.world.draft()), skip)
         faults, done = Faults(columns), []
-        with suppress(_Previewed), self.keeper.transaction():
+        with suppress(_Previewed), self.world.store.database.transaction():
             for row in grid.rows:
                 try:
                     done.append(self._row(row.number, columns.cells(row)))
@@ -139,7 +140,9 @@ class Importer:
 
     def _add(self, name: str, cells: dict[str, str], owner: str, secret: bool) -> str:
         known, hidden = self._parted(self._understood(cells, self.world.draft())[0])
-        added = self.keeper.add(self.kind, name, known, owner=owner or None, secret=secret)
+        added = self.command(
+            "add", kind=self.kind, name=name, stats=known, owner=owner or None, secret=secret
+        )
         name = added.subject or name
         self._set(name, hidden)
         return name
@@ -158,7 +161,7 @@ class Importer:
         draft = self.world.draft()
         old = draft.find(self._record, name).record
         if cells and old.entered(cells, draft, old) != old:
-            self.keeper.set(name, cells, kind=self.kind)
+            self.command("set", name=name, values=cells, kind=self.kind)
 
     def _merge(
         self, old: Thing[Any], cells: dict[str, str], owner: str, secret: bool | None
@@ -182,7 +185,7 @@ class Importer:
         for part in self._parted(cells) if changed else ():
             self._set(old.name, part)
         if moved:
-            self.keeper.hand(old.name, owner, kind=self.kind)
+            self.command("hand", name=old.name, to=owner, kind=self.kind)
         return "updated" if changed or moved else "unchanged"
 
     def _understood(

@@ -1,11 +1,11 @@
 """Rolling a plan: all of it in one transaction, or none of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gearwright.campaign.keeper import Keeper
 from gearwright.campaign.reports import Entry, Log
+from gearwright.campaign.view import View
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError, Problem
 from gearwright.core.record import PROJECT
 from gearwright.core.wording import counted, quoted
@@ -55,14 +55,20 @@ class _Share(DiceSource):
 
 
 def resolve(
-    campaign: Keeper, plan: Plan, source: DiceSource, choices: Sequence[int], *, ask: bool
+    run: Callable[..., Entry],
+    campaign: View,
+    plan: Plan,
+    source: DiceSource,
+    choices: Sequence[int],
+    *,
+    ask: bool,
 ) -> Resolution:
     _check(plan)
     events: list[Entry] = []
     spare: list[str] = []
     ended: set[str] = set()
     source.rewind()
-    with campaign.transaction():
+    with campaign.world.store.database.transaction():
         for line in plan.lines:
             if (pick := line.pick) is None:
                 continue
@@ -71,7 +77,7 @@ def resolve(
                     left = counted(pick.times - made, "roll")
                     spare.append(f"Line {line.number}: {left} not made, as {pick.name} has ended.")
                     break
-                entry = _rolled(campaign, line, pick, dice=_Share(source), choices=choices, ask=ask)
+                entry = _rolled(run, line, pick, dice=_Share(source), choices=choices, ask=ask)
                 events.append(entry)
                 choices = choices[len(entry.choices) :]
                 if pick.kind == PROJECT and campaign.show(pick.name, kind=PROJECT).outcome:
@@ -92,11 +98,11 @@ def _check(plan: Plan) -> None:
         raise BadInput(f"{plan.rolls:,} rolls are past the limit of {PLAN_ROLLS} in one plan.")
 
 
-def _rolled(campaign: Keeper, line: PlanLine, pick: Pick, **how: Any) -> Entry:
+def _rolled(run: Callable[..., Entry], line: PlanLine, pick: Pick, **how: Any) -> Entry:
     try:
         if pick.kind == PROJECT:
-            return campaign.work(pick.name, by=pick.by, **how)
-        return campaign.roll_action(pick.name, by=pick.by, **how)
+            return run("work", project=pick.name, by=pick.by, **how)
+        return run("action roll", name=pick.name, by=pick.by, **how)
     except DiceWanted as wanted:
         label = f"line {line.number} ({pick.name}), {wanted.request.label}"
         raise DiceWanted(wanted.request._replace(label=label), wanted.count) from None

@@ -1,27 +1,30 @@
 """Who is asking, and the one view of a campaign that they get."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from gearwright.campaign.playing import Playing
-from gearwright.campaign.reports import Card, Entry
-from gearwright.campaign.seat import Seat
-from gearwright.campaign.view import PlayerView, View
+from gearwright.campaign.reports import Card
+from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
+from gearwright.commands.base import Command
 from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import NotFound
 from gearwright.web.links import Link
-from gearwright.web.refusals import Forbidden, NoLink
+from gearwright.web.refusals import NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
+from gearwright.web.worker_pool import in_worker
+
+T = TypeVar("T")
 
 CAMPAIGNS = "/campaigns"
 # "View as player" is in the address, not in a cookie, so a tab on the big screen stays that way.
@@ -35,9 +38,7 @@ class Visit:
     request: Request
     slug: str
     file: Path
-    view: View
-    players: PlayerView
-    role: Literal["master", "player", "reader"]
+    view: Campaign
     # The game master, looking at what a reader sees.
     previewing: bool
     # The view's latest event when the request began.
@@ -48,34 +49,28 @@ class Visit:
         return site_of(self.request)
 
     @property
+    def actor(self) -> Actor:
+        return self.view.call.actor
+
+    @property
     def is_game_master(self) -> bool:
-        return self.role == "master"
+        return self.view.call.is_game_master
 
     @property
-    def keeper(self) -> Campaign:
-        if not isinstance(self.view, Campaign):
-            raise Forbidden("Only the game master may do that.")
-        return self.view
+    def acts(self) -> bool:
+        return self.actor.role >= Role.PLAYER
 
-    @property
-    def actor(self) -> Playing:
-        """What rolls go through: the campaign for the game master, a seat for a player."""
-        if not isinstance(self.view, Playing):
-            raise Forbidden("This link only reads. Ask the game master for a character's link.")
-        return self.view
-
-    @property
+    @cached_property
     def character(self) -> str | None:
-        return self.view.character if isinstance(self.view, Seat) else None
-
-    @property
-    def own_dice(self) -> bool:
-        return self.view.own_dice if isinstance(self.view, Seat) else self.is_game_master
+        return self.view.call.whose(None)
 
     def may_work(self, card: Card) -> bool:
         if card.standing is None or card.outcome or card.retired:
             return False
-        return self.view.may_work(card.name) if isinstance(self.view, Seat) else self.is_game_master
+        if self.actor.character is None:
+            return self.is_game_master
+        project = self.view.thing(card.name, card.kind)
+        return bool(project.record.open_to(project, self.actor.character))
 
     def url(self, path: str = "", /, **query: Any) -> str:
         """The address of one of this campaign's pages, such as `url("/log", turn=2)`."""
@@ -93,10 +88,13 @@ class Visit:
     def go(self, path: str = "", /, **query: Any) -> RedirectResponse:
         return RedirectResponse(self.url(path, **query), 303)
 
-    def once(self, posted: FormData, act: Callable[[], object]) -> tuple[Entry, ...]:
-        """Act, unless this very form was sent before. Gives the entries that it logged."""
+    def run(self, command: Command[T], posted: FormData) -> T:
+        """Run a form's command. The very same form, sent again, acts no more."""
+        return self.view.run(command, self.request_id(posted))
+
+    def request_id(self, posted: FormData) -> str:
         sent = repr((self.request.url.path, self.request.url.query, posted.multi_items()))
-        return self.actor.once(hashlib.sha256(sent.encode()).hexdigest(), act)
+        return hashlib.sha256(sent.encode()).hexdigest()
 
 
 def admitted(request: Request, slug: str) -> tuple[Path, Link | None]:
@@ -119,16 +117,12 @@ def visited(request: Request, slug: str, *, as_player: bool) -> Iterator[Visit]:
     with Campaign.open(path) as campaign:
         if link and not link.opens(campaign):
             raise NoLink
-        view: View = campaign.players
-        role: Literal["master", "player", "reader"] = "reader"
-        if link is None and not as_player:
-            view, role = campaign, "master"
-        elif link and link.character:
-            # The player of a retired character can still follow the game.
-            seat = campaign.seat_of(link.character, own_dice=link.own_dice)
-            view, role = (seat, "player") if seat else (view, role)
-        previewing = as_player and link is None
-        yield Visit(request, slug, path, view, campaign.players, role, previewing, view.version)
+        actor = READER if as_player or link else GAME_MASTER
+        # The player of a retired character can still follow the game.
+        if link and (own := campaign.players.world.get(link.character or "")) and not own.retired:
+            actor = Actor(Role.PLAYER, own.id, link.own_dice)
+        view = Campaign(replace(campaign.call, actor=actor, compute=in_worker))
+        yield Visit(request, slug, path, view, as_player and link is None, view.version)
 
 
 def _visiting(request: Request, campaign: str) -> Iterator[Visit]:
@@ -139,14 +133,13 @@ def _visiting(request: Request, campaign: str) -> Iterator[Visit]:
 Visiting = Annotated[Visit, Depends(_visiting)]
 
 
-async def _acting(visit: Visiting) -> Visit:
-    _ = visit.actor
-    return visit
+def open_to(role: Role) -> Any:
+    """For a router's `dependencies`: its screens are drawn only for those who may use them."""
 
+    async def check(visit: Visiting) -> None:
+        visit.actor.require(role)
 
-async def _keeping(visit: Visiting) -> Visit:
-    _ = visit.keeper
-    return visit
+    return Depends(check)
 
 
 async def _as_game_master(request: Request) -> Site:
@@ -154,12 +147,9 @@ async def _as_game_master(request: Request) -> Site:
     if site.is_game_master(request):
         return site
     if any(map(site.links.find, site.tokens(request))):
-        raise Forbidden("Only the game master may do that.")
+        READER.require(Role.GAME_MASTER)
     raise NoLink
 
 
-# A route asks for one of these: anyone with a link, anyone who may roll, or the game master.
-Acting = Annotated[Visit, Depends(_acting)]
-Keeping = Annotated[Visit, Depends(_keeping)]
 # The game master, outside any campaign.
 AsGameMaster = Annotated[Site, Depends(_as_game_master)]

@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 
 from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS
-from gearwright.web.api import forum, lab, reading, writing
+from gearwright.web.api import commands, files, lab, systems, workshop
 from gearwright.web.api.document import document
 from gearwright.web.events import Watcher
 from gearwright.web.guard import Guard
@@ -27,6 +27,7 @@ PAGES = [
     "board",
     "things",
     "editing",
+    "commands",
     "act",
     "next_roll",
     "log",
@@ -65,7 +66,7 @@ def create_app(site: Site) -> FastAPI:
         if router := getattr(module, "campaign_router", None):
             for base in (CAMPAIGNS, AS_PLAYER):
                 app.include_router(router, prefix=base + "/{campaign}", include_in_schema=False)
-    for routes in (reading, writing, lab, forum):
+    for routes in (systems, lab, workshop, files, commands):
         app.include_router(routes.router, prefix=API)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     app.mount("/static", StaticFiles(packages=[("gearwright.web", "static")]))

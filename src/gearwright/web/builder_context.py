@@ -1,4 +1,4 @@
-"""What every builder stands on: the rules in force, and a campaign to save into if there is one."""
+"""Shared state of the builder pages: the rules in force, and any campaign to save into."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from starlette.datastructures import FormData
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card
+from gearwright.commands.rolls import Play
 from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.record import CHARACTER
@@ -129,7 +130,6 @@ def save_design(
     with calculator_form.beside(saving):
         if not name:
             raise BadInput("Give the design a name.", "save")
-        given: dict[str, Any] = inputs() | {"save": name}
-        visit.once(posted, lambda: visit.actor.roll(rule, by=by, secret=secret, **given))
+        visit.run(Play(rule=rule, by=by, secret=secret, inputs=inputs() | {"save": name}), posted)
         return visit.go("/show", kind="design", name=name)
     return redraw(builder, saving)

@@ -30,14 +30,6 @@ async def _posted(request: Request) -> AsyncIterator[FormData]:
 Posted = Annotated[FormData, Depends(_posted)]
 
 
-def distinct(*groups: Iterable[InputField]) -> tuple[InputField, ...]:
-    """The fields of several input classes. Where two share a name, the first is kept."""
-    found: dict[str, InputField] = {}
-    for field in (field for group in groups for field in group):
-        found.setdefault(field.name, field)
-    return tuple(found.values())
-
-
 def optional(fields: Iterable[InputField]) -> tuple[InputField, ...]:
     """The same fields where a sheet or an earlier roll may fill them in."""
     return tuple(replace(field, required=False) for field in fields)

@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gearwright.core.errors import BadInput, GearwrightError
-from gearwright.web.refusals import Busy, Forbidden, TooLarge, status_of
+from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
+from gearwright.web.refusals import Busy, TooLarge, status_of
 from gearwright.web.rendering import API, refusal_json
 from gearwright.web.site import site_of
 
@@ -74,7 +74,7 @@ class Guard:
         self._spend(request.client.host if request.client else "", WRITE_COST if writes else 1)
         # Browsers name the origin of every write. Programs name none, and hold no cookie.
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
-            raise Forbidden("That request came from another site, so it was refused.")
+            raise NotAllowed("That request came from another site, so it was refused.")
         if (length := request.headers.get("content-length", "")).isdecimal():
             self._check_size(request, int(length[:20]))
 

@@ -6,6 +6,7 @@ from gearwright.core.errors import (
     GearwrightError,
     NotAllowed,
     NotFound,
+    Stale,
 )
 
 
@@ -17,14 +18,6 @@ class NoLink(NotAllowed):
 
     def __reduce__(self) -> tuple[type["NoLink"], tuple[()]]:
         return type(self), ()
-
-
-class Forbidden(NotAllowed):
-    """The visitor's link does not reach that far."""
-
-
-class Stale(NotAllowed):
-    """The thing changed after the form was drawn."""
 
 
 class TooLarge(BadInput):

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from starlette.datastructures import FormData
 
-from gearwright.campaign.reports import Card, Entry
+from gearwright.campaign.reports import Entry
+from gearwright.commands.base import Command
+from gearwright.commands.shared import Noted, Secret
 from gearwright.core.errors import GearwrightError
-from gearwright.core.fields import InputField
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.dice.sources import DiceWanted
 from gearwright.web.access import Visit
 from gearwright.web.forms import Form, whole_number
-from gearwright.web.refusals import Stale
 
-NOTE = InputField("note", "A remark for the log.")
-SECRET = InputField("secret", "Keep it from players until you reveal it.", "switch")
+(NOTE,), (SECRET,) = fields_of(Noted), fields_of(Secret)
 _DICE = (
     InputField("dice", "The faces that you rolled, in order, like 5 6 1."),
     InputField("seed", "Or a number that makes the roll repeatable.", "number", least=0),
@@ -23,21 +23,13 @@ _DICE = (
 
 
 def dice_fields(visit: Visit) -> tuple[InputField, ...]:
-    return _DICE if visit.own_dice else ()
+    return _DICE if visit.actor.own_dice else ()
 
 
 def character_field(visit: Visit, name: str, about: str) -> tuple[InputField, ...]:
     """A menu of the characters, for the game master. A player has only their own."""
     names = tuple(visit.view.names("character")) if visit.is_game_master else ()
     return (InputField(name, about, "choice", choices=names),) if names else ()
-
-
-def check_fresh(card: Card, version: object) -> None:
-    if version is not None and str(version) != str(card.version):
-        raise Stale(
-            f"{card.name} has changed since this page was drawn, so nothing was done. "
-            "Look it over, and send it again if you still mean to."
-        )
 
 
 @dataclass
@@ -48,17 +40,16 @@ class Attempt:
     entry: Entry | None = None
     wanted: DiceWanted | None = None
 
-    def make(self, visit: Visit, posted: FormData, act: Callable[[], Entry]) -> Entry | None:
-        """Act once. A form that is sent again gets the entry that it made the first time."""
-        made: list[Entry] = []
+    def make(
+        self, visit: Visit, posted: FormData, command: Callable[[], Command[Entry]]
+    ) -> Entry | None:
+        """Run the form's command. A form that is sent again gets the entry that it made before."""
         try:
-            logged = visit.once(posted, lambda: made.append(act()))
+            self.entry = visit.run(command(), posted)
         except DiceWanted as wanted:
             self.wanted = wanted
         except GearwrightError as error:
             self.form.error = error
-        else:
-            self.entry = (made or logged)[-1]
         return self.entry
 
     def dice(self, posted: FormData) -> Raw:

@@ -157,7 +157,7 @@ def test_secrets_reach_no_player(wilds):
     attempt(wilds, "Jyrgal", "operate", "Tick", 2)
     players = wilds.players
     with pytest.raises(BadInput) as refusal:
-        players.ask("who", device="Doomsday clok", task="operate")
+        players.command("who", device="Doomsday clok", task="operate")
     seen = [players.show("Tick"), players.status(), players.log()]
     text = json.dumps([one.to_json() for one in seen]) + str(refusal.value)
     assert "Spymaster" not in text

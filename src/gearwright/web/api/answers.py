@@ -107,12 +107,12 @@ class Status(Answer):
     things: list[Card]
 
 
-class Advice(Answer):
+class ProjectAdvice(Answer):
     answer: str
     cases: list[dict[str, Any]]
 
 
-class Rulebook(Answer):
+class Handout(Answer):
     rulings: dict[str, str]
     tables: dict[str, Any]
 
@@ -137,6 +137,23 @@ class Link(Answer):
     character: str | None
     address: str
     own_dice: bool
+
+
+class Plan(Answer):
+    lines: list[dict[str, Any]]
+    rolls: int
+    unsure: list[int]
+
+
+class Resolution(Answer):
+    events: list[Entry]
+    spare: list[str]
+
+
+def of(command: Any) -> Any:
+    """The model that has the name of what a command's `perform` returns."""
+    returns = command.perform.__annotations__["return"]
+    return globals().get(getattr(returns, "__name__", returns), Answer)
 
 
 def gives(model: Any, *file_types: str) -> dict[str, Any]:

@@ -8,16 +8,14 @@ from typing import NamedTuple
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
-from gearwright.campaign.preparing import FREE_ROLL, rule_named
+from gearwright.campaign.preparing import FREE_ROLL, action_fields, rule_named
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.system import System
 from gearwright.engine import DiceRule
 from gearwright.systems import SYSTEMS, load
-from gearwright.web.api.reading import CAMPAIGN, campaign_fields
+from gearwright.web.api.commands import CAMPAIGN, schema
 from gearwright.web.rendering import API
-
-_TYPES = {"number": "number", "switch": "boolean", "table": "object", "choice": "string"}
 
 
 class _Use(NamedTuple):
@@ -57,11 +55,11 @@ def _uses(system: System) -> Iterator[_Use]:
             yield _Use(route, {"system": system.name} | names, fields_of(rule), about)
         for verb in verbs + ["start"] * system.action(rule).starts:
             yield _Use(
-                f"{CAMPAIGN}/rules/{{rule}}/{verb}", names, campaign_fields(system, rule), about
+                f"{CAMPAIGN}/rules/{{rule}}/{verb}", names, action_fields(system, rule), about
             )
     for command in system.commands:
-        names = {"command": command.command}
-        yield _Use(f"{CAMPAIGN}/commands/{{command}}", names, fields_of(command), command.summary())
+        names = {"name": command.command}
+        yield _Use(f"{CAMPAIGN}/commands/{{name}}", names, fields_of(command), command.summary())
     if system.project_turn:
         yield _Use(
             f"{CAMPAIGN}/work", {}, fields_of(system.project_turn), "Options of the next roll."
@@ -74,7 +72,9 @@ def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw
     operation["operationId"] = "_".join([*names.values(), operation["operationId"]])
     operation["parameters"] = [p for p in operation["parameters"] if p["name"] not in names]
     content = operation["requestBody"]["content"]["application/json"]
-    body = content["schema"] = deepcopy(schemas[content["schema"]["$ref"].rpartition("/")[2]])
+    if shared := content["schema"].get("$ref"):
+        content["schema"] = deepcopy(schemas[shared.rpartition("/")[2]])
+    body = content["schema"]
     each = [
         {
             "title": system,
@@ -90,11 +90,5 @@ def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw
 
 def _schema(field: InputField) -> Raw:
     """None is marked required, because a sheet or a catalogue entry may supply it."""
-    # A text such as a modifier can also be given as a number, or by its parts.
-    one: Raw = {"type": _TYPES.get(field.kind, ["string", "number", "object", "array"])}
-    one |= {"enum": list(field.choices)} if field.choices else {}
-    bounds = {"minimum": field.least, "maximum": field.most}
-    one |= {name: bound for name, bound in bounds.items() if bound is not None}
-    schema = {"type": "array", "items": one} if field.repeatable else one
     needed = " Needed, unless a sheet or a catalogue entry supplies it." * field.required
-    return schema | {"description": (field.help + needed).strip()}
+    return schema(field) | {"description": (field.help + needed).strip()}

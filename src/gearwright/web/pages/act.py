@@ -11,33 +11,30 @@ from starlette.responses import Response
 
 from gearwright.campaign.preparing import FREE_ROLL, rule_named
 from gearwright.campaign.reports import Entry
+from gearwright.commands.actor import Role
+from gearwright.commands.rolls import Play, RunSystemCommand, Start
 from gearwright.core.action import Command
 from gearwright.core.errors import BadInput, GearwrightError
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Documented, Rule
 from gearwright.engine import Calculation, DiceRule, LongWork
 from gearwright.publish.blocks import Block
 from gearwright.publish.layout import blocks
-from gearwright.web.access import Acting, Visit
-from gearwright.web.forms import Form, Posted, distinct, optional
-from gearwright.web.refusals import Forbidden
+from gearwright.web.access import Visit, Visiting, open_to
+from gearwright.web.forms import Form, Posted, optional
 from gearwright.web.roll_forms import NOTE, SECRET, Attempt, character_field, dice_fields
 from gearwright.web.worker_pool import in_worker
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(Play.role)])
 
 _START = InputField("start", "What the project is called.")
 _WITHIN = InputField("within", "A deadline, for the odds.", "number", least=0)
 _ALWAYS_SHOWN = ("using", "like", "assistants", "modifiers")
 
 
-def _allowed(visit: Visit, command: type[Command]) -> bool:
-    return visit.is_game_master or command.for_players or not command.writes
-
-
 @campaign_router.get("/act")
-def choose_act(visit: Acting) -> Response:
+def choose_act(visit: Visiting) -> Response:
     system = visit.view.system
     rules = [*system.rules, rule_named(system, FREE_ROLL)]
     starting = [rule for rule in rules if system.action(rule).starts]
@@ -46,7 +43,9 @@ def choose_act(visit: Acting) -> Response:
         starting=starting,
         rolls=[rule for rule in rules if issubclass(rule, DiceRule) and rule not in starting],
         sums=[rule for rule in rules if not issubclass(rule, DiceRule) and rule not in starting],
-        commands=[command for command in system.commands if _allowed(visit, command)],
+        commands=[
+            command for command in system.commands if _role(visit, command) <= visit.actor.role
+        ],
     )
 
 
@@ -67,11 +66,10 @@ class Act:
     def rolls(self) -> bool:
         return issubclass(self.kind, DiceRule)
 
-    def given(self) -> Raw:
-        return {"by": self.form.text("by") or None, **self.form.raw(self.inputs)}
-
-    def logged(self) -> Raw:
-        return {**self.given(), "note": self.form.text("note"), "secret": self.form.on("secret")}
+    def fields(self) -> Raw:
+        """The fields of the command that this form runs."""
+        own = {"note": self.form.text("note"), "secret": self.form.on("secret")}
+        return own | {"by": self.form.text("by") or None, "inputs": self.form.raw(self.inputs)}
 
 
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
@@ -148,7 +146,7 @@ def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]
 
 def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
     """What would come of the form as it stands, or else what it still lacks."""
-    given = act.given() | ({"by": visit.character} if visit.character else {})
+    given = {"by": visit.character or act.form.text("by") or None, **act.form.raw(act.inputs)}
     try:
         if issubclass(act.kind, Rule):
             rule = visit.view.rule(act.kind.command, **given)
@@ -156,7 +154,7 @@ def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
                 shown_odds, rule, act.form.number("within"), public=not visit.is_game_master
             ), []
         if issubclass(act.kind, Command) and not act.kind.writes:
-            return list(blocks(visit.view.ask(act.kind.command, **given))), []
+            return list(blocks(visit.view.command(act.kind.command, **given))), []
     except GearwrightError as error:
         form = replace(act.form, error=error)
         return [], [text for field in (None, *form.fields) for text in form.problems(field)]
@@ -183,40 +181,42 @@ def _done(visit: Visit, act: Act, entry: Entry | None) -> Response:
 
 
 @campaign_router.get("/act/rule/{name}")
-def rule_form(visit: Acting, name: str) -> Response:
+def rule_form(visit: Visiting, name: str) -> Response:
     rule = rule_named(visit.view.system, name)
     return _page(visit, _act(visit, rule, visit.request.query_params))
 
 
 @campaign_router.post("/act/rule/{name}")
-def play_rule(visit: Acting, name: str, posted: Posted) -> Response:
+def play_rule(visit: Visiting, name: str, posted: Posted) -> Response:
     act = _act(visit, rule_named(visit.view.system, name), posted)
 
-    def played() -> Entry:
-        if ":start" in posted:
-            called = act.form.text("start") or act.form.text("item")
-            if not called:
-                raise BadInput("Give the project a name.", "start")
-            return visit.actor.start(name, called, **act.logged())
-        return visit.actor.roll(name, **act.logged(), **act.attempt.dice(posted))
+    def command() -> Play | Start:
+        if ":start" not in posted:
+            return Play(rule=name, **act.fields(), **act.attempt.dice(posted))
+        if called := act.form.text("start") or act.form.text("item"):
+            return Start(rule=name, name=called, **act.fields())
+        raise BadInput("Give the project a name.", "start")
 
-    return _done(visit, act, act.attempt.make(visit, posted, played))
+    return _done(visit, act, act.attempt.make(visit, posted, command))
+
+
+def _role(visit: Visit, command: type[Command]) -> Role:
+    return RunSystemCommand.of(name=command.command).access(visit.view.system)[0]
 
 
 def _command(visit: Visit, name: str) -> type[Command]:
     command = visit.view.system.command(name)
-    if not _allowed(visit, command):
-        raise Forbidden("Only the game master may do that.")
+    visit.actor.require(_role(visit, command))
     return command
 
 
 @campaign_router.get("/act/command/{name}")
-def command_form(visit: Acting, name: str) -> Response:
+def command_form(visit: Visiting, name: str) -> Response:
     return _page(visit, _act(visit, _command(visit, name), visit.request.query_params))
 
 
 @campaign_router.post("/act/command/{name}")
-def run_command(visit: Acting, name: str, posted: Posted) -> Response:
+def run_command(visit: Visiting, name: str, posted: Posted) -> Response:
     act = _act(visit, _command(visit, name), posted)
-    entry = act.attempt.make(visit, posted, lambda: visit.actor.command(name, **act.logged()))
+    entry = act.attempt.make(visit, posted, lambda: RunSystemCommand(name=name, **act.fields()))
     return _done(visit, act, entry)

@@ -5,16 +5,16 @@ from contextlib import suppress
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card
+from gearwright.commands.things import Set
 from gearwright.core.errors import GearwrightError
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.record import CHARACTER
 from gearwright.systems.ironkingdoms.defense import Armored, Defense, Protected, attacks
 from gearwright.systems.ironkingdoms.wardrobe import Armor
 from gearwright.web import calculator_form
-from gearwright.web.access import Keeping
+from gearwright.web.access import Visiting
 from gearwright.web.builder_context import SAVING, BuilderContext, routers
 from gearwright.web.forms import Form, Posted
-from gearwright.web.roll_forms import check_fresh
 
 _INPUTS = tuple(field for field in fields_of(Defense) if field.name != "against")
 # Whose sheet the form was filled in from, and which version of it.
@@ -56,19 +56,15 @@ router, campaign_router = routers("armour", _draw)
 
 
 @campaign_router.post("/builders/armour")
-def save(visit: Keeping, posted: Posted) -> Response:
+def save(visit: Visiting, posted: Posted) -> Response:
     builder = BuilderContext("armour", visit.request, visit)
     form, saving = builder.form(*_INPUTS, *_SHEET), Form(SAVING, name="saving")
     name = form.text("sheet")
 
-    def dress() -> None:
-        check_fresh(visit.view.show(name, kind=CHARACTER), form.text("version"))
-        gear = builder.rule(Defense, **form.raw(_INPUTS)).model_dump(include=set(_GEAR))
-        visit.keeper.set(
-            name, dict.fromkeys(_GEAR, "") | calculator_form.as_typed(gear), kind=CHARACTER
-        )
-
     with calculator_form.beside(saving):
-        visit.once(posted, dress)
+        gear = builder.rule(Defense, **form.raw(_INPUTS)).model_dump(include=set(_GEAR))
+        values = dict.fromkeys(_GEAR, "") | calculator_form.as_typed(gear)
+        version = form.text("version") or 0
+        visit.run(Set.of(name=name, kind=CHARACTER, values=values, version=version), posted)
         return visit.go("/show", kind=CHARACTER, name=name)
     return _draw(builder, saving)

@@ -1,4 +1,4 @@
-"""The board: the projects, when each will be done, and the latest rolls. Also the next turn."""
+"""The board: the projects, when each will be done, and the latest rolls."""
 
 import threading
 import time
@@ -8,13 +8,10 @@ from functools import lru_cache
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from gearwright.core.fields import InputField
 from gearwright.publish.layout import when_done
-from gearwright.web.access import Keeping, Visit, Visiting
-from gearwright.web.forms import Form, Posted
+from gearwright.web.access import Visit, Visiting
 from gearwright.web.project_forecasts import awaited
 from gearwright.web.rendering import drawn, sent
-from gearwright.web.roll_forms import NOTE, Attempt
 
 campaign_router = APIRouter()
 
@@ -22,7 +19,6 @@ _LATEST = 6
 # The board waits no longer than this for forecasts. It is drawn again when they are ready.
 _SECONDS_TO_WAIT = 0.04
 _SECONDS_IF_PENDING = 0.3
-_TURN = (InputField("name", "Such as Spring 2512. Without one it is only numbered."), NOTE)
 
 
 @dataclass
@@ -41,7 +37,7 @@ def _drawing(*audience_and_state: object) -> _Drawing:
 @campaign_router.get("")
 def board(visit: Visiting) -> Response:
     state = (visit.file, visit.file.stat().st_mtime_ns, visit.version, visit.url())
-    drawing = _drawing(visit.role, visit.character, visit.own_dice, *state)
+    drawing = _drawing(visit.actor, *state)
     with drawing.lock:
         if time.monotonic() > drawing.good_until:
             drawing.html, pending = _board(visit)
@@ -62,22 +58,3 @@ def _board(visit: Visit) -> tuple[str, bool]:
         latest=visit.view.log(last=_LATEST).events[::-1],
     )
     return html, any(answer.pending for answer in answers)
-
-
-@campaign_router.get("/turn")
-def turn_form(visit: Keeping) -> Response:
-    return _turn_page(visit, Form(_TURN))
-
-
-@campaign_router.post("/turn")
-def turn(visit: Keeping, posted: Posted) -> Response:
-    form = Form.sent(_TURN, posted)
-    if Attempt(form).make(visit, posted, lambda: visit.keeper.turn(**form.raw())):
-        return visit.go()
-    return _turn_page(visit, form)
-
-
-def _turn_page(visit: Visit, form: Form) -> Response:
-    number = max(visit.view.turns()) + 1
-    words = {"heading": f"Turn {number}", "button": "Begin the turn", "back": visit.url()}
-    return visit.page("ask.html", form.status, form=form, above="Next", **words)

@@ -6,7 +6,7 @@ from gearwright.core.fields import InputField, fields_of
 from gearwright.systems.reign.building import Build
 from gearwright.systems.reign.designing import Design, Options
 from gearwright.web import calculator_form
-from gearwright.web.access import Acting
+from gearwright.web.access import Visiting
 from gearwright.web.builder_context import BuilderContext, routers, save_design
 from gearwright.web.forms import Form, Posted
 from gearwright.web.questions import shown_odds
@@ -46,6 +46,6 @@ router, campaign_router = routers("clockwork", _draw)
 
 
 @campaign_router.post("/builders/clockwork")
-def save(visit: Acting, posted: Posted) -> Response:
+def save(visit: Visiting, posted: Posted) -> Response:
     builder = BuilderContext("clockwork", visit.request, visit)
     return save_design(builder, visit, posted, Design.command, builder.form(*_OPTIONS).raw, _draw)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
+from gearwright.commands.rolls import Start, Work
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.record import CHARACTER, PROJECT
@@ -16,11 +17,10 @@ from gearwright.systems.ironkingdoms.duel import Duel
 from gearwright.systems.ironkingdoms.gunfire import SIDES
 from gearwright.systems.ironkingdoms.project import DuelAction, NextStep
 from gearwright.web import calculator_form
-from gearwright.web.access import Acting, Visit
+from gearwright.web.access import Visit, Visiting
 from gearwright.web.builder_context import SAVING, BuilderContext, routers
 from gearwright.web.forms import Form, Posted, whole_number
 from gearwright.web.questions import Shown, shown_odds
-from gearwright.web.roll_forms import check_fresh
 from gearwright.web.worker_pool import in_worker
 
 MOST_STEPS = 200
@@ -131,30 +131,26 @@ router, campaign_router = routers("duel", _draw)
 
 
 @campaign_router.post("/builders/duel")
-def start(visit: Acting, posted: Posted) -> Response:
+def start(visit: Visiting, posted: Posted) -> Response:
     builder = BuilderContext("duel", visit.request, visit)
     form, saving = builder.form(_BY, *_CHALLENGE), Form.sent(SAVING, posted, name="saving")
     by, inputs = visit.character or form.text("by") or None, form.raw(_CHALLENGE)
     name = saving.text("save") or f"{by} against {form.text('opponent')}"
     with calculator_form.beside(saving):
         secret = saving.on("secret")
-        visit.once(posted, lambda: visit.actor.start("duel", name, by=by, secret=secret, **inputs))
+        visit.run(Start(rule="duel", name=name, by=by, secret=secret, inputs=inputs), posted)
         return visit.go("/builders/duel", name=name)
     return _challenge(builder, visit, saving)
 
 
 @campaign_router.post("/builders/duel/step")
-def next_step(visit: Acting, posted: Posted, name: str) -> Response:
+def next_step(visit: Visiting, posted: Posted, name: str) -> Response:
     builder, form = (
         BuilderContext("duel", visit.request, visit),
         Form.sent(_STEP, posted, name="step"),
     )
 
-    def work() -> None:
-        check_fresh(visit.view.show(name, kind=PROJECT), posted.get("version"))
-        visit.actor.work(name, **form.raw())
-
     with calculator_form.beside(form):
-        visit.once(posted, work)
+        visit.run(Work.of(form.raw(), project=name, version=posted.get("version")), posted)
         return visit.go("/builders/duel", name=name)
     return _under_way(builder, visit, form)

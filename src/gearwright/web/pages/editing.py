@@ -1,7 +1,7 @@
-"""The game master's hand on a thing: add, edit, word, rename, hand over, reveal and retire."""
+"""The screens on which the game master adds a thing, edits it and manages it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fastapi import APIRouter
@@ -9,16 +9,18 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData
 from starlette.responses import Response
 
-from gearwright.campaign.reports import Card, Entry
+from gearwright.campaign.reports import Card
+from gearwright.campaign.saved import SavedAction
+from gearwright.commands.things import Add, Set
 from gearwright.core.errors import BadInput
-from gearwright.core.fields import InputField
+from gearwright.core.fields import InputField, distinct
 from gearwright.core.names import key, pick
 from gearwright.core.record import as_typed
-from gearwright.web.access import Keeping, Visit
-from gearwright.web.forms import Form, Posted, distinct, typed
-from gearwright.web.roll_forms import NOTE, SECRET, Attempt, character_field, check_fresh
+from gearwright.web.access import Visit, Visiting, open_to
+from gearwright.web.forms import Form, Posted, typed
+from gearwright.web.roll_forms import SECRET, Attempt, character_field
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(Set.role)])
 
 _NAME = InputField("name", required=True)
 _TEXTS = TypeAdapter(dict[str, str])
@@ -39,21 +41,21 @@ def _add_page(visit: Visit, kind: str, form: Form) -> Response:
 
 
 @campaign_router.get("/add/{kind}")
-def add_form(visit: Keeping, kind: str) -> Response:
+def add_form(visit: Visiting, kind: str) -> Response:
     kind = pick(kind, visit.view.system.addable, "kind")
     return _add_page(visit, kind, _new_form(visit, kind, FormData())[0])
 
 
 @campaign_router.post("/add/{kind}")
-def add(visit: Keeping, kind: str, posted: Posted) -> Response:
+def add(visit: Visiting, kind: str, posted: Posted) -> Response:
     kind = pick(kind, visit.view.system.addable, "kind")
     form, own = _new_form(visit, kind, posted)
     usual = _switches(own)
     stats = {n: text for n, text in typed(own, posted).items() if text not in ("", usual.get(n))}
 
-    def added() -> Entry:
+    def added() -> Add:
         owner, secret = form.text("owner") or None, form.on("secret")
-        return visit.keeper.add(kind, form.text("name"), stats, owner=owner, secret=secret)
+        return Add(kind=kind, name=form.text("name"), stats=stats, owner=owner, secret=secret)
 
     if entry := Attempt(form).make(visit, posted, added):
         return visit.go("/show", kind=kind, name=entry.subject)
@@ -80,20 +82,21 @@ def editing(visit: Visit, card: Card, fields: Sequence[InputField]) -> Editing:
 def _fields(visit: Visit, card: Card, *, words: bool) -> tuple[InputField, ...]:
     if words:
         return card.wordings
-    own = visit.keeper.fields_to_edit(card.name, kind=card.kind)
+    record = visit.view.thing(card.name, card.kind).record
+    own = () if isinstance(record, SavedAction) else record.fields(visit.view.world.draft())
     covered = typed(own, FormData(card.entries))
     return (*own, *(InputField(name) for name in card.entries if name not in covered))
 
 
 @campaign_router.get("/edit")
-def edit_form(visit: Keeping, kind: str, name: str, words: bool = False) -> Response:
+def edit_form(visit: Visiting, kind: str, name: str, words: bool = False) -> Response:
     card = visit.view.show(name, kind=kind)
     edit = editing(visit, card, _fields(visit, card, words=words))
     return visit.page("edit.html", card=card, edit=edit, words=words)
 
 
 @campaign_router.post("/edit")
-def edit(visit: Keeping, kind: str, name: str, posted: Posted, words: bool = False) -> Response:
+def edit(visit: Visiting, kind: str, name: str, posted: Posted, words: bool = False) -> Response:
     card = visit.view.show(name, kind=kind)
     fields = _fields(visit, card, words=words)
     changes = _changes(Form.sent(fields, posted, view=visit.view), posted)
@@ -101,9 +104,8 @@ def edit(visit: Keeping, kind: str, name: str, posted: Posted, words: bool = Fal
     now = editing(visit, card, fields)
     now.form.values = {**now.form.values, **changes}
 
-    def changed() -> Entry:
-        check_fresh(visit.view.show(name, kind=kind), posted.get(":version", ""))
-        return visit.keeper.set(name, changes, kind=kind)
+    def changed() -> Set:
+        return Set.of(name=name, kind=kind, values=changes, version=posted.get(":version") or 0)
 
     if not changes or Attempt(now.form).make(visit, posted, changed):
         return visit.go("/show", kind=kind, name=card.name)
@@ -124,56 +126,9 @@ def _changes(form: Form, posted: FormData) -> dict[str, str]:
     }
 
 
-def _manage_form(visit: Visit, card: Card, posted: FormData) -> Form:
-    to = () if card.kind == "character" else character_field(visit, "to", "Its new owner.")
-    form = Form.sent((InputField("name"), *to, NOTE), posted)
-    form.values = {"name": card.name, **form.values}
-    return form
-
-
 @campaign_router.get("/manage")
-def manage_form(visit: Keeping, kind: str, name: str) -> Response:
+def manage(visit: Visiting, kind: str, name: str) -> Response:
     card = visit.view.show(name, kind=kind)
-    return visit.page("manage.html", card=card, form=_manage_form(visit, card, FormData()))
-
-
-@campaign_router.post("/manage")
-def manage(visit: Keeping, kind: str, name: str, posted: Posted) -> Response:
-    keeper, to_do = visit.keeper, str(posted.get(":do"))
-    new_name, to, note = (str(posted.get(field, "")) for field in ("name", "to", "note"))
-    deeds: dict[str, Callable[[], Entry]] = {
-        "rename": lambda: keeper.rename(name, new_name, kind=kind, note=note),
-        "hand": lambda: keeper.hand(name, to, kind=kind, note=note),
-        "reveal": lambda: keeper.reveal(name, kind=kind, note=note),
-        "roll": lambda: keeper.roll_action(name),
-        "retire": lambda: keeper.retire(name, kind=kind, note=note),
-        "restore": lambda: keeper.restore(name, kind=kind, note=note),
-    }
-    attempt = Attempt(Form(()))
-    if entry := attempt.make(visit, posted, deeds[pick(to_do, deeds, "deed")]):
-        if to_do == "roll" and entry.event:
-            return visit.go(f"/log/{entry.event}")
-        return visit.go("/show", kind=kind, name=new_name if to_do == "rename" else name)
-    card = visit.view.show(name, kind=kind)
-    form = _manage_form(visit, card, posted)
-    form.error = attempt.form.error
-    return visit.page("manage.html", form.status, card=card, form=form)
-
-
-@campaign_router.get("/rename")
-def rename_form(visit: Keeping) -> Response:
-    return _rename_page(visit, Form([_NAME], {"name": visit.view.name}))
-
-
-@campaign_router.post("/rename")
-def rename(visit: Keeping, posted: Posted) -> Response:
-    form = Form.sent([_NAME], posted)
-    keeper, name = visit.keeper, form.text("name")
-    if Attempt(form).make(visit, posted, lambda: keeper.rename("", name, kind="campaign")):
-        return visit.go()
-    return _rename_page(visit, form)
-
-
-def _rename_page(visit: Visit, form: Form) -> Response:
-    words = {"heading": "Rename the campaign", "button": "Rename", "back": visit.url()}
-    return visit.page("ask.html", form.status, form=form, above=visit.view.name, **words)
+    to = () if card.kind == "character" else character_field(visit, "to", "Its new owner.")
+    form = Form((InputField("new_name"), *to), {"new_name": card.name})
+    return visit.page("manage.html", card=card, form=form)

@@ -12,6 +12,7 @@ from fastapi import APIRouter
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import Response
 
+from gearwright.commands.files import ImportTable
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField
 from gearwright.core.names import pick
@@ -20,10 +21,10 @@ from gearwright.publish import tabular
 from gearwright.spreadsheets.cells import MOST_BYTES
 from gearwright.spreadsheets.tables import Imported
 from gearwright.web import calculator_form
-from gearwright.web.access import Keeping, Visit
+from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(ImportTable.role)])
 
 _CSV = "text/csv"
 # A form's parser takes no field of more than a megabyte.
@@ -58,7 +59,7 @@ def _page(
 
 
 @campaign_router.get("/files")
-def files(visit: Keeping) -> Response:
+def files(visit: Visiting) -> Response:
     return _page(visit, Form(_OPTIONS, name="table"))
 
 
@@ -70,61 +71,49 @@ def _kept(posted: FormData) -> bytes:
 
 
 @campaign_router.post("/files")
-def upload(visit: Keeping, posted: Posted) -> Response:
+def upload(visit: Visiting, posted: Posted) -> Response:
     form, chosen = Form.sent(_OPTIONS, posted, name="table"), posted.get("upload")
-    content, reports = b"", list[Imported]()
-
-    def read(*, preview: bool) -> None:
-        report = visit.keeper.import_table(
-            form.text("kind"),
-            content,
-            preview=preview,
-            update=form.on("update"),
-            secret=form.on("secret"),
-            skip=form.raw().get("skip", ()),
-            sheet=form.text("sheet") or None,
-        )
-        reports.append(report)
-
+    content, report = b"", None
     with calculator_form.beside(form):
+        fresh = isinstance(chosen, UploadFile) and chosen.filename
         if isinstance(chosen, UploadFile) and chosen.filename:
             content = chosen.file.read(MOST_BYTES + 1)
             form.values = {**form.values, "filename": chosen.filename}
         elif not (content := _kept(posted)):
             raise BadInput("Choose a CSV or xlsx file first.")
-        elif posted.get("import") == _agreed(form):
-            visit.once(posted, lambda: read(preview=False))
-            done = Form(_OPTIONS, name="table")
-            return _page(visit, done, report=reports[0]) if reports else visit.go("/things")
-        read(preview=True)
-    return _page(visit, form, content, next(iter(reports), None))
+        fields = {"kind": "", **form.raw(_OPTIONS[:-1]), "file": content}
+        if not fresh and posted.get("import") == _agreed(form):
+            done, empty = visit.run(ImportTable(**fields), posted), Form(_OPTIONS, name="table")
+            return _page(visit, empty, report=done) if done else visit.go("/things")
+        report = visit.view.run(ImportTable(**fields, preview=True))
+    return _page(visit, form, content, report)
 
 
 @campaign_router.get("/tables/{kind}.csv")
-def table(visit: Keeping, kind: str, as_player: bool = False) -> Response:
+def table(visit: Visiting, kind: str, as_player: bool = False) -> Response:
     """The characters, or the things of another kind, as a CSV file."""
     kind = pick(kind, visit.view.system.addable, "kind", "kind")
-    content = visit.keeper.export_table(kind, as_player=as_player)
+    content = visit.view.export_table(kind, as_player=as_player)
     return calculator_form.download(content, f"{visit.slug}-{kind}.csv", _CSV)
 
 
 @campaign_router.get("/log.csv")
-def log(visit: Keeping, as_player: bool = False) -> Response:
+def log(visit: Visiting, as_player: bool = False) -> Response:
     """The whole log as a CSV file."""
-    text = tabular.as_csv((visit.players if as_player else visit.view).log())
+    text = tabular.as_csv((visit.view.players if as_player else visit.view).log())
     # Without the mark, Excel takes the file for a Windows code page.
     return calculator_form.download(text.encode("utf-8-sig"), f"{visit.slug}-log.csv", _CSV)
 
 
 @campaign_router.get("/pages.zip")
-def published(visit: Keeping) -> Response:
+def published(visit: Visiting) -> Response:
     """The players' view as static pages, in a zip file."""
     packed = io.BytesIO()
     with (
         TemporaryDirectory() as folder,
         zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as zipped,
     ):
-        for path in sorted(visit.keeper.publish(Path(folder, "pages")).parent.glob("[!.]*")):
+        for path in sorted(visit.view.publish(Path(folder, "pages")).parent.glob("[!.]*")):
             # A plain ZipInfo has no time of day, which would be no business of players.
             zipped.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_DEFLATED)
     return calculator_form.download(packed.getvalue(), f"{visit.slug}-pages.zip", "application/zip")

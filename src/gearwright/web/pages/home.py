@@ -1,7 +1,6 @@
 """The way in: following a link, and the list of campaigns with new, import and export."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,6 @@ from fastapi import APIRouter, Request
 from starlette.datastructures import UploadFile
 from starlette.responses import RedirectResponse, Response
 
-from gearwright.campaign.view import PlayerView
 from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField
@@ -142,10 +140,8 @@ def upload(request: Request, site: AsGameMaster, posted: Posted) -> Response:
 
 def exported(visit: Visiting) -> Response:
     """The whole campaign for the game master, and the players' view of it for anyone else."""
-    view = visit.view
-    text = json.dumps(view.export()) if isinstance(view, PlayerView) else visit.keeper.export()
     saved = {"content-disposition": f'attachment; filename="{visit.slug}.json"'}
-    return Response(text, headers=saved, media_type="application/json")
+    return Response(visit.view.export(), headers=saved, media_type="application/json")
 
 
 campaign_router.get("/export")(exported)

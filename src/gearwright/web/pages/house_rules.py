@@ -6,8 +6,9 @@ from fastapi import APIRouter
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import Response
 
+from gearwright.commands.settings import UseHouseRules
 from gearwright.core import limits
-from gearwright.core.errors import BadInput
+from gearwright.core.errors import BadInput, Stale
 from gearwright.core.fields import InputField
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.text import decoded
@@ -15,12 +16,11 @@ from gearwright.lab.handout import Handout, handout
 from gearwright.lab.starter import starter
 from gearwright.systems import load
 from gearwright.web import calculator_form
-from gearwright.web.access import Keeping, Visit
+from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted
-from gearwright.web.refusals import Stale
 
 router = APIRouter()
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(UseHouseRules.role)])
 
 _FILE = (InputField(calculator_form.HOUSE_RULES),)
 _TOML = "application/toml"
@@ -35,7 +35,7 @@ def starter_file(system: str) -> Response:
 
 
 @campaign_router.get("/house-rules.toml")
-def own_file(visit: Keeping) -> Response:
+def own_file(visit: Visiting) -> Response:
     return calculator_form.download(_text(visit).encode(), f"{visit.slug}.toml", _TOML)
 
 
@@ -64,7 +64,7 @@ def _page(
 
 
 @campaign_router.get("/house-rules")
-def settings(visit: Keeping) -> Response:
+def settings(visit: Visiting) -> Response:
     return _page(visit)
 
 
@@ -78,14 +78,14 @@ def _adopt(visit: Visit, posted: FormData, house: HouseRules | None) -> Response
         game = visit.view.system.game
         if starter(game, game.rulebook(house_rules=house)) == _text(visit):
             raise BadInput("That changes nothing: those rules are in force already.")
-        visit.keeper.use_house_rules(house)
+        visit.view.use_house_rules(house)
 
-    visit.once(posted, use)
+    visit.view.once(visit.request_id(posted), use)
     return visit.go("/house-rules", saved="yes")
 
 
 @campaign_router.post("/house-rules/rulings")
-def choose(visit: Keeping, posted: Posted) -> Response:
+def choose(visit: Visiting, posted: Posted) -> Response:
     form = Form.sent(calculator_form.ruling_fields(visit.view.system.game), posted, name="rulings")
     tables = (visit.view.rulebook.house_rules or HouseRules()).tables
     with calculator_form.beside(form):
@@ -95,7 +95,7 @@ def choose(visit: Keeping, posted: Posted) -> Response:
 
 
 @campaign_router.post("/house-rules/file")
-def use_file(visit: Keeping, posted: Posted) -> Response:
+def use_file(visit: Visiting, posted: Posted) -> Response:
     form, game = Form.sent(_FILE, posted, name="file"), visit.view.system.game
     upload = posted.get("upload")
     with calculator_form.beside(form):

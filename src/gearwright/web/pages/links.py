@@ -8,14 +8,15 @@ from fastapi import APIRouter
 from markupsafe import Markup
 from starlette.responses import Response
 
+from gearwright.commands.actor import Role
 from gearwright.core.errors import NotFound
 from gearwright.core.names import pick
-from gearwright.web.access import Keeping, Visit
+from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Posted
 from gearwright.web.links import Link
 from gearwright.web.pages.home import remembered
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(Role.GAME_MASTER)])
 
 
 @dataclass(frozen=True)
@@ -40,24 +41,24 @@ def place_of(visit: Visit, link: Link, name: str | None = None) -> Place:
 
 def places(visit: Visit) -> Iterator[Place]:
     """Each character that players know, and then the links of those who have left play."""
-    links = visit.site.links.of(visit.keeper)
-    for name in visit.players.names("character"):
-        character = visit.keeper.seat(name).character_id
+    links = visit.site.links.of(visit.view)
+    for name in visit.view.players.names("character"):
+        character = visit.view.thing(name, "character").id
         link = links.pop(character, None)
         yield place_of(visit, link, name) if link else Place(character, name)
     yield from (place_of(visit, link) for link in links.values() if link.character)
 
 
 @campaign_router.get("/links")
-def links_page(visit: Keeping) -> Response:
-    table = place_of(visit, visit.site.links.for_players(visit.keeper))
+def links_page(visit: Visiting) -> Response:
+    table = place_of(visit, visit.site.links.for_players(visit.view))
     own = visit.site.address(visit.site.links.master, visit.request.url.port)
     return visit.page("links.html", table=table, places=list(places(visit)), own=own)
 
 
 @campaign_router.post("/links")
-def change_links(visit: Keeping, posted: Posted) -> Response:
-    links, campaign = visit.site.links, visit.keeper
+def change_links(visit: Visiting, posted: Posted) -> Response:
+    links, campaign = visit.site.links, visit.view
     deeds = ("renew-master", "renew-players", "issue", "revoke", "allow-dice", "forbid-dice")
     deed, response = pick(str(posted.get(":do")), deeds, "deed"), visit.go("/links")
     if deed == "renew-master":

@@ -1,6 +1,6 @@
 """The log, and one event of it: its dice, its choices, and undo, amend and reveal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -8,13 +8,12 @@ from fastapi import APIRouter, Query
 from starlette.datastructures import FormData, ImmutableMultiDict
 from starlette.responses import Response
 
-from gearwright.campaign.reports import Entry
-from gearwright.campaign.seat import Seat
+from gearwright.campaign.preparing import action_fields, rule_named
+from gearwright.commands.corrections import Amend, Choose
 from gearwright.core.errors import BadInput, NotFound
-from gearwright.core.fields import InputField
-from gearwright.core.names import pick
-from gearwright.web.access import Acting, Keeping, Visit, Visiting
-from gearwright.web.forms import Form, Posted, distinct, optional, whole_number
+from gearwright.core.fields import InputField, fields_of
+from gearwright.web.access import Visit, Visiting
+from gearwright.web.forms import Form, Posted, optional, whole_number
 from gearwright.web.roll_forms import NOTE, Attempt, dice_fields
 
 campaign_router = APIRouter()
@@ -56,36 +55,25 @@ def show_event(visit: Visiting, event: int) -> Response:
     return _event_page(visit, event, Form((), name="event"))
 
 
-def chosen(visit: Visit, event: int, choices: Sequence[int]) -> Entry:
-    """Choose differently. The dice stay as they fell, so a choice is never a second roll."""
-    if isinstance(visit.actor, Seat):
-        return visit.actor.choose(event, choices)
-    return visit.keeper.amend(event, choices=choices)
-
-
 @campaign_router.post("/log/{event}")
-def correct(visit: Acting, event: int, posted: Posted) -> Response:
-    def choose() -> Entry:
-        picks = [whole_number(word, "choices") for word in str(posted[":choices"]).split()]
-        if not picks:
-            raise BadInput("Choose one of the options.")
-        return chosen(visit, event, [one or 0 for one in picks])
-
-    deeds: dict[str, Callable[[], Entry]] = {
-        "undo": lambda: visit.keeper.undo(event),
-        "reveal": lambda: visit.keeper.reveal(event=event),
-    }
-    deed = choose if ":choices" in posted else deeds[pick(str(posted.get(":do")), deeds, "deed")]
-    form = Form((), name="event")
-    if entry := Attempt(form).make(visit, posted, deed):
-        return visit.go(f"/log/{entry.event if deed is choose else event}")
+def choose(visit: Visiting, event: int, posted: Posted) -> Response:
+    form, choices = Form((), name="event"), str(posted.get(":choices", "")).split()
+    if entry := Attempt(form).make(visit, posted, lambda: Choose.of(event=event, choices=choices)):
+        return visit.go(f"/log/{entry.event}")
     return _event_page(visit, event, form)
 
 
 def _amending(
     visit: Visit, event: int, data: ImmutableMultiDict[str, Any]
 ) -> tuple[Attempt, tuple[InputField, ...]]:
-    inputs = (*optional(distinct(visit.keeper.fields_to_amend(event))), NOTE)
+    visit.actor.require(Amend.role)
+    system, rolled = visit.view.system, visit.view.event(event).rolled
+    if rolled is None:
+        raise BadInput(f"Event {event} is not a roll. Undo it, or override the value.", "event")
+    own = action_fields(system, rule_named(system, rolled.rule))
+    if rolled.project and system.project_turn:
+        own = fields_of(system.project_turn)
+    inputs = (*optional(own), NOTE)
     form = Form.sent((*inputs, *dice_fields(visit)), data, view=visit.view, name="amend")
     return Attempt(form), inputs
 
@@ -98,16 +86,16 @@ def _amend_page(
 
 
 @campaign_router.get("/log/{event}/amend")
-def amend_form(visit: Keeping, event: int) -> Response:
+def amend_form(visit: Visiting, event: int) -> Response:
     return _amend_page(visit, event, *_amending(visit, event, FormData()))
 
 
 @campaign_router.post("/log/{event}/amend")
-def amend(visit: Keeping, event: int, posted: Posted) -> Response:
+def amend(visit: Visiting, event: int, posted: Posted) -> Response:
     attempt, inputs = _amending(visit, event, posted)
 
-    def amended() -> Entry:
-        return visit.keeper.amend(event, **attempt.form.raw(inputs), **attempt.dice(posted))
+    def amended() -> Amend:
+        return Amend.of(attempt.form.raw(inputs), event=event, **attempt.dice(posted))
 
     if entry := attempt.make(visit, posted, amended):
         return visit.go(f"/log/{entry.event}")

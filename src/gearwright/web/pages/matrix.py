@@ -13,7 +13,7 @@ from gearwright.core.names import match
 from gearwright.systems.ironkingdoms.character import MOST_ENTRIES, numbered
 from gearwright.systems.ironkingdoms.matrices import Matrix
 from gearwright.web import calculator_form
-from gearwright.web.access import Acting
+from gearwright.web.access import Visiting
 from gearwright.web.builder_context import BuilderContext, routers, save_design
 from gearwright.web.forms import Form, Posted, whole_number
 
@@ -64,7 +64,7 @@ router, campaign_router = routers("matrix", _draw)
 
 
 @campaign_router.post("/builders/matrix")
-def save(visit: Acting, posted: Posted) -> Response:
+def save(visit: Visiting, posted: Posted) -> Response:
     builder = BuilderContext("matrix", visit.request, visit)
     return save_design(
         builder, visit, posted, Matrix.command, lambda: _inputs(builder, _form(builder)), _draw

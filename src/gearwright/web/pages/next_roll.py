@@ -6,19 +6,18 @@ from fastapi import APIRouter
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import Response
 
-from gearwright.campaign.reports import Entry
-from gearwright.core.fields import InputField, fields_of
-from gearwright.web.access import Acting, Visit
+from gearwright.commands.rolls import Work
+from gearwright.core.fields import InputField
+from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted
-from gearwright.web.roll_forms import NOTE, Attempt, character_field, check_fresh, dice_fields
+from gearwright.web.roll_forms import NOTE, Attempt, character_field, dice_fields
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(Work.role)])
 
 
 def _options(visit: Visit) -> tuple[InputField, ...]:
-    project_turn = visit.view.system.project_turn
     by = character_field(visit, "by", "Who does the work this once, if not its owner.")
-    return (*(fields_of(project_turn) if project_turn else ()), *by, NOTE)
+    return (*Work.possible_inputs(visit.view.system, None), *by, NOTE)
 
 
 def _attempt(visit: Visit, data: ImmutableMultiDict[str, Any]) -> Attempt:
@@ -33,18 +32,18 @@ def _page(visit: Visit, name: str, attempt: Attempt) -> Response:
 
 
 @campaign_router.get("/work")
-def work_form(visit: Acting, name: str) -> Response:
+def work_form(visit: Visiting, name: str) -> Response:
     return _page(visit, name, _attempt(visit, visit.request.query_params))
 
 
 @campaign_router.post("/work")
-def work(visit: Acting, name: str, posted: Posted) -> Response:
+def work(visit: Visiting, name: str, posted: Posted) -> Response:
     attempt = _attempt(visit, posted)
 
-    def worked() -> Entry:
-        # Two people who tap at once mean one roll.
-        check_fresh(visit.view.show(name, kind="project"), posted.get(":version"))
-        return visit.actor.work(name, **attempt.form.raw(_options(visit)), **attempt.dice(posted))
+    def worked() -> Work:
+        # With the version, two people who tap at once make one roll.
+        fields = attempt.dice(posted) | {"project": name, "version": posted.get(":version")}
+        return Work.of(attempt.form.raw(_options(visit)), **fields)
 
     if entry := attempt.make(visit, posted, worked):
         return visit.go(f"/log/{entry.event}")

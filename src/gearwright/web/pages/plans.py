@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from starlette.datastructures import FormData
 from starlette.responses import Response
 
+from gearwright.commands.plans import Resolve
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField
 from gearwright.core.record import CHARACTER
@@ -15,10 +16,10 @@ from gearwright.engine.roll import Roll
 from gearwright.votes.matching import Pick
 from gearwright.votes.plans import Plan
 from gearwright.web import calculator_form
-from gearwright.web.access import Keeping, Visit
+from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, whole_number
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(Resolve.role)])
 
 # Every line has menus of its own.
 MOST_LINES = 300
@@ -88,7 +89,7 @@ def _page(
 
 def _read(visit: Visit, pasted: Form) -> Plan:
     with calculator_form.blamed(_TEXT.name):
-        plan = visit.keeper.plan(pasted.text(_TEXT.name))
+        plan = visit.view.plan(pasted.text(_TEXT.name))
         if not plan.lines:
             raise BadInput("Paste the plan first.")
         if len(plan.lines) > MOST_LINES:
@@ -103,12 +104,12 @@ def _pasted(posted: FormData) -> Form:
 
 
 @campaign_router.get("/plan")
-def paste(visit: Keeping) -> Response:
+def paste(visit: Visiting) -> Response:
     return _page(visit, Form((_TEXT,), name="pasted"))
 
 
 @campaign_router.post("/plan")
-def match(visit: Keeping, posted: Posted) -> Response:
+def match(visit: Visiting, posted: Posted) -> Response:
     pasted = _pasted(posted)
     with calculator_form.beside(pasted):
         plan = _read(visit, pasted)
@@ -117,17 +118,12 @@ def match(visit: Keeping, posted: Posted) -> Response:
 
 
 @campaign_router.post("/plan/roll")
-def roll(visit: Keeping, posted: Posted) -> Response:
-    pasted, keeper = _pasted(posted), visit.keeper
+def roll(visit: Visiting, posted: Posted) -> Response:
+    pasted = _pasted(posted)
     plan = _read(visit, pasted)
-    form, spare = Form.sent(tuple(_fields(plan)), posted, name="matches"), list[str]()
-
-    def resolve() -> None:
-        agreed = keeper.plan(pasted.text(_TEXT.name), _corrections(plan, form))
-        dice, seed = form.text("dice") or None, whole_number(form.text("seed"), "seed")
-        spare.extend(keeper.resolve(agreed, dice=dice, seed=seed).spare)
-
+    form = Form.sent(tuple(_fields(plan)), posted, name="matches")
     with calculator_form.beside(form):
-        entries = visit.once(posted, resolve)
-        return visit.page("tools/resolved.html", entries=entries, spare=spare)
+        text, corrections = pasted.text(_TEXT.name), _corrections(plan, form)
+        done = visit.run(Resolve(plan=text, corrections=corrections, **form.raw(_DICE)), posted)
+        return visit.page("tools/resolved.html", entries=done.events, spare=done.spare)
     return _page(visit, pasted, plan, form)

@@ -9,7 +9,6 @@ from gearwright.campaign.reports import Card, Entry
 from gearwright.core.errors import NotAllowed
 from gearwright.core.names import pick
 from gearwright.publish import formats, layout
-from gearwright.publish.gathering import turn_post
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.worker_pool import in_worker
 
@@ -28,8 +27,8 @@ def _page(visit: Visit, report: object, format: str, **context: Any) -> Response
 
 @campaign_router.get("/post")
 def post(visit: Visiting, turn: str = "", format: str = "bbcode") -> Response:
-    found = turn_post(visit.players, turn or None)
-    turns = {n: layout.turn_title(n, name) for n, name in visit.players.turns().items()}
+    found = visit.view.post(turn=turn or None)
+    turns = {n: layout.turn_title(n, name) for n, name in visit.view.players.turns().items()}
     return _page(visit, found, format, title=found.title, turns=turns, turn=found.turn, kept={})
 
 
@@ -54,5 +53,5 @@ def public(visit: Visit, event: int | None, name: str, kind: str) -> Entry | Car
         if known := entry.for_players if visit.is_game_master else entry:
             return known
     elif not (card := visit.view.show(name, kind=kind or None)).secret:
-        return visit.players.show(card.name, kind=card.kind)
+        return visit.view.players.show(card.name, kind=card.kind)
     raise NotAllowed("That is a secret, so there is nothing to post. Reveal it first.")

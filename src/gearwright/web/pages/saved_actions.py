@@ -4,23 +4,23 @@ from fastapi import APIRouter
 from starlette.datastructures import FormData
 from starlette.responses import Response
 
-from gearwright.campaign.preparing import rule_named
-from gearwright.campaign.saved import action_fields
+from gearwright.campaign.preparing import action_fields, rule_named
+from gearwright.commands.plans import SaveAction
 from gearwright.core.errors import BadInput
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.rule import Rule
 from gearwright.web import calculator_form
-from gearwright.web.access import Keeping, Visit
+from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.builder_context import SAVING
-from gearwright.web.forms import Form, Posted, distinct, optional
+from gearwright.web.forms import Form, Posted, optional
 
-campaign_router = APIRouter()
+campaign_router = APIRouter(dependencies=[open_to(SaveAction.role)])
 
 _OWN = (InputField("name", "The words that voters will use for it.", required=True), *SAVING[1:])
 
 
 def _form(visit: Visit, kind: type[Rule], posted: FormData) -> Form:
-    inputs = optional(action_fields(visit.view.system, kind).values())
+    inputs = optional(action_fields(visit.view.system, kind))
     return Form.sent(distinct(_OWN, inputs), posted, name="action", view=visit.view)
 
 
@@ -37,13 +37,13 @@ def _page(visit: Visit, kind: type[Rule], form: Form) -> Response:
 
 
 @campaign_router.get("/plan/actions/{rule}")
-def new_action(visit: Keeping, rule: str) -> Response:
+def new_action(visit: Visiting, rule: str) -> Response:
     kind = rule_named(visit.view.system, rule)
     return _page(visit, kind, _form(visit, kind, FormData()))
 
 
 @campaign_router.post("/plan/actions/{rule}")
-def keep_action(visit: Keeping, posted: Posted, rule: str) -> Response:
+def keep_action(visit: Visiting, posted: Posted, rule: str) -> Response:
     kind = rule_named(visit.view.system, rule)
     form = _form(visit, kind, posted)
     name, inputs = form.text("name"), form.raw(form.fields[len(_OWN) :])
@@ -51,6 +51,6 @@ def keep_action(visit: Keeping, posted: Posted, rule: str) -> Response:
     with calculator_form.beside(form):
         if not name:
             raise BadInput("Give the action a name.", "name")
-        visit.once(posted, lambda: visit.keeper.save_action(kind.command, name, **inputs))
+        visit.run(SaveAction.of(inputs, rule=kind.command, name=name), posted)
         return visit.go("/plan")
     return _page(visit, kind, form)

@@ -1,0 +1,64 @@
+"""Rolling a prepared rule, applying its effects, and logging it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic_core import to_jsonable_python
+
+from gearwright.campaign.events import Event, EventKind, Rolled
+from gearwright.campaign.preparing import Prepared
+from gearwright.campaign.recorder import Recorder
+from gearwright.core.draft import Draft
+from gearwright.core.result import Result
+from gearwright.dice.sources import DiceSource
+from gearwright.engine import Calculation, DiceRule, roll_rule
+
+
+def roll_and_log(
+    recorder: Recorder,
+    prepared: Prepared,
+    source: DiceSource,
+    choices: Sequence[int],
+    *,
+    ask: bool,
+    note: str,
+    amends: int | None = None,
+) -> Event | Result:
+    """Play a rule, apply its effects and log it. A calculation with no effects is not logged."""
+    draft, rule, project = prepared.draft, prepared.rule, prepared.project
+    if isinstance(rule, DiceRule):
+        result = roll_rule(rule, source, choices, ask=ask, turns=1 if project else None)
+    elif isinstance(rule, Calculation):
+        result = rule.result()
+        source.rewind()
+        source.finish()
+    prepared.settle(result)
+    if not isinstance(rule, DiceRule) and not (draft.changed or amends):
+        return result
+    house = draft.book.house_rules if rule.game else None
+    rolled = Rolled(
+        rule=rule.command,
+        revision=rule.revision,
+        typed=to_jsonable_python(prepared.typed, fallback=str),
+        inputs=rule.model_dump(mode="json", exclude={"rulings", "house_rules"}),
+        rulings=dict(draft.book.rulings) if rule.game else {},
+        house_rules=recorder.store.kept(house.model_dump(mode="json")) if house else None,
+        project=project.id if project else None,
+        drawn=result.drawn,
+        seed=source.seed,
+    )
+    _tell_other_rules(recorder, draft)
+    kind: EventKind = "amend" if amends else "work" if project else "roll"
+    known = replace(rule.public(result), dice_origin=result.dice_origin)
+    subject = project.name if project else None
+    return recorder.log(
+        draft, kind, result, known, subject=subject, note=note, rolled=rolled, target=amends
+    )
+
+
+def _tell_other_rules(recorder: Recorder, draft: Draft) -> None:
+    usual = recorder.world.draft().book
+    if other := [f"{n}={v}" for n, v in draft.book.rulings.items() if v != usual.rulings[n]]:
+        draft.tell(f"Played under the ruling {', '.join(other)}.")
+    if draft.book.tables is not usual.tables and draft.book.tables != usual.tables:
+        draft.tell("Played under other house rules than the campaign's.")

@@ -1,0 +1,118 @@
+"""A campaign command's flags, made from its declaration."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+import click
+
+from gearwright.cli import options
+from gearwright.cli.asking import with_answers
+from gearwright.cli.base import Command
+from gearwright.cli.options import field_options, input_options, opened, typed_inputs
+from gearwright.cli.output import emit, output_options
+from gearwright.commands import base
+from gearwright.commands.actor import Role
+from gearwright.commands.campaign import Campaign
+from gearwright.commands.shared import WithDice
+from gearwright.core.errors import GearwrightError, NotFound
+from gearwright.core.fields import fields_of
+from gearwright.core.inputs import Raw
+from gearwright.core.system import System
+
+
+class Derived(Command):
+    """`fixed` fills in fields, which then have no flag. Override `answer` to do more than print."""
+
+    def __init__(
+        self,
+        kind: type[base.Command[Any]],
+        *more: click.Parameter,
+        fixed: Mapping[str, Any] | None = None,
+        **words: Any,
+    ) -> None:
+        self.kind, self.fixed = kind, dict(fixed or {})
+        self.fields = [field for field in fields_of(kind) if field.name not in self.fixed]
+        self._inputs: list[click.Parameter] = []
+        examples = [
+            f"{kind.command} {options.typed_out(kind, one)}".strip() for one in kind.examples
+        ]
+        parameters = [*field_options(self.fields), *more]
+        parameters += [options.as_player_option()] if kind.role is Role.READER else []
+        parameters += [options.campaign_option(), *self.output_options()]
+        words = {
+            "name": kind.command.split()[-1],
+            "help": kind.help(),
+            "examples": examples,
+        } | words
+        super().__init__(params=parameters, callback=self._run, **words)
+
+    def output_options(self) -> Sequence[click.Parameter]:
+        return output_options()
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A command that takes a system's inputs has their flags once the campaign is known."""
+        if issubclass(self.kind, base.WithInputs):
+            words = [w for arg in args for w in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
+            path = next((value for flag, value in pairwise(words) if flag == "--campaign"), None)
+            lenient = ctx.resilient_parsing or not {"-h", "--help"}.isdisjoint(args)
+            self._inputs = []
+            with suppress(*[GearwrightError] * lenient), opened(path, ctx) as campaign:
+                self._inputs = self.input_options(campaign.system, args)
+        return super().parse_args(ctx, args)
+
+    def input_options(self, system: System, words: Sequence[str] = ()) -> list[click.Parameter]:
+        assert issubclass(self.kind, base.WithInputs)
+        rule = _rule_among(system, words) if "rule" in self.kind.model_fields else None
+        found = {field.flag: field for field in self.kind.possible_inputs(system, rule)[::-1]}
+        heading, many = f"For {rule or system.name}", self.kind.takes_any_input
+        return input_options(list(found.values())[::-1], heading, hidden=many)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        # A free roll's expression takes the words that the command's own arguments leave.
+        return sorted([*self._inputs, *super().get_params(ctx)], key=lambda one: one.nargs == -1)
+
+    def _run(self, **given: Any) -> int | None:
+        fields = self.fixed | options.given_fields(self.fields, given)
+        if inputs := typed_inputs(given):
+            fields["inputs"] = inputs
+        with options.viewing(given) as campaign:
+            return self.answer(campaign, fields, given)
+
+    def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> int | None:
+        report = run(campaign, self.kind, fields, given)
+        if isinstance(report, bytes):
+            sys.stdout.buffer.write(report)
+        elif isinstance(report, str):
+            sys.stdout.write(report)
+        else:
+            emit(report, given)
+        return None
+
+
+def run(campaign: Campaign, kind: type[base.Command[Any]], fields: Raw, given: Raw) -> Any:
+    """Run a command. On a terminal, one that rolls asks for missing faces and for choices."""
+    if not issubclass(kind, WithDice):
+        return campaign.run(kind.of(**fields))
+    rest = {name: value for name, value in fields.items() if name not in ("dice", "seed")}
+    return with_answers(
+        given,
+        lambda dice, choices, ask: campaign.run(
+            kind.of(**rest, dice=dice, choices=choices, ask=ask)
+        ),
+    )
+
+
+def _rule_among(system: System, words: Sequence[str]) -> str | None:
+    """The rule that a command line names: its first word, or the first that is no flag's value."""
+    from gearwright.campaign.preparing import rule_named
+
+    if words and not words[0].startswith("-"):
+        return rule_named(system, words[0]).command
+    for flag, word in pairwise(words):
+        with suppress(NotFound):
+            if not flag.startswith("-") or "=" in flag:
+                return rule_named(system, word).command
+    return None

@@ -1,0 +1,129 @@
+"""Resolving a plan on the command line, where the game master settles each unsure line."""
+
+import sys
+
+import click
+
+from gearwright.cli.base import Group
+from gearwright.cli.derived import Derived
+from gearwright.cli.options import Option, pairs
+from gearwright.cli.output import emit
+from gearwright.commands.campaign import Campaign
+from gearwright.commands.plans import Resolve, RollAction, SaveAction
+from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.inputs import Raw
+from gearwright.core.names import key
+from gearwright.core.text import decoded, read_bytes
+from gearwright.core.wording import counted, plain, quoted
+from gearwright.publish import layout, terminal
+from gearwright.votes.matching import Pick
+from gearwright.votes.plans import Plan, PlanLine
+from gearwright.votes.reading import PLAN_CHARACTERS
+
+_STORY = "story"
+
+
+class _Resolve(Derived):
+    """Roll the winning plan, from FILE or pasted in.
+
+    Each line is matched to a project or a saved action, or left as story. You see the matches
+    first and settle any that are unsure; then all are rolled, or none. Away from a terminal,
+    nothing is rolled without --yes.
+    """
+
+    def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> int | None:
+        if given["yes"] and given["preview"]:
+            raise BadInput("Choose one of --yes and --preview.")
+        corrections, text = _corrections(given["lines"], given["story"]), _pasted(given["file"])
+        plan = campaign.plan(text, corrections)
+        if not any(given[name] for name in ("yes", "preview", "as_json")) and sys.stdin.isatty():
+            plan = _agreed(campaign, text, corrections)
+        elif not given["yes"]:
+            emit(plan, given)
+            if not any(given[name] for name in ("as_json", "as_csv", "format")):
+                click.echo("  Correct it with --line N=NAME or --story N, and roll it with --yes.")
+            return None
+        return super().answer(campaign, fields | {"plan": plan}, given)
+
+
+def _corrections(lines: tuple[str, ...], story: tuple[int, ...]) -> dict[int, Pick | str | None]:
+    numbers = [text.partition("=")[0].strip() for text in lines]
+    for text, number in zip(lines, numbers, strict=True):
+        if "=" not in text or not (number.isdecimal() and len(number) < 10):
+            raise BadInput(f"Write --line {quoted(text)} as N=NAME, like 3=Boiler.")
+    named = [*map(int, numbers), *set(story)]
+    if twice := [number for number in set(named) if named.count(number) > 1]:
+        raise BadInput([f"Line {number} is corrected twice. Keep one." for number in twice])
+    return {int(n): name for n, name in pairs(lines).items()} | dict.fromkeys(story)
+
+
+def _pasted(file: str) -> str:
+    # No character takes more than four bytes.
+    most = 4 * PLAN_CHARACTERS
+    if file == "-" and sys.stdin.isatty():
+        keys = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
+        click.echo(f"Paste the plan, then press {keys} on an empty line.", err=True)
+        return sys.stdin.read(most)
+    content = sys.stdin.buffer.read(most + 1) if file == "-" else read_bytes(file, most, "the plan")
+    if len(content) > most:
+        raise BadInput(f"The plan is past the limit of {PLAN_CHARACTERS:,} characters.")
+    return decoded(content, "The plan")
+
+
+def _agreed(campaign: Campaign, text: str, corrections: dict[int, Pick | str | None]) -> Plan:
+    """Ask about each unsure line, and any other that the game master picks, until they agree."""
+    while True:
+        plan = campaign.plan(text, corrections)
+        terminal.write(layout.blocks(plan), sys.stderr)
+        asked = plan.unsure
+        if not asked:
+            question = f"Make {counted(plan.rolls, 'roll')}? yes, no, or a line's number to change"
+            numbers = [str(line.number) for line in plan.lines]
+            answers = click.Choice(["yes", "y", "no", "n", *numbers], case_sensitive=False)
+            answer = click.prompt(question, type=answers, show_choices=False, err=True)
+            if answer in ("no", "n"):
+                raise click.Abort
+            if answer not in numbers:
+                return plan
+            asked = (plan.lines[int(answer) - 1],)
+        for line in asked:
+            corrections[line.number] = _meant(campaign, text, line)
+
+
+def _meant(campaign: Campaign, text: str, line: PlanLine) -> Pick | None:
+    offered = {str(n): pick for n, pick in enumerate((*line.suggestions, None), 1)}
+
+    def understood(answer: str) -> list[Pick | None]:
+        meant = None if key(answer) == _STORY else offered.get(answer.strip(), answer)
+        try:
+            return [campaign.plan(text, {line.number: meant}).lines[line.number - 1].pick]
+        except GearwrightError as fault:
+            raise click.UsageError(plain(str(fault))) from None
+
+    click.echo(plain(f"Line {line.number}: {line.text}"), err=True)
+    for number, pick in offered.items():
+        click.echo(plain(f"  {number}. {pick or 'story: roll nothing'}"), err=True)
+    question = "A number, or a name like 'Boiler x2 by Greta'"
+    answers: list[Pick | None] = click.prompt(question, value_proc=understood, err=True)
+    return answers[0]
+
+
+resolve_command = _Resolve(
+    Resolve,
+    click.Argument(["file"], type=click.Path(readable=False, allow_dash=True), default="-"),
+    Option(["--line", "lines"], multiple=True, metavar="N=NAME", help="Roll this for line N."),
+    Option(["--story"], multiple=True, type=int, metavar="N", help="Roll nothing for line N."),
+    Option(["--yes"], is_flag=True, help="Roll without asking, if no line is unsure."),
+    Option(["--preview"], is_flag=True, help="Only show the matches."),
+    fixed={"plan": None, "corrections": {}},
+    help=_Resolve.__doc__,
+    examples=[
+        "resolve plan.txt",
+        "resolve plan.txt --line '3=Boiler x2 by Greta' --story 4 --yes",
+    ],
+)
+action_command = Group(
+    "action",
+    help="Save a roll under a name, for plans to use, or roll it.",
+    commands=[Derived(SaveAction), Derived(RollAction)],
+)

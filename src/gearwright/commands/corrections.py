@@ -1,0 +1,124 @@
+"""Commands that take an event back, correct a roll, or make a secret public."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from gearwright.campaign import corrections, revealing
+from gearwright.campaign.preparing import every_input
+from gearwright.campaign.reports import Entry
+from gearwright.commands.actor import Role
+from gearwright.commands.base import Command, WithInputs
+from gearwright.commands.call import Call
+from gearwright.commands.shared import Choices, Kind, Noted, OtherRules, WithDice
+from gearwright.commands.things import CORRECTIONS
+from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.fields import InputField
+from gearwright.core.marks import ANY_KIND, Mark, Names, about
+from gearwright.core.system import System
+from gearwright.dice.sources import Generated
+
+
+class OfEvent(Noted, Command[Entry]):
+    section: ClassVar[str] = CORRECTIONS
+
+    event: Annotated[
+        int | None, about("Its number in the log. Without one, the latest."), Mark.POSITIONAL
+    ] = None
+
+
+class Undo(OfEvent):
+    """Take back the latest event, or the one numbered.
+
+    The log keeps both. If later events depend on it, they are named and nothing changes.
+    Take the number from the log: a post has other numbers once there is a secret.
+    """
+
+    command: ClassVar[str] = "undo"
+    examples = ({}, {"event": 12, "note": "Wrong character"})
+
+    def perform(self, call: Call) -> Entry:
+        return call.entry(corrections.undo(call.recorder, self.event, self.note))
+
+
+class Amend(OtherRules, WithDice, WithInputs, OfEvent):
+    """Correct a roll and keep its dice.
+
+    Give the inputs of the roll that should have been different. Dice that it already had stay as
+    they fell; any more are generated, or typed. If the sheet was wrong, set it right and then
+    amend with no inputs. Take the number from the log: a post has other numbers once there is a
+    secret.
+    """
+
+    command: ClassVar[str] = "amend"
+    takes_any_input: ClassVar[bool] = True
+    examples = ({"inputs": {"modifiers": ["Good tools=+1"]}},)
+
+    @classmethod
+    def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
+        return every_input(system)
+
+    def perform(self, call: Call) -> Entry:
+        changes, choices = self.typed(call) | self.other_rules, self.choices or None
+        event = corrections.amend(
+            call.recorder, self.event, changes, self.source, choices, ask=self.ask, note=self.note
+        )
+        return call.entry(event)
+
+
+class Choose(Command[Entry]):
+    """Choose differently in a roll, such as where the Master Die goes. The dice stay."""
+
+    command: ClassVar[str] = "choose"
+    role: ClassVar[Role] = Role.PLAYER
+    examples = ({"event": 12, "choices": [1]},)
+
+    event: Annotated[int, about("The roll's number in the log."), Mark.POSITIONAL]
+    choices: Annotated[Choices, Field(min_length=1)]
+
+    def perform(self, call: Call) -> Entry:
+        if not call.view.entry(self.event).choices:
+            raise NotAllowed("That roll had no choice to make.")
+        event, own = call.view.event(self.event), call.character
+        if own and event.by != own.id:
+            raise NotAllowed(f"You may act only for {own.name}.")
+        try:
+            chosen = corrections.amend(
+                call.recorder, event.number, {}, Generated(), self.choices, choosing=bool(own)
+            )
+        except NotAllowed:
+            if own is None:
+                raise
+            # The reason would name the game master's events.
+            raise NotAllowed("It is too late to change that. Ask the game master.") from None
+        return call.entry(chosen)
+
+
+class Reveal(Noted, Command[Entry]):
+    """Make a secret public.
+
+    A secret thing becomes known, with its history. A thing that players know of gives up its
+    hidden values, such as an invention's tier. A reveal cannot be undone.
+    """
+
+    command: ClassVar[str] = "reveal"
+    section: ClassVar[str] = CORRECTIONS
+    examples = ({"name": "Powder mill"}, {"event": 12})
+
+    name: Annotated[
+        str | None,
+        about("A secret thing, or one with hidden values."),
+        Names(ANY_KIND),
+        Mark.POSITIONAL,
+    ] = None
+    event: Annotated[int | None, about("A secret roll, by its number in the log.")] = None
+    kind: Kind = None
+
+    def perform(self, call: Call) -> Entry:
+        if self.event is not None and self.name is None:
+            return call.entry(revealing.reveal_event(call.recorder, self.event, self.note))
+        if self.event is not None or self.name is None:
+            raise BadInput("Give either a name or an event's number to reveal.")
+        thing = call.view.thing(self.name, self.kind)
+        return call.entry(revealing.reveal_thing(call.recorder, thing, self.note))

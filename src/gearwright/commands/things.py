@@ -1,0 +1,185 @@
+"""Commands that enter a character or a thing, and change one by hand."""
+
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
+
+from gearwright.campaign.reports import Entry
+from gearwright.campaign.world import Settings, document
+from gearwright.commands.base import Command, Versioned
+from gearwright.commands.call import Call
+from gearwright.commands.shared import Character, Kind, Noted, Secret, ThingName, Values
+from gearwright.core.draft import Draft
+from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.marks import Mark, Names, about
+from gearwright.core.names import pick
+from gearwright.core.record import CHARACTER, Thing
+from gearwright.core.result import Result, Step
+
+CORRECTIONS = "The game master's corrections"
+
+
+class Add(Noted, Secret, Command[Entry]):
+    """Enter a character, a known design, an item or another thing of the system.
+
+    Each system's page in the manual lists what its sheets and things hold.
+    """
+
+    command: ClassVar[str] = "add"
+    examples = (
+        {"kind": "design", "name": "Matchlock", "stats": {"difficulty": 2}},
+        {"kind": "character", "name": "Ida", "stats": {"mind": 3, "engineering": 5}},
+    )
+
+    kind: Annotated[str, about("What it is, such as character or design."), Mark.POSITIONAL]
+    name: Annotated[str, about("Its name."), Mark.POSITIONAL]
+    stats: Annotated[Values, about("One of its values.")]
+    owner: Annotated[Character, about("The character who has it.")] = None
+
+    def perform(self, call: Call) -> Entry:
+        kind = pick(self.kind, call.system.addable, "kind", "kind")
+        draft = call.draft(secret=self.secret)
+        holder = draft.find(call.system.sheet, self.owner, "owner") if self.owner else None
+        if holder and kind == CHARACTER:
+            raise BadInput("A character has no owner.", "owner")
+        record = call.system.addable[kind].entered(self.stats, draft)
+        thing = draft.create(self.name, record, holder)
+        record.overridden(thing, draft)
+        return log_added(call, draft, draft.changed[thing.id], f"New {kind}", "{}.", self.note)
+
+
+def log_added(
+    call: Call, draft: Draft, thing: Thing[Any], title: str, sentence: str, note: str
+) -> Entry:
+    """Log a new thing, with its summary as each audience may know it."""
+    sides = (thing, draft), (_known(call, thing), _as_player(draft))
+    summaries = (one.record.describe(one, seen).summary for one, seen in sides)
+    result, known = (Result(title, sentence.format(text) if text else "") for text in summaries)
+    return call.log(draft, "add", result, known=known, subject=thing.name, note=note)
+
+
+class OfThing(Noted, Command[Entry]):
+    section: ClassVar[str] = CORRECTIONS
+
+    name: ThingName
+    kind: Kind = None
+
+    def thing(self, call: Call) -> Thing[Any]:
+        return call.view.thing(self.name, self.kind)
+
+
+class Set(Versioned, OfThing):
+    """Override any value of a character, a project or another thing.
+
+    An empty value clears it. With no values, this lists the ones that there are.
+    """
+
+    command: ClassVar[str] = "set"
+    examples = (
+        {"name": "Boiler", "values": {"progress": 6, "difficulty": 1}},
+        {"name": "Greta", "values": {"trait.Steady hands": "+1, for crafting"}},
+    )
+
+    values: Annotated[Values, about("Entries as they would be typed."), Mark.POSITIONAL]
+
+    @property
+    def subject(self) -> tuple[str, str | None]:
+        return self.name, self.kind
+
+    def perform(self, call: Call) -> Entry:
+        draft = call.draft()
+        old = draft.use(self.thing(call))
+        if not self.values:
+            now = "; ".join(f"{n}={value}" for n, value in old.record.entries(draft).items())
+            raise BadInput(
+                f"Say what to set, as VALUE=NEW. {old.name} has: {now or 'nothing yet'}."
+            )
+        record = old.record.entered(self.values, draft, old.record)
+        if record == old.record:
+            raise BadInput(f"That changes nothing: {old.name} has those values already.")
+        record.overridden(draft.put(replace(old, record=record)), draft)
+        new = draft.changed[old.id]
+        result = _overrides(old, new, draft, "{name}: {old} → {new}")
+        # The old value may be one that a secret event moved.
+        told = _overrides(_known(call, old), _known(call, new), _as_player(draft), "{name}: {new}")
+        unseen = document(old, "players") == document(new, "players") and len(draft.changed) == 1
+        known = None if unseen else told
+        return call.log(draft, "set", result, known=known, subject=old.name, note=self.note)
+
+
+class Rename(OfThing):
+    """Rename a thing or, with the kind 'campaign', the campaign."""
+
+    command: ClassVar[str] = "rename"
+    examples = ({"name": "Boiler", "new_name": "Otto Mark I"},)
+
+    new_name: Annotated[str, about("What it is called from now on."), Mark.POSITIONAL]
+
+    def perform(self, call: Call) -> Entry:
+        draft, whole = call.draft(), self.kind == Settings.kind
+        thing = draft.use(call.recorder.world.settings if whole else self.thing(call))
+        new_name = draft.claim(thing.record.kind, self.new_name, thing.id)
+        draft.put(replace(thing, name=new_name))
+        result = Result("Renamed", f"{thing.name} is now {new_name}.")
+        return call.log(draft, "rename", result, note=self.note)
+
+
+class Hand(OfThing):
+    """Hand a project or another thing to a character."""
+
+    command: ClassVar[str] = "hand"
+    examples = ({"name": "Boiler", "to": "Greta"},)
+
+    to: Annotated[str, about("Its new owner."), Names(CHARACTER), Mark.POSITIONAL]
+
+    def perform(self, call: Call) -> Entry:
+        draft = call.draft()
+        thing, owner = self.thing(call), draft.find(call.system.sheet, self.to, "to")
+        if thing.record.kind == CHARACTER:
+            raise BadInput(f"{thing.name} is a character, and has no owner.")
+        if owner.secret and not thing.secret:
+            raise NotAllowed(f"{owner.name} is secret, and {thing.name} is not. Reveal them first.")
+        draft.put(replace(thing, owner=owner.id))
+        result = Result("Handed over", f"{thing.name} passes to {owner.name}.")
+        return call.log(draft, "hand", result, note=self.note)
+
+
+class Retire(OfThing):
+    """Take a thing out of play. The log keeps it."""
+
+    command: ClassVar[str] = "retire"
+    examples = ({"name": "Flintlock", "kind": "design"},)
+    retired: ClassVar[bool] = True
+
+    def perform(self, call: Call) -> Entry:
+        draft, thing = call.draft(), self.thing(call)
+        now = "retired" if self.retired else "in play"
+        if thing.retired == self.retired:
+            raise NotAllowed(f"{thing.name} is {now} already.")
+        draft.put(replace(thing, retired=self.retired))
+        result = Result("Retired" if self.retired else "Restored", f"{thing.name} is {now}.")
+        return call.log(draft, "retire" if self.retired else "restore", result, note=self.note)
+
+
+class Restore(Retire):
+    """Bring a retired thing back into play."""
+
+    command: ClassVar[str] = "restore"
+    retired: ClassVar[bool] = False
+
+
+def _known(call: Call, thing: Thing[Any]) -> Thing[Any]:
+    return call.recorder.players.thing(thing.id, document(thing, "players"))
+
+
+def _as_player(draft: Draft) -> Draft:
+    return replace(draft, sees_secrets=False, used={})
+
+
+def _overrides(old: Thing[Any], new: Thing[Any], draft: Draft, form: str) -> Result:
+    before, after = old.record.entries(draft), new.record.entries(draft)
+    steps = (
+        Step(form.format(name=name, old=before.get(name) or "none", new=after.get(name) or "none"))
+        for name in {**before, **after}
+        if before.get(name) != after.get(name)
+    )
+    return Result("Override", steps=tuple(steps))
