@@ -1,10 +1,14 @@
 """What every rule and every system must do, whatever its game."""
 
+import inspect
 import math
+import pickle
 from collections import Counter
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
+from pydantic import TypeAdapter
 
 from gearwright import Campaign, Roll
 from gearwright.cli.rules import typed_out
@@ -24,6 +28,11 @@ ROLLED = [example for example in EXAMPLES if issubclass(example.values[1], DiceR
 RESERVED = {"by", "start", "secret", "note", "dice", "seed", "choices", "odds", "within", "json"}
 RESERVED |= {"csv", "format", "plot", "sweep", "solve", "chance", "advise", "campaign", "ask"}
 PLAYS = 300
+# Keys that only some inputs give.
+ONLY_SOMETIMES = {
+    "build": {"sped_up", "description_fits"},
+    "tactics": {"allies", "moves", "cover"},
+}
 
 
 @pytest.mark.parametrize(("system", "rule"), RULES)
@@ -47,6 +56,25 @@ def test_the_command_line_gives_what_the_library_gives(run, system, rule, inputs
     printed = run(line, "--json").json
     assert (printed["verdict"], printed["dice"]) == (result.verdict, result.dice)
     assert run(line).status == 0
+
+
+@pytest.mark.parametrize(("system", "rule", "inputs"), [e for e in EXAMPLES if e.values[0]])
+def test_every_figure_is_an_attribute_of_its_declared_type(system, rule, inputs):
+    work = rule(**inputs)
+    if isinstance(work, DiceRule):
+        reports = [(work.roll(seed=seed), rule.OwnResult) for seed in range(10)]
+        reports.append((work.odds(), rule.OwnForecast))
+    else:
+        reports = [(work.result(), rule.OwnResult)]
+    for made, kind in reports:
+        report, declared = pickle.loads(pickle.dumps(made)), get_type_hints(kind)
+        assert type(report) is kind
+        assert all(hasattr(report, name) for name in report.to_json())
+        own = set(inspect.get_annotations(kind))
+        assert own - ONLY_SOMETIMES.get(rule.command, set()) <= set(report.figures) <= own
+        for name, value in report.figures.items():
+            assert getattr(report, name) == value
+            TypeAdapter(declared[name]).validate_python(value, strict=True)
 
 
 @pytest.mark.parametrize(("system", "rule", "inputs"), ROLLED)

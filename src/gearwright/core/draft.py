@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.names import Name, key, unknown
-from gearwright.core.record import Record, Thing
+from gearwright.core.record import PROJECT, Record, Thing
 from gearwright.core.result import Step
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
@@ -122,6 +122,12 @@ class Draft:
         thing = Thing(thing_id, name, record, self.use(owner).id if owner else None)
         self.created.append(thing_id)
         self.changed[thing_id] = thing
+        return thing
+
+    def keep_project(self, name: str, project: R) -> Thing[R]:
+        """Keep work that was rolled at once as the actor's project, under a name that is free."""
+        thing = self.create(self.free_name(PROJECT, name), project, self.by)
+        self.tell(f"Kept as the project {thing.name}.")
         return thing
 
     def update(self, thing: Thing[R], /, **values: Any) -> Thing[R]:

@@ -17,6 +17,17 @@ class Part(NamedTuple):
     hidden: bool = False
 
 
+def itemised(label: str, amount: int, parts: Iterable[Part]) -> tuple[Part, ...]:
+    """A sheet's own parts, unless another number was typed over them."""
+    own = tuple(parts)
+    return own if own and sum(part.amount for part in own) == amount else (Part(label, amount),)
+
+
+def summed(parts: Iterable[Part]) -> str:
+    """ "Base +10, Dex +2". Players read this, so a hidden label stays hidden."""
+    return ", ".join(f"{HIDDEN if part.hidden else part.label} {part.amount:+}" for part in parts)
+
+
 class Die(NamedTuple):
     face: int
     sides: int
@@ -99,15 +110,14 @@ class Choice:
 
 
 class HasFigures:
-    """Makes a rule's own JSON keys readable as attributes."""
+    """Sets a dataclass's `figures` as attributes, but never over one that it has already."""
 
-    __slots__ = ()
     figures: Mapping[str, Any]
 
-    def __getattr__(self, name: str) -> Any:
-        if name != "figures" and name in self.figures:
-            return self.figures[name]
-        raise AttributeError(f"{type(self).__name__} has no {name!r}")
+    def __post_init__(self) -> None:
+        for name, value in self.figures.items():
+            if not hasattr(type(self), name):
+                vars(self).setdefault(name, value)
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, cast
 
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.inputs import Frozen
 from gearwright.core.result import Result, Section
-from gearwright.core.rule import Rule
 from gearwright.core.work_budget import bounded
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sources import Dice, DiceSource, dice_source
+from gearwright.engine.typed import GivesForecast, GivesResult, T_co, TypedRule
 
 LONGEST_DEADLINE = 10**15
 
@@ -25,7 +25,10 @@ class Ending(NamedTuple):
     sections: tuple[Section, ...] = ()
 
 
-class DiceRule(Rule):
+class DiceRule(TypedRule):
+    class OwnForecast(Forecast):
+        """A rule replaces this with a class that annotates each figure of its forecasts."""
+
     # Every outcome, worst first, and those that count as success.
     outcomes: ClassVar[tuple[str, ...]]
     successes: ClassVar[frozenset[str]]
@@ -41,16 +44,21 @@ class DiceRule(Rule):
         return {}
 
     def roll(
-        self, *, dice: Dice | None = None, seed: int | None = None, choices: Sequence[int] = ()
-    ) -> Result:
+        self: GivesResult[T_co],
+        *,
+        dice: Dice | None = None,
+        seed: int | None = None,
+        choices: Sequence[int] = (),
+    ) -> T_co:
         """Roll it, with `dice` from the table, a `seed`, or the operating system's generator."""
-        return roll_rule(self, dice_source(dice, seed), choices)
+        return cast(T_co, roll_rule(cast(DiceRule, self), dice_source(dice, seed), choices))
 
-    def odds(self, *, within: float | None = None) -> Forecast:
+    def odds(self: GivesForecast[T_co], *, within: float | None = None) -> T_co:
         """Forecast it. `within` asks for the chance of success in that much of the rule's time."""
+        assert isinstance(self, DiceRule)
         self.require()
         with bounded("forecast", "Use smaller numbers."):
-            return self.forecast(checked_deadline(within))
+            return cast(T_co, self.forecast(checked_deadline(within)))
 
     def in_order(self, chances: Mapping[str, float], *, whole: bool = True) -> dict[str, float]:
         """Chances in the order of `outcomes`. Only a lone outcome is certain."""
@@ -80,7 +88,7 @@ def roll_rule(
     ending = rule.roll_live(table)
     source.finish()
     undecided = not rule.successes or ending.outcome == "unfinished"
-    return Result(
+    return rule.OwnResult(
         title=rule.title,
         verdict=ending.verdict,
         outcome=ending.outcome,

@@ -42,7 +42,7 @@ class LongWork(DiceRule):
         within: float | None,
         summary: Summary,
     ) -> Forecast:
-        return Forecast(
+        return self.OwnForecast(
             title=self.title,
             odds=self.in_order(chances),
             successes=self.successes,

@@ -48,7 +48,7 @@ class SingleRoll(DiceRule):
         for played, chance in spread.items():
             chances[played.outcome] = chances.get(played.outcome, 0.0) + chance
         summary = self.summarise(spread)
-        return Forecast(
+        return self.OwnForecast(
             title=self.title,
             odds=self.in_order(chances, whole=spread.whole),
             successes=self.successes,

@@ -2,52 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Listed, Mark, Names, about
 from gearwright.core.names import Name, key, match_loosely, unknown
 from gearwright.core.rule import Lever
-from gearwright.core.rulebook import Game
 from gearwright.core.wording import counted, percent, spoken
 from gearwright.dice.draws import Face
 from gearwright.dice.table import Table
-from gearwright.engine import SingleRoll, Summary
+from gearwright.engine import Forecast, Public, Result, SingleRoll, Summary
 from gearwright.systems.atwc.game import GAME, Book
 from gearwright.systems.atwc.ratings import HIGHEST_RATING, Task, are_ratings, ratings_in
-
-DEVICE = "device"
-MOST_DAMAGE = 10_000
-DeviceName = Annotated[
-    Name,
-    about("A device's name, or its ratings, like 'OM 2, R 3, C 4'."),
-    Listed(DEVICE, lambda tables: tables.catalogue, closed=False),
-    Names(DEVICE),
-]
-Damage = Annotated[int, about("Damage done to it since it last worked.", 0, MOST_DAMAGE)]
-
-
-class Tried(NamedTuple):
-    outcome: str
-
-
-def rating_now(book: Book, task: str, rating: int, damage: int) -> int:
-    harder = task == "repair" and book.rulings["damage"] == "harder"
-    return rating + harder * damage * book.tables.harder_by
-
-
-def model_named(name: str, catalogue: Mapping[str, str]) -> str | None:
-    """The catalogue's model of that name, or the only one that ends in that word: "robot"."""
-    ending = [model for model in catalogue if key(model).endswith(f" {key(name)}")]
-    return match_loosely(name, catalogue) or (ending[0] if len(ending) == 1 else None)
-
-
-def hopeless(book: Book, tech: int, rating: int, unfamiliar: bool) -> bool:
-    tables = book.tables
-    return rating - tech > (
-        tables.sides - tables.unfamiliar_margin if unfamiliar else tables.stretch
-    )
 
 
 def attempt(
@@ -80,6 +47,39 @@ def attempt(
     return "success" if lucky else "damaged"
 
 
+def hopeless(book: Book, tech: int, rating: int, unfamiliar: bool) -> bool:
+    tables = book.tables
+    return rating - tech > (
+        tables.sides - tables.unfamiliar_margin if unfamiliar else tables.stretch
+    )
+
+
+DEVICE = "device"
+MOST_DAMAGE = 10_000
+DeviceName = Annotated[
+    Name,
+    about("A device's name, or its ratings, like 'OM 2, R 3, C 4'."),
+    Listed(DEVICE, lambda tables: tables.catalogue, closed=False),
+    Names(DEVICE),
+]
+Damage = Annotated[int, about("Damage done to it since it last worked.", 0, MOST_DAMAGE)]
+
+
+class Tried(NamedTuple):
+    outcome: str
+
+
+def rating_now(book: Book, task: str, rating: int, damage: int) -> int:
+    harder = task == "repair" and book.rulings["damage"] == "harder"
+    return rating + harder * damage * book.tables.harder_by
+
+
+def model_named(name: str, catalogue: Mapping[str, str]) -> str | None:
+    """The catalogue's model of that name, or the only one that ends in that word: "robot"."""
+    ending = [model for model in catalogue if key(model).endswith(f" {key(name)}")]
+    return match_loosely(name, catalogue) or (ending[0] if len(ending) == 1 else None)
+
+
 class Attempt(SingleRoll):
     """Operate, maintain, repair or construct a clockwork device.
 
@@ -87,15 +87,20 @@ class Attempt(SingleRoll):
     short. An unfamiliar one needs a d6 plus tech to reach the rating plus 5.
     """
 
-    game: ClassVar[Game[Any]] = GAME
-    command: ClassVar[str] = "attempt"
-    outcomes: ClassVar[tuple[str, ...]] = ("damaged", "failure", "success")
-    successes: ClassVar[frozenset[str]] = frozenset({"success"})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"rating"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    game = GAME
+    command = "attempt"
+    outcomes = ("damaged", "failure", "success")
+    successes = frozenset({"success"})
+    examples = (
         {"tech": 3, "device": "OM 2, R 3, C 4", "task": "repair", "unfamiliar": True},
         {"tech": 0, "device": "pocket watch", "task": "repair"},
     )
+
+    class OwnResult(Result):
+        rating: Public[int]
+
+    class OwnForecast(Forecast):
+        rating: int
 
     tech: Annotated[
         int, about("The character's tech rating.", -HIGHEST_RATING, HIGHEST_RATING), Helps.MORE

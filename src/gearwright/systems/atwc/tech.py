@@ -1,6 +1,6 @@
 """A character's tech rating, and the sheet that holds it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.draft import Draft
@@ -9,9 +9,8 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Result, Section, Step
-from gearwright.core.rulebook import Game
 from gearwright.core.wording import spoken
-from gearwright.engine import Calculation
+from gearwright.engine import Calculation, Public
 from gearwright.systems.atwc.game import GAME, MOST_BONUS, Book
 from gearwright.systems.atwc.ratings import HIGHEST_RATING
 
@@ -29,13 +28,15 @@ def _summary(book: Book, tech: int) -> str:
 class Rating(Calculation):
     """Work out a tech rating from Intelligence."""
 
-    game: ClassVar[Game[Any]] = GAME
-    command: ClassVar[str] = "rating"
-    public_figures: ClassVar[frozenset[str]] = frozenset({"tech"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    game = GAME
+    command = "rating"
+    examples = (
         {"intelligence": 13},
         {"intelligence": 16, "bonus": 1},
     )
+
+    class OwnResult(Result):
+        tech: Public[int]
 
     intelligence: Annotated[int, about(_SCORE)]
     bonus: Bonus = 0
@@ -50,7 +51,7 @@ class Rating(Calculation):
         steps += [Step(f"The class bonus is {self.bonus:+}.")] if self.bonus else []
         tech = modifier + self.bonus
         verdict = f"{_summary(self.book, tech)}."
-        return Result("Tech rating", verdict, figures={"tech": tech}, steps=tuple(steps))
+        return self.OwnResult("Tech rating", verdict, figures={"tech": tech}, steps=tuple(steps))
 
 
 class Sheet(Record):

@@ -123,6 +123,7 @@ class ShotAction(Action[Shot]):
         return inputs
 
     def settle(self, draft: Draft, rule: Shot, result: Result) -> None:
+        assert isinstance(result, Shot.OwnResult)
         if self.target:
             fired = Fired(str(result.outcome), result.damage)
             from_sheet.wound(draft, draft.find(Sheet, self.target), fired)
@@ -172,6 +173,7 @@ class VolleyAction(OverwatchAction):
         return inputs | {"targets": targets}
 
     def settle(self, draft: Draft, rule: Volley, result: Result) -> None:
+        assert isinstance(result, Volley.OwnResult)
         for name, damage in result.damage.items():
             if who := draft.lookup(Sheet, name):
                 from_sheet.wound(draft, who, Fired(HIT, damage))

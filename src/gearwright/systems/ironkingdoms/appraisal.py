@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -10,15 +10,56 @@ from gearwright.core.errors import Problem
 from gearwright.core.inputs import Frozen, Inputs
 from gearwright.core.marks import Helps, OneOf, about
 from gearwright.core.record import split_list
-from gearwright.core.result import Result
+from gearwright.core.result import Result, itemised
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, listed, percent
 from gearwright.dice.table import Table
-from gearwright.engine import SingleRoll, Summary
-from gearwright.systems.ironkingdoms.d20 import Parts, check, itemised
+from gearwright.engine import Forecast, Public, SingleRoll, Summary
+from gearwright.systems.ironkingdoms.d20 import Parts, check
 from gearwright.systems.ironkingdoms.game import Book, IronRule
 from gearwright.systems.ironkingdoms.shots import Bonus, SheetParts, Veiled
 from gearwright.systems.ironkingdoms.tables import HIGHEST_SCORE, MOST_BONUS
+
+
+class Look(NamedTuple):
+    """One character's look at another. `truth` holds those of the foe's facts that are given."""
+
+    bonus: Parts
+    asks: tuple[str, ...]
+    bluff: Parts | None
+    charisma: int | None
+    lie: int | None
+    lie_about: str | None
+    truth: Mapping[str, int]
+    secret: bool = False
+
+
+class Appraised(NamedTuple):
+    outcome: str
+    facts: int
+    deceived: bool
+    learned: Mapping[str, int]
+
+
+def appraise(table: Table, look: Look, book: Book) -> Appraised:
+    """Whatever is said openly here is the same whether or not the Bluff works."""
+    roll = check(table, "Appraise", look.bonus, secret=look.secret)
+    outbid = look.bluff is not None and check(table, "Bluff", look.bluff, secret=True) > roll
+    count = sum(roll >= dc for dc in book.tables.duel.appraise)
+    facts = list(dict.fromkeys([*look.asks, *FACTS]))[:count]
+    learned = {fact: look.truth[fact] for fact in FACTS if fact in facts and fact in look.truth}
+    able = look.lie != 0 and (look.charisma is None or look.charisma > 0)
+    deceived = bool(facts) and outbid and able
+    if deceived:
+        fact = look.lie_about if look.lie_about in facts else facts[0]
+        if fact in learned:
+            true = learned[fact]
+            shift = look.lie or (look.charisma or 0) * (-1 if true > _LEAST[fact] else 1)
+            learned[fact] = max(_LEAST[fact], true + shift)
+            deceived = learned[fact] != true
+            table.say(f"The Bluff is higher. The truth: {told({fact: true})}.", secret=True)
+    return Appraised(OUTCOMES[count], count, deceived, Frozen(learned))
+
 
 FACTS = ("bab", "dex", "familiarity")
 OUTCOMES = ("nothing", "one_fact", "two_facts", "three_facts")
@@ -56,48 +97,8 @@ class Tells(Inputs):
             yield f"A lie is limited to the Charisma bonus: {most}, not {abs(self.lie)}."
 
 
-class Look(NamedTuple):
-    """One character's look at another. `truth` holds those of the foe's facts that are given."""
-
-    bonus: Parts
-    asks: tuple[str, ...]
-    bluff: Parts | None
-    charisma: int | None
-    lie: int | None
-    lie_about: str | None
-    truth: Mapping[str, int]
-    secret: bool = False
-
-
-class Appraised(NamedTuple):
-    outcome: str
-    facts: int
-    deceived: bool
-    learned: Mapping[str, int]
-
-
 def told(learned: Mapping[str, int]) -> str:
     return listed(_WORDS[fact].format(learned[fact]) for fact in FACTS if fact in learned)
-
-
-def appraise(table: Table, look: Look, book: Book) -> Appraised:
-    """Whatever is said openly here is the same whether or not the Bluff works."""
-    roll = check(table, "Appraise", look.bonus, secret=look.secret)
-    outbid = look.bluff is not None and check(table, "Bluff", look.bluff, secret=True) > roll
-    count = sum(roll >= dc for dc in book.tables.duel.appraise)
-    facts = list(dict.fromkeys([*look.asks, *FACTS]))[:count]
-    learned = {fact: look.truth[fact] for fact in FACTS if fact in facts and fact in look.truth}
-    able = look.lie != 0 and (look.charisma is None or look.charisma > 0)
-    deceived = bool(facts) and outbid and able
-    if deceived:
-        fact = look.lie_about if look.lie_about in facts else facts[0]
-        if fact in learned:
-            true = learned[fact]
-            shift = look.lie or (look.charisma or 0) * (-1 if true > _LEAST[fact] else 1)
-            learned[fact] = max(_LEAST[fact], true + shift)
-            deceived = learned[fact] != true
-            table.say(f"The Bluff is higher. The truth: {told({fact: true})}.", secret=True)
-    return Appraised(OUTCOMES[count], count, deceived, Frozen(learned))
 
 
 class Appraise(Tells, IronRule, SingleRoll):
@@ -107,14 +108,22 @@ class Appraise(Tells, IronRule, SingleRoll):
     appraiser believes.
     """
 
-    command: ClassVar[str] = "appraise"
-    outcomes: ClassVar[tuple[str, ...]] = OUTCOMES
-    successes: ClassVar[frozenset[str]] = frozenset(OUTCOMES[1:])
-    public_figures: ClassVar[frozenset[str]] = frozenset({"facts", "learned"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "appraise"
+    outcomes = OUTCOMES
+    successes = frozenset(OUTCOMES[1:])
+    examples = (
         {"bonus": 5, "bluff": 4, "charisma": 3},
         {"bonus": 5, "bluff": 4, "charisma": 3, "bab": 7, "dex": 16, "familiarity": 2},
     )
+
+    class OwnResult(Result):
+        facts: Public[int]
+        deceived: bool
+        learned: Public[Mapping[str, int]]
+
+    class OwnForecast(Forecast):
+        facts: float
+        deceived: float
 
     bonus: Annotated[Bonus, about("The appraiser's BAB plus Wisdom bonus."), Helps.MORE]
     bluff: Annotated[Bonus | None, about("The foe's Bluff bonus, if the foe bluffs.")] = None
@@ -149,6 +158,7 @@ class Appraise(Tells, IronRule, SingleRoll):
         return _believed(played.facts, played.learned) + bluffed
 
     def public(self, result: Result) -> Result:
+        assert isinstance(result, Appraise.OwnResult)
         if self.veiled:
             return Result(result.title, "The foe is sized up.")
         return replace(super().public(result), verdict=_believed(result.facts, result.learned))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from gearwright.core.result import HIDDEN, Die, Part
+from gearwright.core.result import Die, Part
 from gearwright.dice.draws import Bands, Face
 from gearwright.dice.table import Hand, Reading, Table
 from gearwright.systems.ironkingdoms.tables import Combat
@@ -23,16 +23,6 @@ def total(parts: Iterable[Part]) -> int:
 def counting(*parts: Part) -> Parts:
     """Those that change anything."""
     return tuple(part for part in parts if part.amount)
-
-
-def itemised(label: str, amount: int, parts: Parts) -> Parts:
-    """A sheet's own parts, unless another number was typed over them."""
-    return parts if parts and total(parts) == amount else (Part(label, amount),)
-
-
-def summed(parts: Iterable[Part]) -> str:
-    """ "Base +10, Dex +2". Players read this, so a hidden label stays hidden."""
-    return ", ".join(f"{HIDDEN if part.hidden else part.label} {part.amount:+}" for part in parts)
 
 
 def check(table: Table, label: str, parts: Sequence[Part], *, secret: bool = False) -> int:

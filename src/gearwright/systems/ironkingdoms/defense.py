@@ -1,7 +1,7 @@
 """Armour Class: the class bonus, the armour's cap, and what each weapon penetrates."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -160,11 +160,16 @@ def side_by_side(tables: Tables, columns: Mapping[str, Parts]) -> Section:
 class Defense(Armored, IronRule, Calculation):
     """Itemise a character's AC against blade, pistol, rifle and cannon."""
 
-    command: ClassVar[str] = "defense"
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "defense"
+    examples = (
         {"levels": ["fighter=10"], "dex": 14, "armor": "chain shirt", "against": "pistol"},
         {"levels": ["fighter=4", "rogue=3"], "dex": 16, "flanked": True},
     )
+
+    class OwnResult(Result):
+        ac: int
+        ac_against: dict[str, int]
+        class_bonus: int
 
     against: Against = BLADE
     flat_footed: Annotated[bool, about("Caught flat-footed.")] = False
@@ -187,7 +192,7 @@ class Defense(Armored, IronRule, Calculation):
             for against in attacks(tables)
         }
         ac = total(columns[self.against])
-        return Result(
+        return self.OwnResult(
             title="Defence",
             verdict=f"AC {ac} against a {attacks(tables)[self.against].lower()}.",
             figures={

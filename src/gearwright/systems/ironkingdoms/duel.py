@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import numpy as np
 
 from gearwright.core.errors import Problem
-from gearwright.core.forecast import Forecast
 from gearwright.core.marks import Mark, about
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Lever
 from gearwright.core.wording import percent, spoken
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import bind
-from gearwright.engine import Ending, LongWork, Summary
+from gearwright.engine import Ending, Forecast, LongWork, Public, Summary
 from gearwright.odds.branches import distribution, merged
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
@@ -42,19 +41,31 @@ class Duel(IronRule, LongWork):
     check against it; initiative; the shots; then a d100 for each round of bleeding.
     """
 
-    command: ClassVar[str] = "duel"
-    unit: ClassVar[str] = "rounds"
-    outcomes: ClassVar[tuple[str, ...]] = (bout.YIELDS[0], *Shootout.outcomes, bout.YIELDS[1])
-    successes: ClassVar[frozenset[str]] = frozenset({gunfire.FIRST_WINS, bout.YIELDS[1]})
-    public_figures: ClassVar[frozenset[str]] = frozenset(
-        {"stage", "rounds", "leader", "shaken", "stable", "conditions"}
-    )
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "duel"
+    unit = "rounds"
+    outcomes = (bout.YIELDS[0], *Shootout.outcomes, bout.YIELDS[1])
+    successes = frozenset({gunfire.FIRST_WINS, bout.YIELDS[1]})
+    examples = (
         {
             "first": {"levels": ["fighter=4"], "dex": 14, "hp": 30, "damage": "2d6"},
             "second": {"levels": ["rogue=5"], "dex": 18, "charisma": 16, "hp": 22, "damage": "2d6"},
         },
     )
+
+    class OwnResult(Result):
+        stage: Public[str]
+        rounds: Public[int]
+        leader: Public[str | None]
+        shaken: Public[list[str]]
+        stable: Public[list[str]]
+        conditions: Public[dict[str, str]]
+        hp: dict[str, int]
+        learned: dict[str, dict[str, int]]
+        deceived: dict[str, bool]
+
+    class OwnForecast(Forecast):
+        falls: dict[str, float]
+        dies: dict[str, float]
 
     first: Duellist
     second: Duellist

@@ -8,18 +8,55 @@ from typing import Annotated, NamedTuple
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.names import Name
-from gearwright.core.result import Part
+from gearwright.core.result import Part, summed
 from gearwright.dice.notation import parse
 from gearwright.dice.table import Table, bind
 from gearwright.systems.ironkingdoms.appraisal import Look, Tells
 from gearwright.systems.ironkingdoms.character import Build, Skilled
-from gearwright.systems.ironkingdoms.d20 import Opposed, Parts, counting, summed, total
+from gearwright.systems.ironkingdoms.d20 import Opposed, Parts, counting, total
 from gearwright.systems.ironkingdoms.defense import Armored, Stance
 from gearwright.systems.ironkingdoms.game import Book
 from gearwright.systems.ironkingdoms.gunfire import MOST_HP
 from gearwright.systems.ironkingdoms.shots import Attack, Veiled, drops_on, range_penalty
 from gearwright.systems.ironkingdoms.tables import LOWEST_HP
 from gearwright.systems.ironkingdoms.weapons import Arm, Like, Weapon
+
+
+class Will(NamedTuple):
+    """One side of the stare-down."""
+
+    name: str
+    intimidate: Parts
+    resolve: Parts
+    immune: bool
+    veiled: bool
+
+
+def evil_eye(table: Table, first: Will, second: Will, feet: int, book: Book) -> tuple[bool, bool]:
+    """Who is shaken. The two stares are at once, so neither is weakened by the other."""
+    if feet > (reach := book.tables.duel.evil_eye_range):
+        table.say(f"The Evil Eye does not reach past {reach} ft.")
+        return False, False
+    for will in (first, second):
+        if will.immune:
+            table.say(f"{will.name} cannot be intimidated.", secret=will.veiled)
+    if book.rulings["evil_eye"] == "challenger":
+        won = table.sub(bind(_stares_down, first, second))
+        return not (won or first.immune), won and not second.immune
+    second_shaken = not second.immune and table.sub(bind(_stares_down, first, second))
+    return not first.immune and table.sub(bind(_stares_down, second, first)), second_shaken
+
+
+def _stares_down(table: Table, starer: Will, target: Will) -> bool:
+    secret = starer.veiled or target.veiled
+    table.say(
+        f"{starer.name}'s Intimidate ({summed(starer.intimidate) or '+0'}) against "
+        f"{target.name}'s level check ({summed(target.resolve) or '+0'}).",
+        secret=secret,
+    )
+    contest = Opposed(total(starer.intimidate), total(target.resolve))
+    return table.draw(f"{starer.name}'s Evil Eye", contest, secret=secret)
+
 
 FearSave = Annotated[int, about("Modifiers on saves against fear.", -100, 100), Helps.MORE]
 Fearless = Annotated[bool, about("Immune to fear.")]
@@ -42,16 +79,6 @@ class Duellist(Tells, Weapon, Armored, Skilled):
 def true_facts(build: Build, arm: Arm | None) -> Mapping[str, int]:
     familiarity = arm.familiarity(build) if arm else 0
     return {"bab": build.bab, "dex": build.scores["dex"], "familiarity": familiarity}
-
-
-class Will(NamedTuple):
-    """One side of the stare-down."""
-
-    name: str
-    intimidate: Parts
-    resolve: Parts
-    immune: bool
-    veiled: bool
 
 
 @dataclass(frozen=True)
@@ -94,29 +121,3 @@ class Fighter:
         ac = total(foe.typed.armor_class(foe.build, self.arm.penetration, stance))
         critical = weapon.threat, weapon.multiplier, drops_on(book)
         return Attack(bonus, ac, parse(weapon.damage), aim.damage, *critical, weapon.veiled)
-
-
-def _stares_down(table: Table, starer: Will, target: Will) -> bool:
-    secret = starer.veiled or target.veiled
-    table.say(
-        f"{starer.name}'s Intimidate ({summed(starer.intimidate) or '+0'}) against "
-        f"{target.name}'s level check ({summed(target.resolve) or '+0'}).",
-        secret=secret,
-    )
-    contest = Opposed(total(starer.intimidate), total(target.resolve))
-    return table.draw(f"{starer.name}'s Evil Eye", contest, secret=secret)
-
-
-def evil_eye(table: Table, first: Will, second: Will, feet: int, book: Book) -> tuple[bool, bool]:
-    """Who is shaken. The two stares are at once, so neither is weakened by the other."""
-    if feet > (reach := book.tables.duel.evil_eye_range):
-        table.say(f"The Evil Eye does not reach past {reach} ft.")
-        return False, False
-    for will in (first, second):
-        if will.immune:
-            table.say(f"{will.name} cannot be intimidated.", secret=will.veiled)
-    if book.rulings["evil_eye"] == "challenger":
-        won = table.sub(bind(_stares_down, first, second))
-        return not (won or first.immune), won and not second.immune
-    second_shaken = not second.immune and table.sub(bind(_stares_down, first, second))
-    return not first.immune and table.sub(bind(_stares_down, second, first)), second_shaken

@@ -1,7 +1,7 @@
 """What a feat requires, with all that it inherits, and what a character still lacks."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NamedTuple
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Listed, Mark, about
@@ -77,8 +77,8 @@ def needs(build: Build, feat: str, ranged: Sequence[str]) -> list[Need]:
 class Feats(Skilled, IronRule, Calculation):
     """Show what a character still lacks for the Tordoran fencing feats and Overwatch."""
 
-    command: ClassVar[str] = "feats"
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "feats"
+    examples = (
         {
             "levels": ["fighter=4"],
             "dex": 15,
@@ -86,6 +86,10 @@ class Feats(Skilled, IronRule, Calculation):
             "feats": ["Dodge", "Combat Expertise", "Weapon Focus (longsword)"],
         },
     )
+
+    class OwnResult(Result):
+        qualifies: dict[str, bool]
+        missing: dict[str, list[str]]
 
     goals: Annotated[
         Entries,
@@ -113,7 +117,7 @@ class Feats(Skilled, IronRule, Calculation):
         ]
         if {FENCER, MASTER} & goals.keys():
             sections.append(self._recommended(build))
-        return Result(
+        return self.OwnResult(
             title=self.title,
             verdict=" ".join(_standing(build, name, lacks) for name, lacks in missing.items()),
             figures={

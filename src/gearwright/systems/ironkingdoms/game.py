@@ -1,7 +1,7 @@
 """The rulings, and what every rule of this system shares."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import TypeVar
 
 from gearwright.core.names import match_loosely, pick
 from gearwright.core.rule import Rule
@@ -52,7 +52,7 @@ GAME = Game(
 
 
 class IronRule(Rule):
-    game: ClassVar[Game[Any]] = GAME
+    game = GAME
 
     @property
     def tables(self) -> Tables:

@@ -18,13 +18,6 @@ from gearwright.systems.ironkingdoms.game import Book
 from gearwright.systems.ironkingdoms.shots import DROPPED, Attack, Fired, landed, shoot
 from gearwright.systems.ironkingdoms.tables import Tables
 
-MOST_HP = 1_000
-MOST_ROUNDS = 1_000
-SIDES = ("first", "second")
-FIRST_WINS, SECOND_WINS = "first_wins", "second_wins"
-BOTH_FALL, NEITHER_FALLS = "both_fall", "neither_falls"
-_FELLED = {(False, True): FIRST_WINS, (True, False): SECOND_WINS, (True, True): BOTH_FALL}
-
 
 class Gunman(NamedTuple):
     """One side. `opening` is its shot in the coming round, and `usual` its shot after that."""
@@ -35,29 +28,6 @@ class Gunman(NamedTuple):
     usual: Attack
     initiative: int
     veiled: bool = False
-
-
-def _left(hp: int, dropped: bool, dropped_to: int, dead_at: int) -> int:
-    return max(dead_at, min(hp, dropped_to) if dropped else hp)
-
-
-def wounded(tables: Tables, hp: int, fired: Fired) -> int:
-    """Hit points after a shot. They go no lower than death."""
-    floors = tables.duel.dropped_to, tables.combat.dead_at
-    return _left(hp - fired.damage, fired.outcome == DROPPED, *floors)
-
-
-def initiative(table: Table, first: Gunman, second: Gunman) -> int:
-    """The side that fires first."""
-    contest = Opposed(first.initiative, second.initiative)
-    secret = first.veiled or second.veiled
-    table.say(
-        f"Initiative: {first.name} {first.initiative:+}, {second.name} {second.initiative:+}.",
-        secret=secret,
-    )
-    leader = int(not table.draw("Initiative", contest, secret=secret))
-    table.say(f"{(first, second)[leader].name} is the quicker.")
-    return leader
 
 
 def fire_round(
@@ -87,6 +57,37 @@ def fire_round(
         full = f"{shooter.name} fires at AC {attack.ac}: {landed(fired)}.{hurt}{fallen}"
         table.say(full, secret=victim.veiled, instead=seen + fallen if victim.veiled else "")
     return _FELLED.get((hp[0] <= 0, hp[1] <= 0))
+
+
+def initiative(table: Table, first: Gunman, second: Gunman) -> int:
+    """The side that fires first."""
+    contest = Opposed(first.initiative, second.initiative)
+    secret = first.veiled or second.veiled
+    table.say(
+        f"Initiative: {first.name} {first.initiative:+}, {second.name} {second.initiative:+}.",
+        secret=secret,
+    )
+    leader = int(not table.draw("Initiative", contest, secret=secret))
+    table.say(f"{(first, second)[leader].name} is the quicker.")
+    return leader
+
+
+MOST_HP = 1_000
+MOST_ROUNDS = 1_000
+SIDES = ("first", "second")
+FIRST_WINS, SECOND_WINS = "first_wins", "second_wins"
+BOTH_FALL, NEITHER_FALLS = "both_fall", "neither_falls"
+_FELLED = {(False, True): FIRST_WINS, (True, False): SECOND_WINS, (True, True): BOTH_FALL}
+
+
+def _left(hp: int, dropped: bool, dropped_to: int, dead_at: int) -> int:
+    return max(dead_at, min(hp, dropped_to) if dropped else hp)
+
+
+def wounded(tables: Tables, hp: int, fired: Fired) -> int:
+    """Hit points after a shot. They go no lower than death."""
+    floors = tables.duel.dropped_to, tables.combat.dead_at
+    return _left(hp - fired.damage, fired.outcome == DROPPED, *floors)
 
 
 def _fire(table: Table, _: bool, attack: Attack) -> Turn:

@@ -1,14 +1,14 @@
 """Cerebral matrices, conduited together and fitted with task plates."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar
+from collections.abc import Iterable
+from typing import Annotated
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Listed, about
 from gearwright.core.names import match_loosely, unknown
 from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted
-from gearwright.engine import Calculation
+from gearwright.engine import Calculation, Public
 from gearwright.systems.ironkingdoms.character import Entries, numbered
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.tables import MOST_GOLD, MOST_MATRICES
@@ -24,14 +24,19 @@ Plates = Annotated[
 class Matrix(IronRule, Calculation):
     """Price a thinking machine: cerebral matrices and their task plates."""
 
-    command: ClassVar[str] = "matrix"
-    public_figures: ClassVar[frozenset[str]] = frozenset(
-        {"intelligence", "initiative", "cost", "swift_actions", "plates", "plate_limit"}
-    )
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "matrix"
+    examples = (
         {"count": 3, "plates": ["Vocalizer", "Optical Orb"]},
         {"count": 1, "plates": ["Identifier=350", "Trigger"]},
     )
+
+    class OwnResult(Result):
+        intelligence: Public[int]
+        initiative: Public[int]
+        cost: Public[int]
+        swift_actions: Public[bool]
+        plates: Public[list[str]]
+        plate_limit: Public[int]
 
     count: MatrixCount
     plates: Plates = ()
@@ -83,7 +88,7 @@ class Matrix(IronRule, Calculation):
             ("Plates", f"{len(fitted)} of {self.intelligence}"),
         ]
         rows = [(item, f"{price:,} gp", does) for item, price, does in [*bill, ("Total", cost, "")]]
-        return Result(
+        return self.OwnResult(
             title=self.title,
             verdict=f"Intelligence {self.intelligence}, initiative {initiative:+}: "
             f"{cost:,} gp on top of the {matrices if conduited else 'matrix'}.",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, model_validator
 
@@ -17,7 +17,7 @@ from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, listed, number, percent, quoted
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Table, bind
-from gearwright.engine import Calculation, Ending, SingleRoll, Summary
+from gearwright.engine import Calculation, Ending, Forecast, Public, SingleRoll, Summary
 from gearwright.odds.branches import merged
 from gearwright.systems.ironkingdoms.character import Dex, Trained
 from gearwright.systems.ironkingdoms.d20 import ability_bonus, total
@@ -78,15 +78,20 @@ class Overwatch(Watching, Calculation):
     Give classes or feats to have every prerequisite checked.
     """
 
-    command: ClassVar[str] = "overwatch"
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({"dex": 18, "loaded": 6},)
+    command = "overwatch"
+    examples = ({"dex": 18, "loaded": 6},)
+
+    class OwnResult(Result):
+        shots: int
 
     def calculate(self) -> Result:
         why = f"Dex bonus {ability_bonus(self.dex):+}, with {counted(self.loaded, 'shot')} loaded."
         verdict = f"{counted(self.shots, 'shot')}, each at a different target that enters."
         if not self.shots:
             verdict = f"No shots {'after moving' if self.moved else 'this round'}."
-        return Result(self.title, verdict, figures={"shots": self.shots}, steps=(Step(why),))
+        return self.OwnResult(
+            self.title, verdict, figures={"shots": self.shots}, steps=(Step(why),)
+        )
 
 
 class Target(Inputs):
@@ -140,11 +145,10 @@ class Volley(Watching, Shooting, SingleRoll):
     Each target draws one shot, if it is in sight and within the first range increment.
     """
 
-    command: ClassVar[str] = "volley"
-    outcomes: ClassVar[tuple[str, ...]] = ("no_shots", "all_miss", "some_hit", "all_hit")
-    successes: ClassVar[frozenset[str]] = frozenset({"some_hit", "all_hit"})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"hits", "damage"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "volley"
+    outcomes = ("no_shots", "all_miss", "some_hit", "all_hit")
+    successes = frozenset({"some_hit", "all_hit"})
+    examples = (
         {
             "dex": 18,
             "loaded": 2,
@@ -154,6 +158,18 @@ class Volley(Watching, Shooting, SingleRoll):
             "targets": ["Scout, AC 19, 90 ft", "Sergeant, AC 17, 120 ft, light cover"],
         },
     )
+
+    class OwnResult(Result):
+        shots: int
+        fired: int
+        hits: Public[int]
+        damage: Public[dict[str, int]]
+
+    class OwnForecast(Forecast):
+        shots: int
+        fired: int
+        hits: float
+        damage: dict[str, float]
 
     targets: Targets
 

@@ -11,7 +11,7 @@ from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.names import pick
-from gearwright.core.record import PROJECT, Description, Thing
+from gearwright.core.record import Description, Thing
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Rule
 from gearwright.core.wording import counted
@@ -118,13 +118,13 @@ class DuelProject(Project):
             raise NotAllowed("Only the game master knows both duellists.")
         return [sheet for sheet in sheets if sheet]
 
-    def after(self, rule: Duel, result: Result) -> Self:
+    def after(self, rule: Duel, result: Duel.OwnResult) -> Self:
         """The duel as a result leaves it."""
         now = {name: result.figures[name] for name in SoFar.model_fields if name != "decided"}
         decided = None if result.outcome == UNFINISHED else result.outcome
         values: Raw = {"so_far": now | {"decided": decided}, "conditions": result.conditions}
         if "learned" in result.figures:
-            shared = rule.public(result).learned
+            shared = rule.public(result).figures["learned"]
             values["learned"] = shared
             values["learned_secretly"] = {
                 s: v for s, v in result.learned.items() if s not in shared
@@ -133,7 +133,7 @@ class DuelProject(Project):
         return self.replace(**values)
 
 
-def _hurt(draft: Draft, sheets: Sequence[Thing[Sheet] | None], result: Result) -> None:
+def _hurt(draft: Draft, sheets: Sequence[Thing[Sheet] | None], result: Duel.OwnResult) -> None:
     for side, who in zip(SIDES, sheets, strict=True):
         if who:
             set_hp(draft, who, result.hp[side])
@@ -179,6 +179,7 @@ class NextStep(ProjectTurn):
         return SIDES[side]
 
     def settle(self, draft: Draft, project: Thing[DuelProject], rule: Any, result: Result) -> None:
+        assert isinstance(result, Duel.OwnResult)
         draft.update(project, **dict(project.record.after(rule, result)))
         _hurt(draft, project.record.sheets(draft), result)
 
@@ -234,11 +235,10 @@ class DuelAction(Action[Duel]):
         return DuelProject(duellists=ids[0], weapons=ids[1], **terms)
 
     def settle(self, draft: Draft, rule: Duel, result: Result) -> None:
+        assert isinstance(result, Duel.OwnResult)
         sheets = self._sheets(draft)
         if not draft.sees_secrets and sheets[1]:
             raise NotAllowed(f"Start the duel as a project, so that {sheets[1].name} can yield.")
         _hurt(draft, sheets, result)
         if result.stage != bout.OVER and all(sheets) and all(self._weapons(draft)):
-            name = draft.free_name(PROJECT, "Duel")
-            draft.create(name, self._project(draft, rule).after(rule, result), draft.by)
-            draft.tell(f"Kept as the project {name}.")
+            draft.keep_project("Duel", self._project(draft, rule).after(rule, result))

@@ -12,7 +12,7 @@ from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, Mark, Names, about
 from gearwright.core.names import Name, key, match, match_loosely, pick, unknown
 from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
-from gearwright.core.result import Section
+from gearwright.core.result import Section, summed
 from gearwright.core.wording import quoted, spoken
 from gearwright.systems.ironkingdoms.character import (
     MOST_ENTRIES,
@@ -26,7 +26,7 @@ from gearwright.systems.ironkingdoms.character import (
     numbered,
     skill_named,
 )
-from gearwright.systems.ironkingdoms.d20 import condition, summed, total
+from gearwright.systems.ironkingdoms.d20 import condition, total
 from gearwright.systems.ironkingdoms.defense import (
     BLADE,
     Protected,

@@ -1,17 +1,16 @@
 """A duel's shooting, from bare numbers."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from collections.abc import Iterable, Sequence
+from typing import Annotated
 
-from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, about
-from gearwright.core.result import Part
+from gearwright.core.result import Part, Result
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.live import LiveTable
 from gearwright.dice.notation import parse
-from gearwright.engine import UNFINISHED, Ending, LongWork, Summary
+from gearwright.engine import UNFINISHED, Ending, Forecast, LongWork, Public, Summary
 from gearwright.odds.branches import distribution
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
@@ -46,23 +45,26 @@ class Shootout(IronRule, LongWork):
     Faces come in order: each side's initiative unless it is judged, then each shot's.
     """
 
-    command: ClassVar[str] = "shootout"
-    unit: ClassVar[str] = "rounds"
-    outcomes: ClassVar[tuple[str, ...]] = (
+    command = "shootout"
+    unit = "rounds"
+    outcomes = (
         UNFINISHED,
         gunfire.SECOND_WINS,
         gunfire.BOTH_FALL,
         gunfire.NEITHER_FALLS,
         gunfire.FIRST_WINS,
     )
-    successes: ClassVar[frozenset[str]] = frozenset({gunfire.FIRST_WINS})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"rounds", "hp"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    successes = frozenset({gunfire.FIRST_WINS})
+    examples = (
         {
             "first": {"hp": 22, "attack": 6, "ac": 17, "flat_ac": 10, "damage": "2d4+1"},
             "second": {"hp": 30, "attack": 8, "ac": 14, "damage": "2d6", "threat": 19},
         },
     )
+
+    class OwnResult(Result):
+        rounds: Public[int]
+        hp: Public[dict[str, int]]
 
     first: Side
     second: Side

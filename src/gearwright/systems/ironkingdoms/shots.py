@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.modifier import Modifiers
-from gearwright.core.result import Part, Section
+from gearwright.core.result import Part, Result, Section, itemised, summed
 from gearwright.core.rule import Lever
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import number, percent, spoken
 from gearwright.dice.draws import Bands
 from gearwright.dice.notation import Expression, parse
 from gearwright.dice.table import Table, bind
-from gearwright.engine import SingleRoll, Summary
-from gearwright.systems.ironkingdoms.d20 import Parts, counting, itemised, summed, total
+from gearwright.engine import Forecast, Public, SingleRoll, Summary
+from gearwright.systems.ironkingdoms.d20 import Parts, counting, total
 from gearwright.systems.ironkingdoms.defense import Cover, shelter
 from gearwright.systems.ironkingdoms.game import Book, IronRule
 from gearwright.systems.ironkingdoms.tables import MOST_BONUS, MOST_FEET, Tables
@@ -30,14 +30,6 @@ from gearwright.systems.ironkingdoms.weapons import (
 )
 
 MISS, HIT, THREAT, CRITICAL, DROPPED = "miss", "hit", "threat", "critical", "dropped"
-Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
-AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
-Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
-Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
-# The parts of a number that a sheet supplied.
-SheetParts = Annotated[Parts, Mark.INTERNAL]
-# Players may not know the numbers of a character whose sheet is hidden.
-Veiled = Annotated[bool, Mark.INTERNAL]
 
 
 class Attack(NamedTuple):
@@ -58,13 +50,19 @@ class Fired(NamedTuple):
     damage: int
 
 
-def drops_on(book: Book) -> tuple[str, ...]:
-    return (HIT, THREAT) if book.rulings["second_confirm"] == HIT else (THREAT,)
-
-
-def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Parts:
-    increments = feet // increment if feet and increment else 0
-    return counting(Part("Range", tables.combat.range_penalty * increments))
+def shoot(table: Table, attack: Attack) -> Fired:
+    roll, secret = _attack_roll(total(attack.bonus), attack.ac, attack.threat), attack.secret
+    result = table.draw("Attack", roll, attack.bonus, secret=secret)
+    if result == MISS:
+        return Fired(MISS, 0)
+    confirmation = table.draw("Confirmation", roll, secret=secret) if result == THREAT else MISS
+    if confirmation == MISS:
+        return Fired(HIT, max(1, _damage(table, attack)))
+    if not attack.drops_on:
+        return Fired(CRITICAL, max(1, table.total([bind(_damage, attack)] * attack.multiplier)))
+    damage = max(1, ((attack.damage.maximum or 0) + attack.extra) * attack.multiplier)
+    again = confirmation == THREAT and table.draw("Second confirmation", roll, secret=secret)
+    return Fired(DROPPED if again in attack.drops_on else CRITICAL, damage)
 
 
 @lru_cache(maxsize=1024)
@@ -79,19 +77,23 @@ def _damage(table: Table, attack: Attack) -> int:
     return table.draw(label, attack.damage, secret=attack.secret) + attack.extra
 
 
-def shoot(table: Table, attack: Attack) -> Fired:
-    roll, secret = _attack_roll(total(attack.bonus), attack.ac, attack.threat), attack.secret
-    result = table.draw("Attack", roll, attack.bonus, secret=secret)
-    if result == MISS:
-        return Fired(MISS, 0)
-    confirmation = table.draw("Confirmation", roll, secret=secret) if result == THREAT else MISS
-    if confirmation == MISS:
-        return Fired(HIT, max(1, _damage(table, attack)))
-    if not attack.drops_on:
-        return Fired(CRITICAL, max(1, table.total([bind(_damage, attack)] * attack.multiplier)))
-    damage = max(1, ((attack.damage.maximum or 0) + attack.extra) * attack.multiplier)
-    again = confirmation == THREAT and table.draw("Second confirmation", roll, secret=secret)
-    return Fired(DROPPED if again in attack.drops_on else CRITICAL, damage)
+Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
+AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
+Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
+Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
+# The parts of a number that a sheet supplied.
+SheetParts = Annotated[Parts, Mark.INTERNAL]
+# Players may not know the numbers of a character whose sheet is hidden.
+Veiled = Annotated[bool, Mark.INTERNAL]
+
+
+def drops_on(book: Book) -> tuple[str, ...]:
+    return (HIT, THREAT) if book.rulings["second_confirm"] == HIT else (THREAT,)
+
+
+def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Parts:
+    increments = feet // increment if feet and increment else 0
+    return counting(Part("Range", tables.combat.range_penalty * increments))
 
 
 def landed(fired: Fired) -> str:
@@ -151,14 +153,19 @@ class Shot(Shooting, SingleRoll):
     Faces come in order: attack, confirmation, second confirmation, then damage.
     """
 
-    command: ClassVar[str] = "shot"
-    outcomes: ClassVar[tuple[str, ...]] = (MISS, HIT, CRITICAL, DROPPED)
-    successes: ClassVar[frozenset[str]] = frozenset({HIT, CRITICAL, DROPPED})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"damage"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "shot"
+    outcomes = (MISS, HIT, CRITICAL, DROPPED)
+    successes = frozenset({HIT, CRITICAL, DROPPED})
+    examples = (
         {"attack": 8, "ac": 14, "damage": "2d6", "threat": 19, "multiplier": 3, "duel": True},
         {"attack": 6, "ac": 15, "damage": "2d8", "range": 200, "increment": 160, "cover": "light"},
     )
+
+    class OwnResult(Result):
+        damage: Public[int]
+
+    class OwnForecast(Forecast):
+        damage: float
 
     ac: Annotated[Ac, about("The target's AC against this weapon, before cover."), Helps.LESS]
     range: Range = None

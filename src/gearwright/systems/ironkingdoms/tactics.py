@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from gearwright.core.marks import Helps, Mark, OneOf, about
 from gearwright.core.modifier import Modifiers
-from gearwright.core.result import Part, Section
+from gearwright.core.result import Part, Result, Section, itemised, summed
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, percent
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Table
-from gearwright.engine import Ending, SingleRoll, Summary
-from gearwright.systems.ironkingdoms.d20 import Parts, check, counting, itemised, summed, total
+from gearwright.engine import Ending, Forecast, Public, SingleRoll, Summary
+from gearwright.systems.ironkingdoms.d20 import Parts, check, counting, total
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.shots import Bonus, SheetParts, Veiled
 
@@ -33,14 +33,25 @@ class Tactics(IronRule, SingleRoll):
     recall lore. A character gets one of the first three in each combat.
     """
 
-    command: ClassVar[str] = "tactics"
-    outcomes: ClassVar[tuple[str, ...]] = ("failure", "success")
-    successes: ClassVar[frozenset[str]] = frozenset({"success"})
-    public_figures: ClassVar[frozenset[str]] = frozenset(_GAINS.values())
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "tactics"
+    outcomes = ("failure", "success")
+    successes = frozenset({"success"})
+    examples = (
         {"use": "surprise", "bonus": 8},
         {"use": "ambush", "bonus": 8, "target_int": 2, "opposing": 6},
     )
+
+    class OwnResult(Result):
+        dc: int
+        allies: Public[int]
+        moves: Public[int]
+        cover: Public[int]
+
+    class OwnForecast(Forecast):
+        dc: int
+        allies: float
+        moves: float
+        cover: float
 
     use: Annotated[str, OneOf(*ONCE_A_COMBAT, "cover", "lore"), about("The task.")]
     bonus: Annotated[Bonus, about("The Knowledge (tactics) bonus."), Helps.MORE]

@@ -1,7 +1,7 @@
 """What a character should wear."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar
+from collections.abc import Iterable
+from typing import Annotated
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import about
@@ -25,11 +25,15 @@ class Armor(Armored, IronRule, Calculation):
     to the smaller check penalty, then the quicker to put on, then the cheaper.
     """
 
-    command: ClassVar[str] = "armor"
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "armor"
+    examples = (
         {"levels": ["rogue=4"], "dex": 14, "heaviest": "light"},
         {"levels": ["fighter=10"], "dex": 18, "against": "rifle"},
     )
+
+    class OwnResult(Result):
+        best: str
+        ac_against: dict[str, dict[str, int]]
 
     against: Annotated[Against | None, about("The attack that matters most.")] = None
     heaviest: Annotated[ArmorType, about("The heaviest armour to consider.")] = "heavy"
@@ -78,7 +82,7 @@ class Armor(Armored, IronRule, Calculation):
         rows = [(f"{n} (worn)" if n == self.armor else n, *classes[n].values()) for n in ranked]
         facts = [_facts(name, suits[name]) for name in ranked if name != NOTHING]
         columns = ("Armour", "Type", "AC", "Max Dex", "Cost", "Check", "Spell", "Move", "Lb", "Don")
-        return Result(
+        return self.OwnResult(
             title="Armour",
             verdict=f"Best: {best}, for AC {against}.",
             figures={"best": best, "ac_against": {name: classes[name] for name in ranked}},

@@ -1,8 +1,8 @@
 """Firearms: their numbers, who can use them, and what a character adds to a shot."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -191,11 +191,14 @@ class Weapon(Inputs):
 class Proficiency(Trained, IronRule, Calculation):
     """Say which firearms a character can use, and what each penetrates."""
 
-    command: ClassVar[str] = "proficiency"
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "proficiency"
+    examples = (
         {"levels": ["rogue=5"]},
         {"levels": ["monk=3"], "like": "pistol"},
     )
+
+    class OwnResult(Result):
+        proficient: dict[str, bool | None]
 
     like: Annotated[Like, about("Ask about one kind of firearm.")] = None
     # The character's own weapons, which are listed first.
@@ -233,7 +236,7 @@ class Proficiency(Trained, IronRule, Calculation):
             if proficient[self.like] is None:
                 verdict = f"The rules do not say which proficiency the {self.like} needs."
         columns = ("Firearm", "Needs", "Proficient", "Ignores")
-        return Result(
+        return self.OwnResult(
             title=self.title,
             verdict=verdict,
             figures={"proficient": proficient},

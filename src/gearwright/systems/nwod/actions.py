@@ -149,9 +149,8 @@ class _Building(Action[Any]):
             draft.tell("No character did this, so nothing is kept.")
             return
         work = self.start(draft, rule, {})
-        name = draft.free_name(PROJECT, work.item or getattr(rule, "like", None) or rule.title)
-        draft.tell(f"Kept as the project {name}.")
-        _advance(draft, draft.create(name, work, draft.by), rule, result)
+        name = work.item or getattr(rule, "like", None) or rule.title
+        _advance(draft, draft.keep_project(name, work), rule, result)
 
 
 class CraftAction(_Building):
@@ -204,17 +203,18 @@ class MachineAction(_Building):
 
 def _advance(draft: Draft, project: Thing[Work], rule: Crafter, result: Result) -> None:
     """Write some rolls into their project."""
+    assert isinstance(result, Craft.OwnResult | Machine.OwnResult)
     work = project.record
     spent = min(rule.willpower, result.rolls - rule.rolls_made)
     spend_willpower(draft, spent)
-    if isinstance(work, MachineProject):
+    if isinstance(result, Machine.OwnResult):
         stages = {
             one["name"]: Stage(**{field: one[field] for field in Stage.model_fields})
             for one in result.components
         }
     else:
-        state = {"progress": result.successes, "rolls": result.rolls, "inspired": result.inspired}
-        state["outcome"] = None if result.succeeded is None else result.outcome
+        state: Raw = {"outcome": None if result.succeeded is None else result.outcome}
+        state |= {"progress": result.successes, "rolls": result.rolls, "inspired": result.inspired}
         stages = {"": work.stages[""].model_copy(update=state)}
     planned = work.willpower - spent * (draft.actor(Sheet).id == project.owner)
     work = work.with_stages(stages).replace(hours=result.hours, willpower=max(0, planned))

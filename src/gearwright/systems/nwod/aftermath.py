@@ -1,22 +1,24 @@
 """What a result leaves in a campaign: an item, salvage, and a design to build again."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from gearwright.core import limits
+from gearwright.core.action import Project
 from gearwright.core.draft import Draft
 from gearwright.core.inputs import Raw
+from gearwright.core.marks import Mark, about
+from gearwright.core.names import Name, Note
 from gearwright.core.record import Thing
+from gearwright.systems.nwod.crafter import Conditions
 from gearwright.systems.nwod.game import CONDITIONS, SUCCESSES, Consequence
 from gearwright.systems.nwod.piece import Stage
 from gearwright.systems.nwod.sheet import Sheet
 from gearwright.systems.nwod.things import SALVAGE, Design, Item
 from gearwright.systems.nwod.typed import tier_title
-
-if TYPE_CHECKING:
-    from gearwright.systems.nwod.project import Work
 
 _MATERIALS = {
     "salvageable": "can be salvaged for parts",
@@ -32,7 +34,21 @@ class Aftermath(Consequence):
     outcome: str
 
 
-def conclude(draft: Draft, project: Thing[Any], work: Work) -> Raw:
+class Outcomes(Project, Conditions):
+    """The part of a project that its results depend on or change."""
+
+    item: Annotated[Name | None, about("What it makes, if not the project's name.")] = None
+    detail: Annotated[Note, about("The mishap, unforeseen effect or mastercraft bonus.")] = ""
+    aftermath: Annotated[dict[str, Aftermath], Mark.INTERNAL] = Field(default_factory=dict)
+    # The id of the item that it made.
+    made: Annotated[str | None, Mark.INTERNAL] = None
+
+    @property
+    def stages(self) -> Mapping[str, Stage]:
+        raise NotImplementedError
+
+
+def conclude(draft: Draft, project: Thing[Any], work: Outcomes) -> Raw:
     """Act on each result that is new, once. Gives the project's values that change."""
     name, aftermath = work.item or project.name, {}
     for part, stage in work.stages.items():
@@ -79,7 +95,7 @@ def _settle(
         _learn(draft, name, design)
 
 
-def _learn_machine(draft: Draft, name: str, work: Work) -> None:
+def _learn_machine(draft: Draft, name: str, work: Outcomes) -> None:
     tiers = {part: stage.rules(draft.book.tables).becomes for part, stage in work.stages.items()}
     if tier := next(filter(None, tiers.values()), None):
         components = {
@@ -108,7 +124,7 @@ def _learn(draft: Draft, name: str, design: Design) -> None:
     draft.tell(f"From now on {name} can be built as a {tier_title(design.tier)}.")
 
 
-def _keep(draft: Draft, project: Thing[Any], work: Work, condition: str | None) -> str | None:
+def _keep(draft: Draft, project: Thing[Any], work: Outcomes, condition: str | None) -> str | None:
     """The item that the project has made. A changed result changes it, and makes no second."""
     if made := draft.get(Item, work.made):
         record = made.record.replace(condition=condition or made.record.condition)

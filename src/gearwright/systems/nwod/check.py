@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, about
-from gearwright.core.result import Part
+from gearwright.core.result import Part, Result, itemised
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.chance_die import DRAMATIC
 from gearwright.dice.table import Table
-from gearwright.engine import SingleRoll, Summary
+from gearwright.engine import Public, SingleRoll, Summary
 from gearwright.systems.nwod.game import RESULTS, SUCCESSES
 from gearwright.systems.nwod.pool import Pool, PoolRule, dice_in_words
 from gearwright.systems.nwod.typed import AS_D10S, FromSheet
@@ -43,24 +43,24 @@ class Check(PoolRule, SingleRoll, _Dice):
     Faces come in order: the pool, a rote action's re-rolls, then the added dice.
     """
 
-    command: ClassVar[str] = "check"
-    outcomes: ClassVar[tuple[str, ...]] = RESULTS
-    successes: ClassVar[frozenset[str]] = SUCCESSES
-    public_figures: ClassVar[frozenset[str]] = frozenset({"successes"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "check"
+    outcomes = RESULTS
+    successes = SUCCESSES
+    examples = (
         {"pool": 5},
         {"pool": 6, "again": 9, "rote": True},
         {"pool": 2, "modifiers": ["Darkness=-3"]},
     )
+
+    class OwnResult(Result):
+        successes: Public[int]
 
     willpower: Annotated[int, about("Spend a point of Willpower: 1.", 0, 1), Helps.MORE] = 0
     stats: FromSheet = ()
 
     @cached_property
     def own_pool(self) -> Pool:
-        parts = [stat.part for stat in self.stats]
-        if not parts or sum(part.amount for part in parts) != self.pool:
-            parts = [Part("Pool", self.pool)]
+        parts = [*itemised("Pool", self.pool, (stat.part for stat in self.stats))]
         parts += [modifier.part for modifier in self.modifiers]
         parts += [Part("Willpower", self.tables.willpower_dice)] * self.willpower
         return self.pool_of(parts)

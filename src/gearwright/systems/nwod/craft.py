@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from gearwright.core.errors import BadInput, Problem
-from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Listed, about
 from gearwright.core.names import key, match
-from gearwright.core.result import HIDDEN, Section
+from gearwright.core.result import Result, Section, summed
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import counted, listed, timed
 from gearwright.dice.live import LiveTable
-from gearwright.engine import UNFINISHED, Ending, Summary
+from gearwright.engine import UNFINISHED, Ending, Forecast, Public, Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
 from gearwright.odds.timing import Paced
@@ -46,18 +45,33 @@ class Craft(Crafter, _Subject):
     assistant with their added dice, then the crafter's pool, then its added dice.
     """
 
-    command: ClassVar[str] = "craft"
-    public_figures: ClassVar[frozenset[str]] = frozenset(
-        {"needed", "pool", "hours_per_roll", "roll_limit", "successes", "rolls", "hours"}
-        | {"inspired", "condition", "materials_fate", "consequence"}
-    )
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "craft"
+    examples = (
         {"like": "musket", "size": 3, "attribute": 2, "crafts": 3},
         {"tier": "invention", "complexity": "complex", "size": 3, "attribute": 3, "crafts": 4}
         | {"science": 3, "assistants": [5], "willpower": 1},
         {"tier": "reproduction", "like": "knife", "size": 1, "attribute": 2, "crafts": 2}
         | {"workshop": "improvised", "tools": "improvised", "begins": "22:00", "due": "dawn"},
     )
+
+    class OwnResult(Result):
+        needed: Public[int]
+        pool: Public[int]
+        hours_per_roll: Public[int]
+        roll_limit: Public[int | None]
+        successes: Public[int]
+        rolls: Public[int]
+        hours: Public[int]
+        inspired: Public[bool]
+        condition: Public[str | None]
+        materials_fate: Public[str | None]
+        consequence: Public[str | None]
+
+    class OwnForecast(Forecast):
+        needed: int
+        pool: int
+        hours_per_roll: int
+        roll_limit: int | None
 
     @classmethod
     def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
@@ -137,10 +151,7 @@ class Craft(Crafter, _Subject):
             for outcome in RESULTS
             if outcome in chances
         ]
-        parts = ", ".join(
-            f"{HIDDEN if part.hidden else part.label} {part.amount:+}" for part in job.pool.parts
-        )
-        pool = f"The pool is {dice_in_words(job.pool.dice)}: {parts}."
+        pool = f"The pool is {dice_in_words(job.pool.dice)}: {summed(job.pool.parts)}."
         if self.assistants:
             crew = listed(
                 f"{one.name or 'an assistant'} ({dice_in_words(one.dice(job.tier.attribute))})"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -94,9 +94,9 @@ class _Skills(Inputs):
 
 
 class Crafter(PoolRule, LongWork, Conditions, _Skills):
-    unit: ClassVar[str] = "hours"
-    outcomes: ClassVar[tuple[str, ...]] = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
-    successes: ClassVar[frozenset[str]] = SUCCESSES
+    unit = "hours"
+    outcomes = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
+    successes = SUCCESSES
 
     hours: Annotated[Hours | None, Mark.INTERNAL] = None
     # The campaign's design that this follows.

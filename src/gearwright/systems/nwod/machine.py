@@ -3,20 +3,19 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from gearwright.core.errors import BadInput, Problem
-from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, about
 from gearwright.core.names import key
-from gearwright.core.result import Section
+from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted, listed, number, percent, timed
 from gearwright.dice.live import LiveTable
-from gearwright.engine import UNFINISHED, Ending, Summary
+from gearwright.engine import UNFINISHED, Ending, Forecast, Public, Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
 from gearwright.odds.timing import Timetable
@@ -75,9 +74,8 @@ class Machine(Crafter, _Parts):
     of its worst component.
     """
 
-    command: ClassVar[str] = "machine"
-    public_figures: ClassVar[frozenset[str]] = frozenset({"needed", "rolls", "hours", "components"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "machine"
+    examples = (
         {
             "components": [
                 "Steam engine: invention, size 8",
@@ -89,6 +87,16 @@ class Machine(Crafter, _Parts):
             "science": 3,
         },
     )
+
+    class OwnResult(Result):
+        needed: Public[int]
+        rolls: Public[int]
+        hours: Public[int]
+        components: Public[list[dict[str, Any]]]
+
+    class OwnForecast(Forecast):
+        needed: int
+        components: list[dict[str, Any]]
 
     @cached_property
     def stages(self) -> dict[str, Stage]:

@@ -1,7 +1,7 @@
 """A pool of d10s, alone or with assistants."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
@@ -10,7 +10,6 @@ from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.result import Part
 from gearwright.core.rule import Rule
-from gearwright.core.rulebook import Game
 from gearwright.core.wording import counted
 from gearwright.dice.chance_die import DRAMATIC, ChanceDie
 from gearwright.dice.draws import Successes
@@ -77,7 +76,7 @@ class Rolling(Inputs):
 
 
 class PoolRule(Rule, Rolling):
-    game: ClassVar[Game[Any]] = GAME
+    game = GAME
 
     # The points on the sheet, if it keeps count.
     willpower_left: Annotated[int | None, Mark.INTERNAL] = None

@@ -5,17 +5,17 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from gearwright.core.action import Project, Standing, WorkLeft
+from gearwright.core.action import Standing, WorkLeft
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.marks import Mark, about
-from gearwright.core.names import Name, Note, key, pick, unknown
+from gearwright.core.marks import about
+from gearwright.core.names import Name, key, pick, unknown
 from gearwright.core.record import Description, Thing, split_list
 from gearwright.core.result import Section
 from gearwright.core.wording import listed, spoken, timed
-from gearwright.systems.nwod.aftermath import Aftermath, conclude
+from gearwright.systems.nwod.aftermath import Outcomes, conclude
 from gearwright.systems.nwod.check import result_in_words
 from gearwright.systems.nwod.clock import Clock
 from gearwright.systems.nwod.component import MOST_COMPONENTS
@@ -51,7 +51,7 @@ class Helper(Inputs):
         return str(self.plain or draft.name_of(self.character) or "")
 
 
-class Work(Project, Conditions):
+class Work(Outcomes):
     rule: ClassVar[type[Crafter]]
 
     assistants: Annotated[
@@ -63,15 +63,6 @@ class Work(Project, Conditions):
         dict[Name, Dots], about("Dots in place of the owner's own, like fixed.crafts.")
     ] = Field(default_factory=dict)
     hours: Hours = 0
-    item: Annotated[Name | None, about("What it makes, if not the project's name.")] = None
-    detail: Annotated[Note, about("The mishap, unforeseen effect or mastercraft bonus.")] = ""
-    aftermath: Annotated[dict[str, Aftermath], Mark.INTERNAL] = Field(default_factory=dict)
-    # The id of the item that it made.
-    made: Annotated[str | None, Mark.INTERNAL] = None
-
-    @property
-    def stages(self) -> Mapping[str, Stage]:
-        raise NotImplementedError
 
     def with_stages(self, stages: Mapping[str, Stage]) -> Self:
         raise NotImplementedError

@@ -200,11 +200,10 @@ class InventionAction(CheckAction):
         )
 
     def settle(self, draft: Draft, rule: Invention, result: Result) -> None:
+        assert isinstance(result, Invention.OwnResult)
         if draft.by is None or not result.actions:
             return
         spend_uses(draft, draft.by, self.own_traits(draft), result.actions)
-        # The example that it is like would give its tier away, so that is no name for it.
-        name = self.item or draft.free_name(PROJECT, "Invention")
         rolled = {
             n: result.figures[n] for n in ("progress", "actions", "leftover", "boons", "penalties")
         }
@@ -214,8 +213,8 @@ class InventionAction(CheckAction):
         typed = {"modifiers": own} | ({} if self.using else {"pool": rule.pool})
         record = self.start(draft, rule, typed).replace(**rolled, lowered=0, difficulty_known=True)
         record = record.replace(unnamed=unnamed_in(draft, self.own_traits(draft)))
-        draft.tell(f"Kept as the project {name}.")
-        follow_progress(draft, draft.create(name, record, draft.by))
+        # The example that it is like would give its tier away, so that is no name for it.
+        follow_progress(draft, draft.keep_project(self.item or "Invention", record))
 
 
 class AdvanceAction(Action[Advance]):

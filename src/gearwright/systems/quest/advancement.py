@@ -1,14 +1,13 @@
 """What it costs to raise an attribute or a skill."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar
+from collections.abc import Iterable
+from typing import Annotated
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
 from gearwright.core.marks import about
 from gearwright.core.result import Result, Step
-from gearwright.core.rulebook import Game
-from gearwright.engine import Calculation
+from gearwright.engine import Calculation, Public
 from gearwright.systems.quest.game import GAME, Book
 
 
@@ -28,10 +27,12 @@ def spend(book: Book, rank: int, experience: int) -> tuple[int, int]:
 class Advance(Calculation):
     """Work out the experience that a higher rank costs."""
 
-    game: ClassVar[Game[Any]] = GAME
-    command: ClassVar[str] = "advance"
-    public_figures: ClassVar[frozenset[str]] = frozenset({"experience"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({"rank": 0, "to": 3},)
+    game = GAME
+    command = "advance"
+    examples = ({"rank": 0, "to": 3},)
+
+    class OwnResult(Result):
+        experience: Public[int]
 
     rank: Annotated[int, about("The present rank; 0 for a new skill.", 0, limits.POOL)]
     to: Annotated[int, about("The rank wanted.", 0, limits.POOL)]
@@ -49,4 +50,6 @@ class Advance(Calculation):
         steps += [Step(f"{self.earned} earned already.")] if self.earned else []
         experience = max(0, sum(costs.values()) - self.earned)
         verdict = f"Rank {self.to} takes {experience}{' more' if self.earned else ''} experience."
-        return Result(self.title, verdict, figures={"experience": experience}, steps=tuple(steps))
+        return self.OwnResult(
+            self.title, verdict, figures={"experience": experience}, steps=tuple(steps)
+        )

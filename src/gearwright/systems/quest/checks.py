@@ -1,8 +1,8 @@
 """Tests against a Difficulty, and contests."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
@@ -10,7 +10,7 @@ from gearwright.core.marks import Helps, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.table import Table
-from gearwright.engine import SingleRoll
+from gearwright.engine import Public, Result, SingleRoll
 from gearwright.systems.quest.pool import (
     AS_D6S,
     DifficultyRule,
@@ -36,14 +36,16 @@ class Contested(NamedTuple):
 class Check(DifficultyRule, SingleRoll):
     """Test a pool against a Difficulty."""
 
-    command: ClassVar[str] = "check"
-    outcomes: ClassVar[tuple[str, ...]] = ("failure", "success", "critical")
-    successes: ClassVar[frozenset[str]] = frozenset({"success", "critical"})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"successes"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "check"
+    outcomes = ("failure", "success", "critical")
+    successes = frozenset({"success", "critical"})
+    examples = (
         {"pool": 8, "difficulty": 2},
         {"pool": 5, "difficulty": 2, "modifiers": ["Rain=-1"]},
     )
+
+    class OwnResult(Result):
+        successes: Public[int]
 
     difficulty: RollDifficulty
 
@@ -69,17 +71,14 @@ class Contest(PoolRule, SingleRoll):
     A tie is a success for both sides. Faces come in order: the pool, then the opponent's.
     """
 
-    command: ClassVar[str] = "contest"
-    outcomes: ClassVar[tuple[str, ...]] = (
-        "critical_failure",
-        "failure",
-        "tie",
-        "success",
-        "critical",
-    )
-    successes: ClassVar[frozenset[str]] = frozenset({"tie", "success", "critical"})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"successes", "successes_against"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({"pool": 6, "against": 7},)
+    command = "contest"
+    outcomes = ("critical_failure", "failure", "tie", "success", "critical")
+    successes = frozenset({"tie", "success", "critical"})
+    examples = ({"pool": 6, "against": 7},)
+
+    class OwnResult(Result):
+        successes: Public[int]
+        successes_against: Public[int]
 
     against: Annotated[
         int, about("Dice in the opponent's pool.", -limits.POOL, limits.POOL), AS_D6S, Helps.LESS

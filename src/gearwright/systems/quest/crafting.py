@@ -1,26 +1,41 @@
 """Crafting a known item: its Quality, and the way to Expertise and Mastery."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Helps, Mark, OneOf, about
-from gearwright.core.result import Part
+from gearwright.core.result import Part, Result
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.table import Table, bind
-from gearwright.engine import UNFINISHED, Ending, RaceRule, SingleRoll, Summary
+from gearwright.engine import UNFINISHED, Ending, Forecast, Public, RaceRule, SingleRoll, Summary
 from gearwright.odds.branches import merged
 from gearwright.odds.race import Race, Run, Turn, each_turn
+from gearwright.systems.quest.checks import Checked
 from gearwright.systems.quest.game import Book
 from gearwright.systems.quest.pool import DifficultyRule, Pool, RollDifficulty
 
+
+def craft(table: Table, pool: Pool, difficulty: int, book: Book) -> Checked:
+    successes = pool.roll(table)
+    outcome = "terrible" if successes >= least_to_make(book, difficulty) else "nothing"
+    for quality, multiple in book.tables.quality:
+        if successes >= multiple * difficulty:
+            outcome = quality
+    return Checked(outcome, successes)
+
+
+def practise(table: Table, short: int, pool: Pool, difficulty: int, book: Book) -> Turn:
+    """One craft. `short` is the Experience that Expertise still needs."""
+    pool = practised(pool, book, None if short else "expertise")
+    crafted = craft(table, pool, difficulty, book)
+    made = crafted.outcome != "nothing"
+    table.say(f"{spoken(crafted.outcome)} Quality: +1 Experience." if made else "Nothing made.")
+    return Turn(int(made), max(0, short - made))
+
+
 QUALITIES = ("terrible", "normal", "uncommon", "rare", "epic", "legendary", "mythical")
 MOST_EXPERIENCE = 1_000_000
-
-
-class Crafted(NamedTuple):
-    outcome: str
-    successes: int
 
 
 def milestones(book: Book, difficulty: int) -> dict[str, int]:
@@ -49,15 +64,6 @@ def least_to_make(book: Book, difficulty: int) -> int:
     return max(1, (difficulty + (book.rulings["half"] == "up")) // 2)
 
 
-def craft(table: Table, pool: Pool, difficulty: int, book: Book) -> Crafted:
-    successes = pool.roll(table)
-    outcome = "terrible" if successes >= least_to_make(book, difficulty) else "nothing"
-    for quality, multiple in book.tables.quality:
-        if successes >= multiple * difficulty:
-            outcome = quality
-    return Crafted(outcome, successes)
-
-
 class CraftRule(DifficultyRule):
     experience: Annotated[
         int, about("Experience with this item so far.", 0, MOST_EXPERIENCE), Helps.MORE
@@ -79,14 +85,20 @@ class Craft(CraftRule, SingleRoll):
     The pool leaves out the dice of Expertise and Mastery: they follow from the Experience.
     """
 
-    command: ClassVar[str] = "craft"
-    outcomes: ClassVar[tuple[str, ...]] = ("nothing", *QUALITIES)
-    successes: ClassVar[frozenset[str]] = frozenset(QUALITIES[1:])
-    public_figures: ClassVar[frozenset[str]] = frozenset({"successes"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "craft"
+    outcomes = ("nothing", *QUALITIES)
+    successes = frozenset(QUALITIES[1:])
+    examples = (
         {"pool": 8, "difficulty": 3},
         {"pool": 8, "difficulty": 2, "experience": 8},
     )
+
+    class OwnResult(Result):
+        successes: Public[int]
+
+    class OwnForecast(Forecast):
+        crafts_to_expertise: float | None
+        crafts_to_mastery: float | None
 
     difficulty: RollDifficulty
     # That of the campaign's design, where another is typed for this craft.
@@ -96,10 +108,10 @@ class Craft(CraftRule, SingleRoll):
     def usual_difficulty(self) -> int:
         return self.design_difficulty or self.difficulty
 
-    def play(self, table: Table) -> Crafted:
+    def play(self, table: Table) -> Checked:
         return craft(table, self.pool_at(self.experience), self.this_difficulty, self.book)
 
-    def verdict(self, played: Crafted) -> str:
+    def verdict(self, played: Checked) -> str:
         made = (
             "Nothing made" if played.outcome == "nothing" else f"{spoken(played.outcome)} Quality"
         )
@@ -128,15 +140,6 @@ class Craft(CraftRule, SingleRoll):
         return Summary(figures, notes=tuple(notes))
 
 
-def practise(table: Table, short: int, pool: Pool, difficulty: int, book: Book) -> Turn:
-    """One craft. `short` is the Experience that Expertise still needs."""
-    pool = practised(pool, book, None if short else "expertise")
-    crafted = craft(table, pool, difficulty, book)
-    made = crafted.outcome != "nothing"
-    table.say(f"{spoken(crafted.outcome)} Quality: +1 Experience." if made else "Nothing made.")
-    return Turn(int(made), max(0, short - made))
-
-
 def _reached(surplus: int, carry: int) -> str:
     return "reached"
 
@@ -144,15 +147,18 @@ def _reached(surplus: int, carry: int) -> str:
 class Practice(CraftRule, RaceRule):
     """Craft one item again and again, until Expertise or Mastery."""
 
-    command: ClassVar[str] = "practice"
-    unit: ClassVar[str] = "crafts"
-    outcomes: ClassVar[tuple[str, ...]] = ("never", UNFINISHED, "reached")
-    successes: ClassVar[frozenset[str]] = frozenset({"reached"})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"crafts", "experience"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "practice"
+    unit = "crafts"
+    outcomes = ("never", UNFINISHED, "reached")
+    successes = frozenset({"reached"})
+    examples = (
         {"pool": 6, "difficulty": 3},
         {"pool": 6, "difficulty": 3, "experience": 2, "goal": "mastery"},
     )
+
+    class OwnResult(Result):
+        crafts: Public[int]
+        experience: Public[int]
 
     goal: Annotated[str, OneOf("expertise", "mastery"), about("What to reach.")] = "expertise"
 

@@ -2,23 +2,37 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
+from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Listed, Mark, about
 from gearwright.core.modifier import Modifier
-from gearwright.core.result import Result
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import counted
 from gearwright.dice.table import Call, Table
-from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
+from gearwright.engine import NEVER, UNFINISHED, Ending, Forecast, Public, RaceRule, Result, Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race, Run, Turn, each_turn
 from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER, Book
 from gearwright.systems.quest.pool import DifficultyRule, Pool, SuccessOn
+
+
+def invent(table: Table, leftover: int, pool: Pool, difficulty: int, book: Book) -> Turn:
+    """One action. Nothing here may name the total: players read it before the reveal."""
+    successes = pool.roll(table)
+    progress, over = divmod(successes + leftover, difficulty)
+    over = over if book.rulings["leftover"] == "carried" else 0
+    boons = progress if book.rulings["boon_per"] == "progress" else min(1, progress)
+    have = f"({successes} + {leftover} carried)" if leftover else successes
+    mark = "a penalty" if not boons else "a boon" if boons == 1 else f"{boons} boons"
+    carried = f"; {over} carried" if over else ""
+    table.say(f"{have} ÷ Difficulty {difficulty} = {progress} progress, and {mark}{carried}.")
+    return Turn(progress, over, tally=(boons, int(not progress)))
+
 
 MOST_USES = 100
 _IN_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -44,19 +58,6 @@ class Boost(Modifier):
     success_on: SuccessOn = None
 
 
-def invent(table: Table, leftover: int, pool: Pool, difficulty: int, book: Book) -> Turn:
-    """One action. Nothing here may name the total: players read it before the reveal."""
-    successes = pool.roll(table)
-    progress, over = divmod(successes + leftover, difficulty)
-    over = over if book.rulings["leftover"] == "carried" else 0
-    boons = progress if book.rulings["boon_per"] == "progress" else min(1, progress)
-    have = f"({successes} + {leftover} carried)" if leftover else successes
-    mark = "a penalty" if not boons else "a boon" if boons == 1 else f"{boons} boons"
-    carried = f"; {over} carried" if over else ""
-    table.say(f"{have} ÷ Difficulty {difficulty} = {progress} progress, and {mark}{carried}.")
-    return Turn(progress, over, tally=(boons, int(not progress)))
-
-
 def _invented(surplus: int, leftover: int) -> str:
     return "invented"
 
@@ -67,17 +68,26 @@ class Invention(DifficultyRule, RaceRule):
     Each action gives one progress for every full Difficulty of successes.
     """
 
-    command: ClassVar[str] = "invention"
-    unit: ClassVar[str] = "actions"
-    outcomes: ClassVar[tuple[str, ...]] = (NEVER, UNFINISHED, "invented")
-    successes: ClassVar[frozenset[str]] = frozenset({"invented"})
-    public_figures: ClassVar[frozenset[str]] = frozenset(
-        {"progress", "boons", "penalties", "actions", "leftover"}
-    )
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "invention"
+    unit = "actions"
+    outcomes = (NEVER, UNFINISHED, "invented")
+    successes = frozenset({"invented"})
+    examples = (
         {"pool": 8, "difficulty": 2, "tier": 3},
         {"pool": 6, "difficulty": 2, "like": "flintlock", "progress": 4},
     )
+
+    class OwnResult(Result):
+        progress: Public[int]
+        target: int
+        boons: Public[int]
+        penalties: Public[int]
+        actions: Public[int]
+        leftover: Public[int]
+
+    class OwnForecast(Forecast):
+        boons: float | None
+        penalties: float | None
 
     tier: Annotated[TypedTier, Helps.LESS] = None
     target: Annotated[
@@ -155,20 +165,15 @@ class Invention(DifficultyRule, RaceRule):
 
     def conclude(self, run: Run) -> Ending:
         boons, penalties = run.tally or (0, 0)
-        progress = self.progress + run.gained
+        progress, actions = self.progress + run.gained, self.actions + run.turns
         if run.verdict:
-            verdict = f"Invented after {counted(self.actions + run.turns, 'action')}!"
+            verdict = f"Invented after {counted(actions, 'action')}!"
         else:
             verdict = f"Progress {progress}/{self.total}."
         if run.turns > 1:
             verdict += f" {counted(boons, 'boon')}, {counted(penalties, 'penalty', 'penalties')}."
-        figures = {
-            "progress": progress,
-            "target": self.total,
-            "boons": boons,
-            "penalties": penalties,
-        }
-        figures |= {"actions": self.actions + run.turns, "leftover": run.carry}  # type: ignore[dict-item]
+        figures: Raw = {"progress": progress, "target": self.total, "boons": boons}
+        figures |= {"penalties": penalties, "actions": actions, "leftover": run.carry}
         return Ending(str(run.verdict or UNFINISHED), verdict, figures)
 
     def public(self, result: Result) -> Result:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -10,9 +10,8 @@ from gearwright.core import limits
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.modifier import Modifier, Modifiers
-from gearwright.core.result import Part
+from gearwright.core.result import Part, itemised
 from gearwright.core.rule import Lever, Rule
-from gearwright.core.rulebook import Game
 from gearwright.dice.draws import Successes
 from gearwright.dice.table import Table
 from gearwright.systems.quest.game import GAME, HARDEST_ROLL, HIGHEST_DIFFICULTY
@@ -44,9 +43,7 @@ class Pool(NamedTuple):
     def of(
         cls, dice: int, stats: Iterable[Modifier], modifiers: Iterable[Modifier], success_on: int
     ) -> "Pool":
-        parts = [stat.part for stat in stats]
-        if not parts or sum(part.amount for part in parts) != dice:
-            parts = [Part("Pool", dice)]
+        parts = itemised("Pool", dice, (stat.part for stat in stats))
         return cls((*parts, *(modifier.part for modifier in modifiers)), success_on)
 
     @property
@@ -67,7 +64,7 @@ class Pool(NamedTuple):
 
 
 class PoolRule(Rule):
-    game: ClassVar[Game[Any]] = GAME
+    game = GAME
 
     pool: Annotated[int, about("Dice in the pool.", -limits.POOL, limits.POOL), AS_D6S, Helps.MORE]
     success_on: SuccessOn = None

@@ -36,6 +36,11 @@ from gearwright.systems.quest.traits import Trait
 _MOST_TO_WORD = 50
 
 
+def half_way(progress: int, total: int) -> bool:
+    """Whether the work has come far enough for players to learn its tier and total."""
+    return 2 * progress >= total
+
+
 class InventionProject(Marked, Project):
     form: ClassVar[str] = "invention"
     lasting: ClassVar[frozenset[str]] = frozenset({"difficulty_known", "total_known"})
@@ -132,16 +137,14 @@ class InventionProject(Marked, Project):
         if self.difficulty is None:
             yield WorkLeft(note="No forecast until the first roll shows the Difficulty.")
             return
-        action, levers = (
-            NextAction(),
-            tuple(training(draft, self.using if self.pool is None else ())),
-        )
+        action = NextAction()
+        levers = tuple(training(draft, self.using if self.pool is None else ()))
         draft = draft if draft.sees_secrets else self._as_last_seen(draft)
         if self.target is not None:
             yield WorkLeft(rule=action.rule(draft, thing), levers=levers)
             return
         for tier, total in sorted(draft.book.tables.tiers.items()):
-            if 2 * self.progress < total:
+            if not half_way(self.progress, total):
                 yield WorkLeft(
                     f"If tier {tier}", action.invention(draft, thing, total), levers=levers
                 )
@@ -198,6 +201,7 @@ class NextAction(FromSheet, ProjectTurn):
     def settle(
         self, draft: Draft, project: Thing[InventionProject], rule: Any, result: Result
     ) -> None:
+        assert isinstance(result, Invention.OwnResult)
         record = project.record
         if result.actions == record.actions:
             return
@@ -215,7 +219,7 @@ class NextAction(FromSheet, ProjectTurn):
             difficulty_known=True,
         )
         if not result.succeeded:
-            known = record.total_known or 2 * result.progress >= rule.total
+            known = record.total_known or half_way(result.progress, rule.total)
             total = rule.total if known else HIDDEN
             draft.tell("", secret=True, instead=f"Progress {result.progress}/{total}.")
         follow_progress(draft, project)
@@ -254,7 +258,7 @@ def follow_progress(draft: Draft, project: Thing[InventionProject]) -> None:
     named = tuple(name for name in (*record.traits, *record.without) if match(name, shown))
     if named != record.named:
         project = draft.update(project, named=named)
-    if 2 * record.progress >= record.target and not record.total_known:
+    if half_way(record.progress, record.target) and not record.total_known:
         project = draft.update(project, total_known=True)
         tier = f"tier {record.tier}, " if record.tier else ""
         # A secret project stays secret, so it must not sound as if it had been given away.

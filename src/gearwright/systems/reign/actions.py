@@ -10,7 +10,7 @@ from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name, unknown
-from gearwright.core.record import PROJECT, Thing, split_list
+from gearwright.core.record import Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
 from gearwright.engine import NEVER
@@ -131,6 +131,7 @@ class BuildAction(Action[Build]):
         )
 
     def settle(self, draft: Draft, rule: Build, result: Result) -> None:
+        assert isinstance(result, Build.OwnResult)
         if draft.by is None or result.outcome == NEVER:
             return
         maker = draft.actor(Sheet)
@@ -145,8 +146,7 @@ class BuildAction(Action[Build]):
         if result.succeeded:
             finish(draft, name, build, maker, result.devices)
         else:
-            name = draft.create(draft.free_name(PROJECT, name), build, maker).name
-            draft.tell(f"Kept as the project {name}.")
+            draft.keep_project(name, build)
 
 
 def _game_masters_say(typed: Raw, familiarity: str) -> Iterator[str]:

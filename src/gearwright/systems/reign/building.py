@@ -3,21 +3,21 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from pydantic import Field
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
-from gearwright.core.forecast import ALMOST_CERTAIN
+from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.marks import Helps, Mark, about
-from gearwright.core.result import Section
+from gearwright.core.result import Result, Section
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, percent, spoken, timed
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sets import MOST_DICE, SIDES, Set
-from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
+from gearwright.engine import NEVER, UNFINISHED, Ending, Public, RaceRule, Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race, Run, each_turn
 from gearwright.odds.timing import Paced, Timetable
@@ -55,19 +55,35 @@ class Build(Options, PoolRule, RaceRule):
     the set is as high as the Complexity. A day without a set is a snag, and is lost.
     """
 
-    command: ClassVar[str] = "build"
-    unit: ClassVar[str] = "days"
-    outcomes: ClassVar[tuple[str, ...]] = (NEVER, UNFINISHED, BUILT)
-    successes: ClassVar[frozenset[str]] = frozenset({BUILT})
-    public_figures: ClassVar[frozenset[str]] = frozenset(
-        {"complexity", "wealth", "familiarity", "width", "height", "days", "progress", "snags"}
-        | {"devices", "description_fits"}
-    )
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "build"
+    unit = "days"
+    outcomes = (NEVER, UNFINISHED, BUILT)
+    successes = frozenset({BUILT})
+    examples = (
         {"pool": 5, "complexity": 9, "familiarity": "first"},
         {"pool": 4, "complexity": 3, "familiarity": "repeat"},
         {"pool": 8, "master_die": True, "armor": 4, "familiarity": "routine"},
     )
+
+    class OwnResult(Result):
+        complexity: Public[int]
+        wealth: Public[int | None]
+        familiarity: Public[str]
+        width: Public[int | None]
+        height: Public[int | None]
+        days: Public[float]
+        progress: Public[int]
+        snags: Public[int]
+        devices: Public[int]
+        description_fits: Public[bool | None]
+
+    class OwnForecast(Forecast):
+        complexity: int
+        wealth: int | None
+        familiarity: str
+        heights: dict[str, float]
+        sped_up: float
+        description_fits: float
 
     complexity: Annotated[
         Complexity | None, about("The Complexity, in place of a design's options."), Helps.LESS

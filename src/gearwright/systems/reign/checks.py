@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 from gearwright.core.marks import Helps, about
-from gearwright.core.result import Section
+from gearwright.core.result import Result, Section
 from gearwright.core.wording import percent
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sets import SIDES, Set, Sets, sets_in
 from gearwright.dice.table import Table
-from gearwright.engine import Ending, SingleRoll, Summary
+from gearwright.engine import Ending, Forecast, Public, SingleRoll, Summary
 from gearwright.systems.reign.pool import PoolRule
 
 
@@ -36,15 +36,22 @@ class Check(PoolRule, SingleRoll):
     The Difficulty is the least height that counts. Unless you choose, the widest set is taken.
     """
 
-    command: ClassVar[str] = "check"
-    outcomes: ClassVar[tuple[str, ...]] = ("failure", "success")
-    successes: ClassVar[frozenset[str]] = frozenset({"success"})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"width", "height", "sets"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "check"
+    outcomes = ("failure", "success")
+    successes = frozenset({"success"})
+    examples = (
         {"pool": 5},
         {"pool": 4, "expert_die": 10, "difficulty": 7},
         {"pool": 6, "master_die": True, "difficulty": 9},
     )
+
+    class OwnResult(Result):
+        width: Public[int | None]
+        height: Public[int | None]
+        sets: Public[list[dict[str, int]]]
+
+    class OwnForecast(Forecast):
+        widths: dict[str, float]
 
     difficulty: Annotated[int, about("The least height that counts.", 1, SIDES), Helps.LESS] = 1
 

@@ -15,6 +15,36 @@ from gearwright.odds.race import Turn
 from gearwright.systems.reign.game import Book
 from gearwright.systems.reign.pool import Pool
 
+
+def first_day(table: Table, bench: "Bench", pool: Pool, job: "Job") -> Turn:
+    """A day of a design that was never tried. The player is asked only if the set can matter."""
+    reading, height = job.book.rulings["height_from"], bench.kept.height if bench.kept else 0
+    matters = bench.left == 1 if reading == "last" else replaces(reading, height, SIDES)
+    found = table.draw("", pool.sets(job, ask=job.asks and matters), pool.parts)
+    if found is None:
+        table.say("A snag: the day is lost.")
+        return Turn(0, bench)
+    gives = replaces(reading, height, found.height)
+    noted = f" It gives the device height {found.height}." if gives and matters else ""
+    table.say(f"The day counts.{noted}")
+    return Turn(1, Bench(bench.left - 1, found if gives else bench.kept))
+
+
+def practised_day(table: Table, _: None, pool: Pool, job: "Job") -> Turn:
+    """The one roll of a design that was made before. It is made again until it succeeds."""
+    found = table.draw("", pool.sets(job, ask=job.asks), pool.parts)
+    if found is None:
+        table.say("A snag: the day is lost, and the roll is made again.")
+        return Turn(0)
+    table.say(_time_taken(found, job))
+    return Turn(1, found, stop=True)
+
+
+def replaces(reading: str, height: int, rolled: int) -> bool:
+    """Whether a successful day's height takes the place of the height so far, 0 for none."""
+    return not height or reading == "last" or (reading == "best" and rolled > height)
+
+
 # Least practised first.
 FAMILIARITY = {"first": "never tried", "repeat": "made before", "routine": "routine"}
 Familiarity = Annotated[
@@ -83,25 +113,6 @@ class Bench(NamedTuple):
     kept: Set | None = None
 
 
-def replaces(reading: str, height: int, rolled: int) -> bool:
-    """Whether a successful day's height takes the place of the height so far, 0 for none."""
-    return not height or reading == "last" or (reading == "best" and rolled > height)
-
-
-def first_day(table: Table, bench: Bench, pool: Pool, job: Job) -> Turn:
-    """A day of a design that was never tried. The player is asked only if the set can matter."""
-    reading, height = job.book.rulings["height_from"], bench.kept.height if bench.kept else 0
-    matters = bench.left == 1 if reading == "last" else replaces(reading, height, SIDES)
-    found = table.draw("", pool.sets(job, ask=job.asks and matters), pool.parts)
-    if found is None:
-        table.say("A snag: the day is lost.")
-        return Turn(0, bench)
-    gives = replaces(reading, height, found.height)
-    noted = f" It gives the device height {found.height}." if gives and matters else ""
-    table.say(f"The day counts.{noted}")
-    return Turn(1, Bench(bench.left - 1, found if gives else bench.kept))
-
-
 def first_day_gain(table: Table, _: None, pool: Pool, job: Job) -> Turn:
     """The same day without its height, which never affects the time and would slow the solver."""
     return Turn(first_day(table, Bench(job.complexity), pool, job).gain)
@@ -121,16 +132,6 @@ def first_heights(day: Mapping[Set | None, float], bench: Bench, reading: str) -
         bench.kept.height if bench.kept else 0
     ]
     return {height: chance for height, chance in enumerate(final.tolist()) if chance > 0}
-
-
-def practised_day(table: Table, _: None, pool: Pool, job: Job) -> Turn:
-    """The one roll of a design that was made before. It is made again until it succeeds."""
-    found = table.draw("", pool.sets(job, ask=job.asks), pool.parts)
-    if found is None:
-        table.say("A snag: the day is lost, and the roll is made again.")
-        return Turn(0)
-    table.say(_time_taken(found, job))
-    return Turn(1, found, stop=True)
 
 
 def _time_taken(found: Set, job: Job) -> str:

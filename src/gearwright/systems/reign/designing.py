@@ -1,8 +1,8 @@
 """A clockwork's options, and the Complexity, cost and stat block that follow from them."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple
+from collections.abc import Iterable
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -12,9 +12,8 @@ from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, about
 from gearwright.core.names import Name, key
 from gearwright.core.result import Result, Section
-from gearwright.core.rulebook import Game
 from gearwright.core.wording import counted, spoken
-from gearwright.engine import Calculation
+from gearwright.engine import Calculation, Public
 from gearwright.systems.reign.game import GAME, Tables
 
 MOST_POINTS = 1_000
@@ -157,13 +156,16 @@ class Design(Options, Calculation):
     its Complexity, and each point of Complexity is a day's work.
     """
 
-    game: ClassVar[Game[Any]] = GAME
-    command: ClassVar[str] = "design"
-    public_figures: ClassVar[frozenset[str]] = frozenset({"complexity", "wealth"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    game = GAME
+    command = "design"
+    examples = (
         {"armor": 4},
         {"movement": 15, "hp": 4, "armor": 1, "skills": 2, "weapons": 1, "size": "human"},
     )
+
+    class OwnResult(Result):
+        complexity: Public[int]
+        wealth: Public[int | None]
 
     def faults(self) -> Iterable[str | Problem]:
         return self.option_faults(self.book.tables)
@@ -173,7 +175,7 @@ class Design(Options, Calculation):
         complexity = self.worked_out(tables)
         block = self.stat_block(tables, complexity)
         does = ("Does", "One thing, in as many words as the build's height")
-        return Result(
+        return self.OwnResult(
             self.title,
             f"Complexity {complexity}: {counted(complexity, 'day')} of work, "
             f"{priced(tables, complexity)}.",

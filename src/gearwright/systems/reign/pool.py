@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -12,9 +12,8 @@ from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.modifier import Modifiers
-from gearwright.core.result import Part
+from gearwright.core.result import Part, itemised
 from gearwright.core.rule import Lever, Rule
-from gearwright.core.rulebook import Game
 from gearwright.core.wording import quoted
 from gearwright.dice.sets import SIDES, Ranking, Sets
 from gearwright.systems.reign.game import GAME
@@ -81,7 +80,7 @@ def _rolled_dice(given: Any) -> Any:
 
 
 class PoolRule(Rule):
-    game: ClassVar[Game[Any]] = GAME
+    game = GAME
 
     pool: Annotated[
         int,
@@ -113,9 +112,7 @@ class PoolRule(Rule):
     @cached_property
     def own_pool(self) -> Pool:
         most, special = self.book.tables.most_dice, int(self.master_die or bool(self.expert_die))
-        parts = [stat.part for stat in self.stats]
-        if not parts or sum(part.amount for part in parts) != self.pool:
-            parts = [Part("Pool", self.pool)]
+        parts = [*itemised("Pool", self.pool, (stat.part for stat in self.stats))]
         special_at = len(parts)
         parts += [Part(self.special_name, 1)] * special + [m.part for m in self.modifiers]
         before_penalties = sum(max(0, part.amount) for part in parts)

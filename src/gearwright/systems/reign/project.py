@@ -137,6 +137,7 @@ class NextDay(ProjectTurn):
             self._build(draft, project, owner)
 
     def settle(self, draft: Draft, project: Thing[BuildProject], rule: Any, result: Result) -> None:
+        assert isinstance(result, Build.OwnResult)
         if result.outcome == NEVER:
             return
         project = draft.update(project, **rolled(result))
@@ -155,7 +156,7 @@ def at_least(familiarity: str, wanted: str) -> bool:
     return order.index(familiarity) >= order.index(wanted)
 
 
-def rolled(result: Result) -> Raw:
+def rolled(result: Build.OwnResult) -> Raw:
     """A project's values after a roll."""
     values = {name: result.figures[name] for name in ("progress", "snags", "width", "height")}
     return values | {"days": result.days if result.succeeded else None}
