@@ -1,4 +1,4 @@
-"""A rule without dice."""
+"""The base class of rules without dice."""
 
 from typing import cast
 

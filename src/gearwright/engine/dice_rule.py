@@ -1,4 +1,4 @@
-"""What every rule with dice shares."""
+"""The base class of rules with dice, and the function that rolls one."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A rule of many rolls."""
+"""Base classes of rules that take many rolls, and forecasting them in a batch."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice

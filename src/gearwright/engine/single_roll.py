@@ -1,4 +1,4 @@
-"""A rule that is settled at once."""
+"""The base class of rules that take one roll."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ class SingleRoll(DiceRule):
         return f"{spoken(played.outcome)}."
 
     def summarise(self, spread: Mapping[Any, float]) -> Summary:
-        """More for the forecast, from the chance of everything that `play` can return."""
+        """The forecast's figures and notes, from the chance of all that `play` can return."""
         return Summary()
 
     def roll_live(self, table: LiveTable) -> Ending:

@@ -1,4 +1,4 @@
-"""Attempts as a campaign plays them, and the question of who should make the next."""
+"""Attempts in a campaign, and the command that says who should make the next one."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar

@@ -59,7 +59,7 @@ class Device(Record):
         return (one for one in ever if key(one.record.model or "") == model)
 
     def all_lore(self, draft: Draft) -> Lore:
-        """A device that was secret has missed what the others learned meanwhile."""
+        """The lore of all devices of this model. One that was secret lacks the others'."""
         return pooled([self.lore, *(one.record.lore for one in self.kin(draft))])
 
     def share(self, thing: Thing["Device"], draft: Draft, lore: Lore) -> None:

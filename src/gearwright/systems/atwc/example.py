@@ -1,4 +1,4 @@
-"""The example campaign: two robots brought home, and a stranger find still to puzzle over."""
+"""The example campaign: two robots, a broken watch and an unfamiliar orrery."""
 
 from typing import Any
 

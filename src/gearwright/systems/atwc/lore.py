@@ -28,7 +28,7 @@ def who_did(draft: Draft, lore: Lore, task: str, *, worked_out: bool) -> list[st
 
 
 def common_knowledge(draft: Draft, lore: Lore, task: str) -> bool:
-    """A secret character is not of the party, and teaches it nothing."""
+    """Whether the whole party understands a task. What a secret character knows is left out."""
     finders = (draft.peek(character) for character, tasks in lore.items() if tasks.get(task))
     shared = draft.book.rulings["knowledge"] == "party"
     return shared and any(finder and not finder.secret for finder in finders)

@@ -1,4 +1,4 @@
-"""What Against the Wicked City hands upward."""
+"""The list of this system's rules, records, actions and commands."""
 
 from gearwright.core.system import System
 from gearwright.systems.atwc.actions import AttemptAction, RatingAction, Who

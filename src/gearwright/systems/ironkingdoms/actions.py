@@ -1,4 +1,4 @@
-"""The rules as a campaign plays them. The duel has a file of its own."""
+"""Each rule but the duel in a campaign: its inputs from the sheet, and its effects."""
 
 from typing import Annotated, Any, ClassVar
 

@@ -22,7 +22,7 @@ from gearwright.systems.ironkingdoms.tables import HIGHEST_SCORE, MOST_BONUS
 
 
 class Look(NamedTuple):
-    """One character's look at another. `truth` holds those of the foe's facts that are given."""
+    """The inputs of one appraisal. `truth` holds those of the foe's facts that are given."""
 
     bonus: Parts
     asks: tuple[str, ...]
@@ -42,7 +42,7 @@ class Appraised(NamedTuple):
 
 
 def appraise(table: Table, look: Look, book: Book) -> Appraised:
-    """Whatever is said openly here is the same whether or not the Bluff works."""
+    """Roll one appraisal. Its public steps are the same whether or not the Bluff works."""
     roll = check(table, "Appraise", look.bonus, secret=look.secret)
     outbid = look.bluff is not None and check(table, "Bluff", look.bluff, secret=True) > roll
     count = sum(roll >= dc for dc in book.tables.duel.appraise)

@@ -36,7 +36,7 @@ NEXT = {
 
 
 class SoFar(Inputs):
-    """Where a duel stands, in what any onlooker can see. `stage` is the step that comes next."""
+    """The public state of a duel. `stage` is the step that comes next."""
 
     stage: Annotated[str, OneOf(*STAGES)] = APPRAISAL
     rounds: Annotated[int, about("Rounds of fire so far.", 0)] = 0
@@ -47,7 +47,7 @@ class SoFar(Inputs):
 
 
 class Terms(Protocol):
-    """What a bout needs of its duel."""
+    """The inputs and methods of `Duel` that live play uses."""
 
     so_far: SoFar
     range: int

@@ -21,7 +21,7 @@ def total(parts: Iterable[Part]) -> int:
 
 
 def counting(*parts: Part) -> Parts:
-    """Those that change anything."""
+    """The parts that are not zero."""
     return tuple(part for part in parts if part.amount)
 
 

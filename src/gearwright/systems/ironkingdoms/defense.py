@@ -45,7 +45,7 @@ def suit_named(given: Any) -> Any:
 
 
 class Stance(NamedTuple):
-    """How an attack finds its target. `dodging` means that the attacker is the Dodge subject."""
+    """The target's state when attacked. `dodging` means that the attacker is the Dodge subject."""
 
     flat_footed: bool = False
     flanked: bool = False

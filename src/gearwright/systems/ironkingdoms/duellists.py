@@ -23,7 +23,7 @@ from gearwright.systems.ironkingdoms.weapons import Arm, Like, Weapon
 
 
 class Will(NamedTuple):
-    """One side of the stare-down."""
+    """One duellist's bonuses in the Evil Eye."""
 
     name: str
     intimidate: Parts
@@ -94,7 +94,7 @@ class Fighter:
         return self.typed.arm(self.build.book.tables, self.typed.weapon_name)
 
     def looks_at(self, foe: "Fighter") -> Look:
-        """The Bluff die is always rolled, so that its presence says nothing."""
+        """The inputs for appraising a foe. The Bluff die is always rolled, so it tells nothing."""
         lie = foe.build.bonus("charisma").amount, foe.typed.lie, foe.typed.lie_about
         truth, bluff = true_facts(foe.build, foe.arm), foe.build.skill("Bluff")
         return Look(self.build.appraise, self.typed.asks, bluff, *lie, truth, self.typed.veiled)

@@ -1,4 +1,4 @@
-"""The example campaign: a servitor's mind, an ambush, and a duel that waits on a decision."""
+"""The example campaign: a matrix design, an ambush, and a duel under way."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Reading sheets for a rule, without giving a hidden one away."""
+"""A rule's inputs from sheets, and wounds written back to them."""
 
 from typing import Annotated
 
@@ -24,7 +24,7 @@ WeaponName = Annotated[
 
 
 def readable(draft: Draft, who: Thing[Sheet]) -> Thing[Sheet]:
-    """Any roll or forecast from a hidden sheet could be worked back to its numbers."""
+    """Refuse a player a hidden sheet: a roll or a forecast would give its numbers away."""
     if who.record.hidden and not draft.sees_secrets:
         raise NotAllowed(f"{who.name}'s sheet is hidden, so only the game master can use it.")
     return who

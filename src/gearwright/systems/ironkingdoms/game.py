@@ -1,4 +1,4 @@
-"""The rulings, and what every rule of this system shares."""
+"""The rulings, and the base class of this system's rules."""
 
 from collections.abc import Mapping
 from typing import TypeVar

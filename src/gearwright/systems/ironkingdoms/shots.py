@@ -97,7 +97,7 @@ def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Pa
 
 
 def landed(fired: Fired) -> str:
-    """A shot as an onlooker would tell it."""
+    """A shot's result in words that players may read."""
     words = {HIT: "a hit", CRITICAL: "a critical hit", DROPPED: "a felling shot"}
     return f"{words[fired.outcome]} for {fired.damage} damage" if fired.damage else "a miss"
 

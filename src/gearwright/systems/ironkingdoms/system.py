@@ -1,4 +1,4 @@
-"""What the Iron Kingdoms house rules hand upward."""
+"""The list of this system's rules, records, actions and commands."""
 
 from gearwright.core.system import System
 from gearwright.systems.ironkingdoms import actions

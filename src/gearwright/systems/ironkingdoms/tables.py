@@ -1,4 +1,4 @@
-"""The shape of the tables, and what house rules may put in them."""
+"""The classes that validate the tables, house rules included."""
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise

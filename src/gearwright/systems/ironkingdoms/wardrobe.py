@@ -1,4 +1,4 @@
-"""What a character should wear."""
+"""Ranking every armour for one character."""
 
 from collections.abc import Iterable
 from typing import Annotated

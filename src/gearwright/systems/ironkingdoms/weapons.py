@@ -138,7 +138,7 @@ class Arm(NamedTuple):
 
 
 class Aim(NamedTuple):
-    """What a character brings to a shot at one range, before the range penalty."""
+    """A character's bonuses to a shot at one range, before the range penalty."""
 
     attack: Parts
     damage: int

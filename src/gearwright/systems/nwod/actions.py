@@ -1,4 +1,4 @@
-"""The rules as a campaign plays them."""
+"""Each rule in a campaign: its inputs from the sheet, and the effects of its result."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar

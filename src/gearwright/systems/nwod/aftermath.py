@@ -1,4 +1,4 @@
-"""What a result leaves in a campaign: an item, salvage, and a design to build again."""
+"""The effects of a project's result: an item, salvage, and a design to build again."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -29,7 +29,7 @@ _MATERIALS = {
 
 
 class Aftermath(Consequence):
-    """A consequence as the rules had it on the day, so that a house rule cannot rewrite it."""
+    """A stored copy of a result's consequence, so that a later house rule cannot change it."""
 
     outcome: str
 

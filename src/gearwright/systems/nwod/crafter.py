@@ -1,4 +1,4 @@
-"""What an item and a machine share: the crafter, the workshop, the helpers and the clock."""
+"""The base class of craft and machine: the crafter, workshop, assistants and clock."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -176,7 +176,7 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
         return tuple(pools)
 
     def piece_faults(self) -> Iterable[Problem]:
-        """What keeps the jobs from being made."""
+        """The faults of the item, or of the components."""
         raise NotImplementedError
 
     def faults(self) -> Iterable[Problem]:

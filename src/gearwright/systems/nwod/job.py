@@ -108,7 +108,7 @@ class Job:
         )
 
     def explained(self) -> str:
-        """Where its numbers come from."""
+        """The working of the successes needed, the hours a roll and the roll limit."""
         piece = self.piece
         base, each = piece.shares(self.book.tables)
         batch = f" × {piece.quantity} items" if piece.quantity > 1 else ""

@@ -66,7 +66,7 @@ def dice_in_words(dice: int) -> str:
 
 
 class Rolling(Inputs):
-    """What changes any roll."""
+    """The inputs that every roll takes."""
 
     modifiers: Modifiers = ()
     again: Annotated[

@@ -1,4 +1,4 @@
-"""What a campaign keeps of an item or a machine that is being built."""
+"""The records of an item and a machine that are being built."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self

@@ -1,4 +1,4 @@
-"""What fantastic science hands upward."""
+"""The list of this system's rules, records, actions and commands."""
 
 from gearwright.core.system import System
 from gearwright.systems.nwod import actions

@@ -1,4 +1,4 @@
-"""The quest's rules as a campaign plays them."""
+"""Each rule in a campaign: its inputs from the sheet, and the effects of its result."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar

@@ -1,4 +1,4 @@
-"""What the quest's game master does between rolls."""
+"""The game master's commands: award, lower, word and accident."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar

@@ -75,7 +75,7 @@ class CraftRule(DifficultyRule):
 
     @property
     def usual_difficulty(self) -> int:
-        """The one that Expertise and Mastery follow."""
+        """The Difficulty that sets the Experience for Expertise and Mastery."""
         return self.difficulty
 
 

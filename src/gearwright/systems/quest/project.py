@@ -151,7 +151,7 @@ class InventionProject(Marked, Project):
         yield WorkLeft("If higher", note="Longer still: its total is not in the rules.")
 
     def _as_last_seen(self, draft: Draft) -> Draft:
-        """Players cannot tell which hidden traits count, so they expect the last action's dice."""
+        """The draft for a players' forecast, with hidden traits as the last action showed them."""
         who = draft.actor(Sheet)
         traits = {name: trait for name, trait in who.record.traits.items() if not trait.hidden}
         if who.id not in self.unnamed or traits == who.record.traits:

@@ -1,4 +1,4 @@
-"""What the quest hands upward."""
+"""The list of this system's rules, records, actions and commands."""
 
 from gearwright.core.system import System
 from gearwright.systems.quest import actions, commands

@@ -1,4 +1,4 @@
-"""The rules of clockworking as a campaign plays them."""
+"""Each rule in a campaign: its inputs from the sheet, and the effects of its result."""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar

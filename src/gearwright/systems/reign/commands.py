@@ -1,4 +1,4 @@
-"""What is settled between rolls: which designs are routine, and what a device does."""
+"""The commands that declare a design routine and describe a device."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar

@@ -1,4 +1,4 @@
-"""One day at the bench: the roll, the set that the clockworker aims for, and what it gives."""
+"""One day of a build: the roll, the choice of a set, and its effect."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def words_in(description: str) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """What is built and how, which is all that it takes to rank the sets of a roll."""
+    """The facts of a build that rank the sets of a roll."""
 
     complexity: int
     familiarity: str

@@ -1,4 +1,4 @@
-"""A build in a campaign, rolled a day at a time, and what it leaves when it is finished."""
+"""A build in a campaign, rolled a day at a time, and the device that it makes."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Self

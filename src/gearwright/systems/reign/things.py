@@ -21,7 +21,7 @@ MOST_DEVICES = 10**10
 
 
 class Clockwork(Options, Record):
-    """What a design, a project and a device share."""
+    """The base record of a design, a project and a device."""
 
     complexity: Annotated[
         Complexity | None, about("Its Complexity, if its options do not give it.")
@@ -85,7 +85,7 @@ class SavedDesign(Clockwork):
 
     @property
     def signature(self) -> str:
-        """What makes it this design. With other options it has never been tried."""
+        """Its options as text. A design with other options has never been tried."""
         plan = {} if self.plan == {"complexity": 1} else self.plan
         return ", ".join(f"{option} {value}" for option, value in plan.items())
 
