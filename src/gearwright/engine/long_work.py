@@ -1,4 +1,4 @@
-"""A rule of many rolls."""
+"""Base classes of rules that take many rolls, and forecasting them in a batch."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
@@ -42,7 +42,7 @@ class LongWork(DiceRule):
         within: float | None,
         summary: Summary,
     ) -> Forecast:
-        return Forecast(
+        return self.OwnForecast(
             title=self.title,
             odds=self.in_order(chances),
             successes=self.successes,

@@ -1,4 +1,4 @@
-"""A rule that is settled at once."""
+"""The base class of rules that take one roll."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ class SingleRoll(DiceRule):
         return f"{spoken(played.outcome)}."
 
     def summarise(self, spread: Mapping[Any, float]) -> Summary:
-        """More for the forecast, from the chance of everything that `play` can return."""
+        """The forecast's figures and notes, from the chance of all that `play` can return."""
         return Summary()
 
     def roll_live(self, table: LiveTable) -> Ending:
@@ -48,7 +48,7 @@ class SingleRoll(DiceRule):
         for played, chance in spread.items():
             chances[played.outcome] = chances.get(played.outcome, 0.0) + chance
         summary = self.summarise(spread)
-        return Forecast(
+        return self.OwnForecast(
             title=self.title,
             odds=self.in_order(chances, whole=spread.whole),
             successes=self.successes,

@@ -1,4 +1,4 @@
-"""The rules as a campaign plays them. The duel has a file of its own."""
+"""Each rule but the duel in a campaign: its inputs from the sheet, and its effects."""
 
 from typing import Annotated, Any, ClassVar
 
@@ -123,6 +123,7 @@ class ShotAction(Action[Shot]):
         return inputs
 
     def settle(self, draft: Draft, rule: Shot, result: Result) -> None:
+        assert isinstance(result, Shot.OwnResult)
         if self.target:
             fired = Fired(str(result.outcome), result.damage)
             from_sheet.wound(draft, draft.find(Sheet, self.target), fired)
@@ -172,6 +173,7 @@ class VolleyAction(OverwatchAction):
         return inputs | {"targets": targets}
 
     def settle(self, draft: Draft, rule: Volley, result: Result) -> None:
+        assert isinstance(result, Volley.OwnResult)
         for name, damage in result.damage.items():
             if who := draft.lookup(Sheet, name):
                 from_sheet.wound(draft, who, Fired(HIT, damage))

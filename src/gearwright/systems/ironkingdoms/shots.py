@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.modifier import Modifiers
-from gearwright.core.result import Part, Section
+from gearwright.core.result import Part, Result, Section, itemised, summed
 from gearwright.core.rule import Lever
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import number, percent, spoken
 from gearwright.dice.draws import Bands
 from gearwright.dice.notation import Expression, parse
 from gearwright.dice.table import Table, bind
-from gearwright.engine import SingleRoll, Summary
-from gearwright.systems.ironkingdoms.d20 import Parts, counting, itemised, summed, total
+from gearwright.engine import Forecast, Public, SingleRoll, Summary
+from gearwright.systems.ironkingdoms.d20 import Parts, counting, total
 from gearwright.systems.ironkingdoms.defense import Cover, shelter
 from gearwright.systems.ironkingdoms.game import Book, IronRule
 from gearwright.systems.ironkingdoms.tables import MOST_BONUS, MOST_FEET, Tables
@@ -30,14 +30,6 @@ from gearwright.systems.ironkingdoms.weapons import (
 )
 
 MISS, HIT, THREAT, CRITICAL, DROPPED = "miss", "hit", "threat", "critical", "dropped"
-Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
-AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
-Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
-Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
-# The parts of a number that a sheet supplied.
-SheetParts = Annotated[Parts, Mark.INTERNAL]
-# Players may not know the numbers of a character whose sheet is hidden.
-Veiled = Annotated[bool, Mark.INTERNAL]
 
 
 class Attack(NamedTuple):
@@ -58,27 +50,6 @@ class Fired(NamedTuple):
     damage: int
 
 
-def drops_on(book: Book) -> tuple[str, ...]:
-    return (HIT, THREAT) if book.rulings["second_confirm"] == HIT else (THREAT,)
-
-
-def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Parts:
-    increments = feet // increment if feet and increment else 0
-    return counting(Part("Range", tables.combat.range_penalty * increments))
-
-
-@lru_cache(maxsize=1024)
-def _attack_roll(bonus: int, ac: int, threat: int) -> Bands[str]:
-    hits = [face == 20 or (face > 1 and face + bonus >= ac) for face in range(1, 21)]
-    results = (MISS if not hit else THREAT if n >= threat else HIT for n, hit in enumerate(hits, 1))
-    return Bands(tuple(results), bonus)
-
-
-def _damage(table: Table, attack: Attack) -> int:
-    label = f"Damage ({attack.extra:+})" if attack.extra else "Damage"
-    return table.draw(label, attack.damage, secret=attack.secret) + attack.extra
-
-
 def shoot(table: Table, attack: Attack) -> Fired:
     roll, secret = _attack_roll(total(attack.bonus), attack.ac, attack.threat), attack.secret
     result = table.draw("Attack", roll, attack.bonus, secret=secret)
@@ -94,8 +65,39 @@ def shoot(table: Table, attack: Attack) -> Fired:
     return Fired(DROPPED if again in attack.drops_on else CRITICAL, damage)
 
 
+@lru_cache(maxsize=1024)
+def _attack_roll(bonus: int, ac: int, threat: int) -> Bands[str]:
+    hits = [face == 20 or (face > 1 and face + bonus >= ac) for face in range(1, 21)]
+    results = (MISS if not hit else THREAT if n >= threat else HIT for n, hit in enumerate(hits, 1))
+    return Bands(tuple(results), bonus)
+
+
+def _damage(table: Table, attack: Attack) -> int:
+    label = f"Damage ({attack.extra:+})" if attack.extra else "Damage"
+    return table.draw(label, attack.damage, secret=attack.secret) + attack.extra
+
+
+Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
+AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
+Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
+Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
+# The parts of a number that a sheet supplied.
+SheetParts = Annotated[Parts, Mark.INTERNAL]
+# Players may not know the numbers of a character whose sheet is hidden.
+Veiled = Annotated[bool, Mark.INTERNAL]
+
+
+def drops_on(book: Book) -> tuple[str, ...]:
+    return (HIT, THREAT) if book.rulings["second_confirm"] == HIT else (THREAT,)
+
+
+def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Parts:
+    increments = feet // increment if feet and increment else 0
+    return counting(Part("Range", tables.combat.range_penalty * increments))
+
+
 def landed(fired: Fired) -> str:
-    """A shot as an onlooker would tell it."""
+    """A shot's result in words that players may read."""
     words = {HIT: "a hit", CRITICAL: "a critical hit", DROPPED: "a felling shot"}
     return f"{words[fired.outcome]} for {fired.damage} damage" if fired.damage else "a miss"
 
@@ -151,14 +153,19 @@ class Shot(Shooting, SingleRoll):
     Faces come in order: attack, confirmation, second confirmation, then damage.
     """
 
-    command: ClassVar[str] = "shot"
-    outcomes: ClassVar[tuple[str, ...]] = (MISS, HIT, CRITICAL, DROPPED)
-    successes: ClassVar[frozenset[str]] = frozenset({HIT, CRITICAL, DROPPED})
-    public_figures: ClassVar[frozenset[str]] = frozenset({"damage"})
-    examples: ClassVar[tuple[Mapping[str, Any], ...]] = (
+    command = "shot"
+    outcomes = (MISS, HIT, CRITICAL, DROPPED)
+    successes = frozenset({HIT, CRITICAL, DROPPED})
+    examples = (
         {"attack": 8, "ac": 14, "damage": "2d6", "threat": 19, "multiplier": 3, "duel": True},
         {"attack": 6, "ac": 15, "damage": "2d8", "range": 200, "increment": 160, "cover": "light"},
     )
+
+    class OwnResult(Result):
+        damage: Public[int]
+
+    class OwnForecast(Forecast):
+        damage: float
 
     ac: Annotated[Ac, about("The target's AC against this weapon, before cover."), Helps.LESS]
     range: Range = None

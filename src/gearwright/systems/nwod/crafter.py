@@ -1,9 +1,9 @@
-"""What an item and a machine share: the crafter, the workshop, the helpers and the clock."""
+"""The base class of craft and machine: the crafter, workshop, assistants and clock."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -94,9 +94,9 @@ class _Skills(Inputs):
 
 
 class Crafter(PoolRule, LongWork, Conditions, _Skills):
-    unit: ClassVar[str] = "hours"
-    outcomes: ClassVar[tuple[str, ...]] = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
-    successes: ClassVar[frozenset[str]] = SUCCESSES
+    unit = "hours"
+    outcomes = (*RESULTS[:2], UNFINISHED, *RESULTS[2:])
+    successes = SUCCESSES
 
     hours: Annotated[Hours | None, Mark.INTERNAL] = None
     # The campaign's design that this follows.
@@ -176,7 +176,7 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
         return tuple(pools)
 
     def piece_faults(self) -> Iterable[Problem]:
-        """What keeps the jobs from being made."""
+        """The faults of the item, or of the components."""
         raise NotImplementedError
 
     def faults(self) -> Iterable[Problem]:
