@@ -9,13 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.names import Name, key, unknown
-from gearwright.core.record import Record, Thing
 from gearwright.core.result import Step
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
+from gearwright.core.thing import Thing, Values
 from gearwright.core.wording import quoted
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Values)
 RuleT = TypeVar("RuleT", bound=Rule)
 _NAME = TypeAdapter(Name, config={"defer_build": True})
 

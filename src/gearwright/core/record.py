@@ -5,19 +5,18 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from gearwright.core import limits
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import match, match_loosely, unknown
 from gearwright.core.result import Section
+from gearwright.core.thing import Thing as Thing
+from gearwright.core.thing import Values
 
-if TYPE_CHECKING:
-    from gearwright.core.draft import Draft
-
-RecordT = TypeVar("RecordT", bound="Record", covariant=True)
 CHARACTER = "character"
 PROJECT = "project"
 
@@ -31,7 +30,7 @@ class Description:
     figures: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
 
-class Record(Inputs):
+class Record(Values):
     """The values of one thing.
 
     The players' copy is another record of the same class, made from `known`, so a field that can
@@ -39,8 +38,6 @@ class Record(Inputs):
     Prefer mappings to lists, because the log records a change entry by entry.
     """
 
-    # What users call it. Names are unique within a kind.
-    kind: ClassVar[str]
     # Its name in stored campaigns. It differs from `kind` only if several classes share a kind.
     form: ClassVar[str]
     # Fields that an undo leaves alone, because players cannot unlearn them.
@@ -67,9 +64,6 @@ class Record(Inputs):
     def wordings(self) -> tuple[InputField, ...]:
         """The entries that the game master puts into words as play goes on."""
         return ()
-
-    def replace(self, **values: Any) -> Self:
-        return type(self)(**{**dict(self), **values})
 
     @classmethod
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:
@@ -131,18 +125,6 @@ class Record(Inputs):
             values.pop(entry, None)
         else:
             values[entry] = value
-
-
-@dataclass(frozen=True)
-class Thing(Generic[RecordT]):
-    """A record with its name and owner. The id is the campaign's own and is never shown."""
-
-    id: str
-    name: str
-    record: RecordT
-    owner: str | None = None
-    secret: bool = False
-    retired: bool = False
 
 
 def split_list(text: str) -> list[str]:

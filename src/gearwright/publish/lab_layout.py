@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import singledispatch
 from typing import Any
 
 from gearwright.core.errors import BadInput
@@ -23,13 +24,21 @@ from gearwright.lab.measures import (
 from gearwright.lab.solving import Solution
 from gearwright.lab.sweeping import Sweep
 from gearwright.publish.blocks import Block, Heading, Heat, Line
-from gearwright.publish.layout import blocks
-from gearwright.publish.tabular import Row, rows
 
 _MOST_COLUMNS = 10
 _WIDTH = 76
 _MOST_REASONS = 4
 _NO_CHANGE = "no change"
+
+
+@singledispatch
+def blocks(report: object) -> Iterator[Block]:
+    raise TypeError(f"{type(report).__name__} is not a report.")
+
+
+@singledispatch
+def rows(report: object) -> Iterator[Sequence[object]]:
+    raise TypeError(f"{type(report).__name__} is not a report.")
 
 
 def _heading(title: str, tag: str, given: str) -> Iterator[Block]:
@@ -183,7 +192,7 @@ def _flat(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield f"{prefix}{name}", value
 
 
-def _table(cells: Sequence[Cell], cases: Sequence[str] = ()) -> Iterator[Row]:
+def _table(cells: Sequence[Cell], cases: Sequence[str] = ()) -> Iterator[Sequence[object]]:
     """A column for each input, then for every key that any cell has."""
     records = []
     for n, cell in enumerate(cells):
@@ -204,23 +213,23 @@ def _table(cells: Sequence[Cell], cases: Sequence[str] = ()) -> Iterator[Row]:
 
 
 @rows.register
-def _cell_rows(report: Sweep | Comparison) -> Iterator[Row]:
+def _cell_rows(report: Sweep | Comparison) -> Iterator[Sequence[object]]:
     return _table(report.rows)
 
 
 @rows.register
-def _solution_rows(solution: Solution) -> Iterator[Row]:
+def _solution_rows(solution: Solution) -> Iterator[Sequence[object]]:
     marks = [cell.inputs[solution.name] == solution.solution for cell in solution.rows]
     for row, mark in zip(_table(solution.rows), ["solution", *marks], strict=True):
         yield (row[0], mark, *row[1:])
 
 
 @rows.register
-def _advice_rows(advice: Advice) -> Iterator[Row]:
+def _advice_rows(advice: Advice) -> Iterator[Sequence[object]]:
     return _table(advice.with_now)
 
 
 @rows.register
-def _project_advice_rows(advice: ProjectAdvice) -> Iterator[Row]:
+def _project_advice_rows(advice: ProjectAdvice) -> Iterator[Sequence[object]]:
     cells = [(case.title, cell) for case in advice.cases for cell in case.with_now]
     return _table([cell for _, cell in cells], [title for title, _ in cells])

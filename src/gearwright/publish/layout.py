@@ -19,12 +19,10 @@ _ORIGINS = {"generated": "dice generated", "seeded": "dice from a seed", "typed"
 @singledispatch
 def blocks(report: object) -> Iterator[Block]:
     """The layout of any report. A module with a new kind of report registers it here."""
-    # The lab's reports register on first use, so that a plain roll does not pay for them.
-    import gearwright.publish.lab_layout  # noqa: F401
+    # Imported on use, so that a plain roll does not pay for the lab.
+    from gearwright.publish import lab_layout
 
-    if blocks.dispatch(type(report)) is blocks.dispatch(object):
-        raise TypeError(f"{type(report).__name__} is not a report.")
-    return blocks(report)
+    return lab_layout.blocks(report)
 
 
 @blocks.register

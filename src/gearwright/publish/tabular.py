@@ -21,12 +21,10 @@ _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 @singledispatch
 def rows(report: object) -> Iterator[Row]:
     """A report as one table, header first. A module with a new kind of report registers it here."""
-    # The lab's reports register on first use, so that a plain roll does not pay for them.
-    import gearwright.publish.lab_layout  # noqa: F401
+    # Imported on use, so that a plain roll does not pay for the lab.
+    from gearwright.publish import lab_layout
 
-    if rows.dispatch(type(report)) is rows.dispatch(object):
-        raise TypeError(f"{type(report).__name__} is not a report.")
-    return rows(report)
+    return lab_layout.rows(report)
 
 
 def as_csv(report: object) -> str:
