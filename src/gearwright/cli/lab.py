@@ -90,23 +90,21 @@ def check_flags(given: Mapping[str, Any]) -> None:
 
 
 def answer(setup: "Setup", given: Mapping[str, Any]) -> Report:
-    from gearwright.lab import advising, axes, comparing, solving, sweeping
+    from gearwright.lab.questions import Question
 
-    within, sides = given.get("within"), given.get("compare", ())
-    every_ruling = any(key(side) == "rulings" for side in sides)
-    if every_ruling and (len(sides) > 1 or given["sweep"]):
-        raise BadInput("--compare rulings stands alone. Leave out --sweep and any other --compare.")
-    if given["sweep"]:
-        pairs = (text.partition("=") for text in given["sweep"])
-        over = [(name.strip(), values if equals else None) for name, equals, values in pairs]
-        with _progress() as watcher:
-            rules = [(axes.RULES, sides)] if sides else []
-            return sweeping.sweep(setup, [*over, *rules], within=within, watcher=watcher)
-    if sides:
-        return comparing.compare(setup, *(() if every_ruling else sides), within=within)
-    if given["advise"]:
-        return advising.advise(setup.rule({}), within=within, levers=setup.levers())
-    return solving.solve(setup, given["solve"], chance=given["chance"], within=within)
+    sides = given.get("compare") or None
+    if any(key(side) == "rulings" for side in sides or ()):
+        if len(given["compare"]) > 1 or given["sweep"]:
+            raise BadInput(
+                "--compare rulings stands alone. Leave out --sweep and any other --compare."
+            )
+        sides = ()
+    pairs = (text.partition("=") for text in given["sweep"])
+    over = [(name.strip(), values if equals else None) for name, equals, values in pairs]
+    rest = {name: given[name] for name in ("within", "solve", "chance", "advise") if name in given}
+    with _progress() as watcher:
+        report: Report = Question(setup, sweep=over or None, compare=sides, **rest).answer(watcher)
+    return report
 
 
 @contextmanager

@@ -176,6 +176,12 @@ def _ruling_axis(ruling: Ruling, values: list[Any] | None) -> Axis:
     return Axis(f"ruling.{ruling.name}", readings, changes)
 
 
+def sides_of(rulings: Mapping[str, str], house_rules: HouseRules | None) -> list[Side]:
+    """Each of the rulings by itself, and then the house rules."""
+    sides: list[Side] = [{name: reading} for name, reading in rulings.items()]
+    return [*sides, house_rules] if house_rules else sides
+
+
 def rules_axis(setup: Setup, sides: Sequence[Side]) -> Axis:
     """The rules in force, then each side laid over them."""
     game, book = setup.kind.game, setup.book

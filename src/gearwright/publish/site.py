@@ -8,18 +8,17 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from gearwright.campaign.reports import Card, Status
 from gearwright.core.record import CHARACTER, PROJECT
-from gearwright.core.wording import number, plain
+from gearwright.core.wording import plain
 from gearwright.lab.handout import Handout
-from gearwright.publish import layout
 from gearwright.publish.blocks import Block, Heading
+from gearwright.publish.html import environment
 from gearwright.publish.post import Post, results
 from gearwright.publish.progress_chart import progress_chart
 
 _PAGES = "pages"
+_STYLES = ("static/paper.css", "static/reports.css", "pages/style.css")
 _LONGEST_SLUG = 60
 
 
@@ -38,27 +37,11 @@ def pages(site: Site) -> dict[str, str]:
     status = site.status
     links = _links((*status.characters, *status.projects))
     others = {k: c for k, c in status.things.items() if c and k not in (CHARACTER, PROJECT)}
-    environment = Environment(
-        loader=PackageLoader(__package__, _PAGES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-    environment.filters |= {"number": number}
-    environment.globals |= {
-        "site": site,
-        "links": links,
-        "others": others,
-        "layout": layout,
-        "plates": _plates,
-        "shape": lambda block: type(block).__name__,
-    }
+    templates = environment(__package__, _PAGES)
+    templates.globals |= {"site": site, "links": links, "others": others, "plates": _plates}
 
     def page(template: str, **values: Any) -> str:
-        return environment.get_template(f"{template}.html").render(**values)
+        return templates.get_template(f"{template}.html").render(**values)
 
     made = {
         f"{name}.html": page(name) for name in ("sheets", "projects", "things", "turns", "rules")
@@ -83,7 +66,7 @@ def pages(site: Site) -> dict[str, str]:
             owned.setdefault(card.owner, []).append(card)
     for card in status.characters:
         made[links[CHARACTER, card.name]] = page("sheet", card=card, owned=owned.get(card.name, ()))
-    made["style.css"] = (files(__package__) / _PAGES / "style.css").read_text("utf-8")
+    made["style.css"] = "".join((files(__package__) / one).read_text("utf-8") for one in _STYLES)
     # Last, so that it never links to a page that is not there yet.
     made["index.html"] = page("index", results=results(site.posts[-1]))
     return made

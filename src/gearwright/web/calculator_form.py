@@ -18,6 +18,8 @@ from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import spoken
 from gearwright.engine import LongWork
+from gearwright.lab.cells import Setup
+from gearwright.lab.questions import Question
 from gearwright.web.forms import Form
 from gearwright.web.refusals import Busy
 
@@ -139,6 +141,10 @@ def inputs_in(kind: type[Rule], form: Form) -> Raw:
         inputs |= {"rulings": rulings_in(form), HOUSE_RULES: house_rules_in(form)}
         form.book = kind.game.rulebook(house_rules=inputs[HOUSE_RULES])
     return inputs
+
+
+def question_in(kind: type[Rule], form: Form) -> Question:
+    return Question(Setup(kind, inputs_in(kind, form)), form.number("within"))
 
 
 def query_of(values: Mapping[str, str], **more: object) -> str:

@@ -3,13 +3,12 @@
 import secrets
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from gearwright.core import wording
 from gearwright.core.errors import GearwrightError, Problem
-from gearwright.publish import layout
+from gearwright.publish.html import environment
 from gearwright.web import drawing
 from gearwright.web.site import site_of
 
@@ -17,23 +16,8 @@ API = "/api/v1"
 # Stands for a form's request id until the page is sent, so that a drawn page can be shared.
 _REQUEST_ID = secrets.token_hex(16)
 
-TEMPLATES = Environment(
-    loader=PackageLoader("gearwright.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-TEMPLATES.globals.update(drawing=drawing, layout=layout, request_id=_REQUEST_ID, api=API)
-TEMPLATES.filters.update(
-    percent=wording.percent,
-    number=wording.number,
-    spoken=wording.spoken,
-    timed=wording.timed,
-    counted=wording.counted,
-    shape=lambda block: type(block).__name__,
-)
+TEMPLATES = environment("gearwright.web", "templates")
+TEMPLATES.globals.update(drawing=drawing, request_id=_REQUEST_ID, api=API)
 
 
 def drawn(request: Request, template: str, /, **context: Any) -> str:

@@ -8,6 +8,9 @@ from pydantic import Field
 from gearwright.campaign.preparing import rule_named
 from gearwright.core.fields import fields_of
 from gearwright.core.house_rules import house_rules_from
+from gearwright.lab.axes import sides_of
+from gearwright.lab.cells import Setup
+from gearwright.lab.questions import Question
 from gearwright.systems import load
 from gearwright.web import calculator_form, questions
 from gearwright.web.api import answers, bodies
@@ -46,13 +49,11 @@ class Rows(answers.Answer):
 _ROWS = gives(Rows, *questions.FILE_TYPES.values())
 
 
-def _work(system: str, rule: str, body: bodies.Forecasting) -> tuple[Any, Any, float | None]:
+def _answered(system: str, rule: str, body: bodies.Forecasting, format: Format, **ask: Any) -> Any:
     kind = rule_named(load(system), rule)
-    asked = type(body).model_fields.keys() - bodies.Forecasting.model_fields.keys()
-    return kind, body.arguments(fields_of(kind), "within", *asked), body.within
-
-
-def _answered(question: questions.Question, format: str | None) -> Any:
+    own = type(body).model_fields.keys() - bodies.Forecasting.model_fields.keys()
+    setup = Setup(kind, body.arguments(fields_of(kind), "within", *own))
+    question = Question(setup, body.within, **ask)
     if format:
         return as_download(question, format)
     with calculator_form.one_at_a_time():
@@ -62,23 +63,23 @@ def _answered(question: questions.Question, format: str | None) -> Any:
 @router.post("/sweep", **_ROWS)
 def sweep(system: str, rule: str, body: Sweeping, format: Format = None) -> Any:
     """A rule's odds for every mix of values."""
-    return _answered(questions.Sweeping(*_work(system, rule, body), body.over), format)
+    return _answered(system, rule, body, format, sweep=[*body.over.items()])
 
 
 @router.post("/solve", **_ROWS)
 def solve(system: str, rule: str, body: Solving, format: Format = None) -> Any:
     """The least helpful value of one input that still succeeds with a given chance."""
-    return _answered(questions.Solving(*_work(system, rule, body), body.name, body.chance), format)
+    return _answered(system, rule, body, format, solve=body.name, chance=body.chance)
 
 
 @router.post("/compare", **_ROWS)
 def compare(system: str, rule: str, body: Comparing, format: Format = None) -> Any:
     """The same work under other rules. Given none, it tells which rulings matter."""
-    others = body.other_rulings, house_rules_from(body.other_house_rules)
-    return _answered(questions.Comparing(*_work(system, rule, body), *others), format)
+    sides = sides_of(body.other_rulings, house_rules_from(body.other_house_rules))
+    return _answered(system, rule, body, format, compare=sides)
 
 
 @router.post("/advise", **_ROWS)
 def advise(system: str, rule: str, body: bodies.Forecasting, format: Format = None) -> Any:
     """What each change open to the player would buy, best first."""
-    return _answered(questions.Advising(*_work(system, rule, body)), format)
+    return _answered(system, rule, body, format, advise=True)

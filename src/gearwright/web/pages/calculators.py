@@ -1,22 +1,24 @@
 """A calculator for every rule. Its address holds all that was typed, so it can be shared."""
 
 import secrets
-from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Request
+from starlette.datastructures import QueryParams
 from starlette.responses import RedirectResponse, Response
+from starlette.staticfiles import StaticFiles
 
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
+from gearwright.lab.questions import Question
 from gearwright.systems import SYSTEMS, load
 from gearwright.web import calculator_form
 from gearwright.web.builder_context import BUILDERS
 from gearwright.web.forms import Form, whole_number
-from gearwright.web.questions import FILE_TYPES, Question, Rolling, as_file, rule_at, shown
+from gearwright.web.questions import FILE_TYPES, as_file, rule_at, shown, shown_roll
 from gearwright.web.rendering import page
 from gearwright.web.worker_pool import in_worker
 
@@ -24,6 +26,13 @@ router = APIRouter()
 
 NEW_SEED = "new"
 _DICE = InputField("dice", "Faces in rolling order, like 5,6,1.")
+_STYLES = StaticFiles(packages=[("gearwright.publish", "static")])
+
+
+@router.get("/static/paper.css")
+@router.get("/static/reports.css")
+async def shared_style(request: Request) -> Response:
+    return await _STYLES.get_response(request.url.path.removeprefix("/static/"), request.scope)
 
 
 def index(request: Request, tab: str) -> Response:
@@ -57,24 +66,22 @@ def _calculator(request: Request, kind: type[Rule]) -> Response:
         )
     odds = rolled = None
     with calculator_form.beside(form):
-        question = Question(kind, calculator_form.inputs_in(kind, form), form.number("within"))
+        question = calculator_form.question_in(kind, form)
         if "format" in query:
             return as_download(question, query["format"])
         if rolls and (form.text("dice") or query.get("seed")):
             with calculator_form.beside(form):
-                rolled = in_worker(shown, _rolling(question, form, request))
+                rolled = in_worker(shown_roll, question.setup, **_dice(form, query))
         odds = in_worker(shown, question)
     context = {"odds": odds, "rolled": rolled, "rolls": rolls, "seed": query.get("seed", "")}
     return calculator_page(request, "tools/calculator.html", kind, form, **context)
 
 
-def _rolling(question: Question, form: Form, request: Request) -> Rolling:
-    query = request.query_params
-    choices = tuple(whole_number(n, "choices") or 0 for n in query.get("choices", "").split())
-    rolling = Rolling(question.kind, question.inputs, choices=choices)
+def _dice(form: Form, query: QueryParams) -> dict[str, Any]:
+    choices = [whole_number(n, "choices") or 0 for n in query.get("choices", "").split()]
     if form.text("dice"):
-        return replace(rolling, dice=form.text("dice"))
-    return replace(rolling, seed=whole_number(query.get("seed"), "seed") or 0)
+        return {"choices": choices, "dice": form.text("dice")}
+    return {"choices": choices, "seed": whole_number(query.get("seed"), "seed") or 0}
 
 
 def as_download(question: Question, format: str) -> Response:
@@ -82,7 +89,7 @@ def as_download(question: Question, format: str) -> Response:
     with calculator_form.one_at_a_time():
         content = in_worker(as_file, question, format)
     return calculator_form.download(
-        content, f"{question.kind.command}.{format}", FILE_TYPES[format]
+        content, f"{question.setup.kind.command}.{format}", FILE_TYPES[format]
     )
 
 

@@ -10,13 +10,13 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
-from gearwright.lab.axes import axes_from
+from gearwright.lab.axes import axes_from, sides_of
 from gearwright.lab.cells import Setup
+from gearwright.lab.questions import Question
 from gearwright.lab.solving import solvable
 from gearwright.web import calculator_form, questions
 from gearwright.web.forms import Form
 from gearwright.web.pages.calculators import as_download, calculator_page, index
-from gearwright.web.questions import Question
 from gearwright.web.worker_pool import in_worker
 
 router = APIRouter()
@@ -43,7 +43,7 @@ def experiment(request: Request, system: str, rule: str) -> Response:
     answer, ask = None, offered[0]
     with calculator_form.beside(form):
         ask = pick(form.text(ASK) or ask, offered, "question")
-        work = Question(kind, calculator_form.inputs_in(kind, form), form.number("within"))
+        work = calculator_form.question_in(kind, form)
         if question := _ASKS[ask][1](work, form):
             if "format" in query:
                 return as_download(question, query["format"])
@@ -87,7 +87,7 @@ def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
 
 
 def _sweeping(work: Question, form: Form) -> Question:
-    variables = _variables(work.kind)
+    variables = _variables(work.setup.kind)
     over: dict[str, object] = {}
     for side, count in _NEARBY.items():
         field = f"lab.{side}"
@@ -99,7 +99,7 @@ def _sweeping(work: Question, form: Form) -> Question:
         over[name] = form.text(f"{field}_values") or _nearby(variables[name], form, count)
         with calculator_form.blamed(f"{field}_values"):
             list(axes_from(work.setup, [(name, over[name])]))
-    return questions.Sweeping(work.kind, work.inputs, work.within, over)
+    return replace(work, sweep=[*over.items()])
 
 
 def _nearby(field: InputField, form: Form, count: int) -> range | None:
@@ -119,27 +119,23 @@ def _solving(work: Question, form: Form) -> Question:
     chance = typed.number("lab.chance")
     if chance is not None and not 0 < chance <= 100:
         raise BadInput("The chance must be above 0 and at most 100.", "lab.chance")
-    name, wanted = form.text("lab.solve"), (chance or _USUAL_CHANCE) / 100
-    return questions.Solving(work.kind, work.inputs, work.within, name, wanted)
+    return replace(work, solve=form.text("lab.solve"), chance=(chance or _USUAL_CHANCE) / 100)
 
 
 def _comparing(work: Question, form: Form) -> Question | None:
-    rulings, house = (
-        calculator_form.rulings_in(form, OTHER),
-        calculator_form.house_rules_in(form, OTHER_TABLES),
-    )
-    if work.kind.game and house:
+    house = calculator_form.house_rules_in(form, OTHER_TABLES)
+    if work.setup.kind.game and house:
         with calculator_form.blamed(OTHER_TABLES):
-            work.kind.game.rulebook(house_rules=house)
-    question = questions.Comparing(work.kind, work.inputs, work.within, rulings, house)
-    return question if rulings or house else None
+            work.setup.kind.game.rulebook(house_rules=house)
+    sides = sides_of(calculator_form.rulings_in(form, OTHER), house)
+    return replace(work, compare=sides) if sides else None
 
 
 _ASKS: dict[str, tuple[str, Callable[[Question, Form], Question | None]]] = {
     "sweep": ("Heat map", _sweeping),
     "solve": ("Solve", _solving),
     "compare": ("Compare", _comparing),
-    "rulings": ("Which rulings matter", lambda work, _: questions.Comparing(**vars(work))),
-    "advice": ("Advice", lambda work, _: questions.Advising(**vars(work))),
+    "rulings": ("Which rulings matter", lambda work, _: replace(work, compare=())),
+    "advice": ("Advice", lambda work, _: replace(work, advise=True)),
 }
 _OF_SUCCESS = ("solve", "advice")
