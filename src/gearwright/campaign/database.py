@@ -1,4 +1,4 @@
-"""The SQLite file: opening it, transactions, and its failures in plain words."""
+"""The SQLite file: opening it, transactions, and clear messages for its errors."""
 
 import os
 import re

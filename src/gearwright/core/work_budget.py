@@ -1,4 +1,4 @@
-"""One allowance of work for a whole question, such as a sweep, whose parts are each in bounds.
+"""A limit on the total work of one question, such as a sweep of many small forecasts.
 
 Work is counted in steps about as costly as one multiplication in NumPy, and not in seconds, so
 that a slow computer answers the same questions as a fast one.

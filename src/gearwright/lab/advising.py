@@ -1,4 +1,4 @@
-"""What each thing that the player could really do would buy, best first."""
+"""Advice: ranks the changes open to a player by how much each improves the forecast."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ _NEARLY_SURE = 0.95
 
 @dataclass(frozen=True, slots=True)
 class Tip(Variant):
-    """A lever and what it would buy. `helps` is false if the work would be no better for it."""
+    """One change open to the player, with its forecast. `helps` is false if that is no better."""
 
     cost: str = ""
     helps: bool = False
@@ -59,7 +59,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class ProjectAdvice:
-    """Advice for each row of a project's forecast. `notes` stand for the rows that have none."""
+    """Advice for each row of a project's forecast. `notes` say why a row has none."""
 
     title: str
     cases: tuple[Advice, ...]

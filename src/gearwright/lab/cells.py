@@ -1,4 +1,4 @@
-"""One piece of work, tried with some of its inputs changed."""
+"""Forecasts one rule many times, each time with some inputs changed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

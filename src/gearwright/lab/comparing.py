@@ -1,4 +1,4 @@
-"""The same work under different rules."""
+"""Compares a rule's forecast under other rulings or house rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class RulingsThatMatter(Comparison):
-    """After the first row come the other readings that change anything, weightiest first."""
+    """After the first row come the other readings that change anything, largest change first."""
 
     idle: tuple[str, ...]
 

@@ -103,7 +103,7 @@ def _changes(key: str, value: Any, published: Any) -> Iterator[HouseChange]:
 
 
 def _place(change: HouseChange) -> str:
-    """Its key for those who never see the file."""
+    """Its key in words, for readers who never see the file."""
     return " → ".join(map(spoken, change.key.removeprefix("tables.").split(".")))
 
 

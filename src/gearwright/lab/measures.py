@@ -1,4 +1,4 @@
-"""The figures by which a set of cells is best told apart, and how two cells differ."""
+"""Chooses the figures to show for a set of cells, and words how two cells differ."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -57,7 +57,7 @@ class Measure:
 
 
 def brief(value: float) -> str:
-    """About three figures, which is all that a table has room for."""
+    """A number to about three significant digits, which is all that a table has room for."""
     if abs(value) >= 1e9:
         return f"{value:.1e}"
     if abs(value) < 1:
@@ -86,7 +86,7 @@ def _forecasts(cells: Sequence[Cell]) -> list[Forecast]:
 
 
 def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
-    """What a grid shows, most disclosure first."""
+    """The figures that a grid shows, most informative first."""
     forecasts = _forecasts(cells)
     if not forecasts or not (forecasts[0].successes or forecasts[0].unit):
         figures = figure_measures(cells)
@@ -108,7 +108,7 @@ def headline_measures(cells: Sequence[Cell]) -> list[Measure]:
 
 
 def all_measures(cells: Sequence[Cell]) -> list[Measure]:
-    """What a list of cells shows, most disclosure first."""
+    """The figures that a list of cells shows, most informative first."""
     measures, forecasts = headline_measures(cells), _forecasts(cells)
     if not forecasts or measures[0].kind == "figure":
         measures += figure_measures(cells)

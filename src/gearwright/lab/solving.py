@@ -1,4 +1,4 @@
-"""The least helpful value of one input that still succeeds with a given chance."""
+"""Finds the least helpful value of one input that still succeeds with a given chance."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ from gearwright.core.work_budget import bounded
 from gearwright.lab.axes import change_to, field_named
 from gearwright.lab.cells import Cell, Setup, Work, described, drafted, require_sense, tried
 
-# Every value up to here is tried. Further out, forecasts are dearer, so probes lead the way.
+# Every value up to here is tried. Past it forecasts cost more, so values are sampled first.
 EVERY_VALUE_TO = 100
 _PROBE_RATIO = 1.1
 _BATCH = 16
@@ -109,7 +109,7 @@ def _probes(field: InputField) -> list[int]:
 
 
 class _Search:
-    """Goes up from the least helpful value. Bisection would trip on refusals and on dips."""
+    """Scans from the least helpful value. Bisection fails where values are refused or odds dip."""
 
     def __init__(
         self, setup: Setup, field: InputField, wanted: float, within: float | None

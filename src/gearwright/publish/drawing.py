@@ -1,4 +1,4 @@
-"""How each kind of report is drawn. Only `charts` imports this, and only when it is asked to."""
+"""Draws each kind of report with Matplotlib. `charts` imports this on first use."""
 
 import math
 import textwrap
@@ -301,7 +301,7 @@ def _key(key: Any, measure: Measure, cells: Sequence[Cell], shades: Any) -> None
 
 
 def _variants(title: str, caption: str, cases: Mapping[str, Sequence[Variant]]) -> Figure:
-    """Bars for each case and each disclosure figure. The work as it stands is grey."""
+    """Bars for each case and each figure that differs. The work as it stands is grey."""
     measures = _measures([cell for cells in cases.values() for cell in cells])
     height = _bars_high(max(map(len, cases.values())))
     figure, plots = _page(title, caption, len(cases) * len(measures), height)

@@ -1,4 +1,4 @@
-"""Any report, ready to paste."""
+"""Renders any report as BBCode, Markdown or Discord messages."""
 
 from collections.abc import Iterator
 

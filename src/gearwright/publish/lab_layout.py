@@ -59,7 +59,7 @@ def _sweep(sweep: Sweep) -> Iterator[Block]:
 
 
 def _listing(label: str, cells: Sequence[Cell]) -> Section:
-    """A row for each value of one input, shaded by the most disclosure figure."""
+    """A row for each value of one input, shaded by the most informative figure."""
     measures = all_measures(cells)
     if len(measures) == 1 and len(outcomes := outcome_measures(cells)) > 2:
         measures += outcomes
@@ -97,7 +97,7 @@ def _grids(sweep: Sweep, measure: Measure) -> Iterator[Heat]:
 
 
 def _reasons(cells: Sequence[Cell]) -> Iterator[Line]:
-    """What the marks in a table stand for."""
+    """The legend of the marks that stand for refused cells."""
     marks = {
         cell.refused: INVALID if isinstance(cell.found, BadInput) else NOT_ALLOWED
         for cell in cells

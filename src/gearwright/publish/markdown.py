@@ -21,7 +21,7 @@ def escaped(text: str) -> str:
 
 
 def opened(line: str) -> str:
-    """A line that does not turn into a list, a rule or a heading by how it starts."""
+    """Escape the start of a line, so that it is not read as a list, a rule or a heading."""
     return _OPENS_A_BLOCK.sub(r"\g<0>\\", line)
 
 

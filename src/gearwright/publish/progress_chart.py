@@ -1,4 +1,4 @@
-"""Where the marks go in the drawing of a project's progress, turn by turn."""
+"""The coordinates of the published chart of a project's progress by turn."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Blocks as lines of styled words: what the formats for pasting have in common."""
+"""Turns blocks into lines of styled words, for BBCode, Markdown and Discord."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

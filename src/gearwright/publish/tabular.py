@@ -38,7 +38,7 @@ def csv_text(table: Iterable[Row]) -> str:
 
 
 def guarded(cell: object) -> object:
-    """A cell that no spreadsheet will take for a formula."""
+    """Escape a cell, so that no spreadsheet takes it for a formula."""
     if not isinstance(cell, str):
         return cell
     text = "\n".join(map(plain, cell.splitlines()))

@@ -1,4 +1,4 @@
-"""Blocks on a terminal. Colour only adds to what the letters already say."""
+"""Prints blocks on a terminal. Nothing is shown by colour alone."""
 
 import sys
 from collections.abc import Iterable

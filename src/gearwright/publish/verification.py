@@ -1,4 +1,4 @@
-"""The result of verifying a campaign, laid out."""
+"""The report of `verify`, as blocks and as CSV rows."""
 
 from collections.abc import Iterator
 

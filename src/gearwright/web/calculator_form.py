@@ -1,4 +1,4 @@
-"""A rule's form outside any campaign, as an address fills it in."""
+"""The form of a calculator or the lab: a rule's fields, filled in from the address."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -39,7 +39,7 @@ class Group:
 
 
 def asked(kind: type[Rule]) -> tuple[InputField, ...]:
-    """A rule's fields. One that an example does without, as `like` fills it in, is not needed."""
+    """A rule's fields. One that an example leaves out, because `like` gives it, is optional."""
     examples = [as_typed(example) for example in kind.examples]
     return tuple(
         field if all(field.name in one for one in examples) else replace(field, required=False)
@@ -99,7 +99,7 @@ def house_rules_in(form: Form, name: str = HOUSE_RULES) -> HouseRules | None:
 
 @contextmanager
 def blamed(name: str) -> Iterator[None]:
-    """Put whatever is refused inside beside one field."""
+    """Attach any `BadInput` raised inside to one field."""
     try:
         yield
     except BadInput as refusal:

@@ -1,4 +1,4 @@
-"""Templates, and what they may call. Everything that they print is escaped."""
+"""Renders the web's templates into responses."""
 
 import secrets
 from typing import Any

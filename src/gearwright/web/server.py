@@ -1,4 +1,4 @@
-"""Listening: the socket, this machine's addresses, and Uvicorn."""
+"""Opens the listening socket, finds this machine's addresses, and sets up Uvicorn."""
 
 import errno
 import os

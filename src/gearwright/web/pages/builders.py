@@ -1,4 +1,4 @@
-"""A campaign's builders, and its system's calculators."""
+"""The page that lists a campaign's builders and its system's calculators."""
 
 from fastapi import APIRouter
 from starlette.responses import Response

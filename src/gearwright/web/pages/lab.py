@@ -1,4 +1,4 @@
-"""The balance lab: a rule's form, and a question to put to it."""
+"""The lab's pages: a rule's form, with the fields of a sweep, a comparison and the rest."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -72,7 +72,7 @@ def _fields(kind: type[Rule]) -> Iterator[InputField]:
 
 
 def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
-    """A first visit varies the numbers that were given, those that help or hinder first."""
+    """The defaults of a first visit: vary the given numbers that most affect success."""
     numbers = [
         field for field in fields_of(kind) if field.kind == "number" and not field.repeatable
     ]
