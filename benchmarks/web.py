@@ -60,7 +60,9 @@ async def _play(master_link, players_link):
     pages = [asyncio.create_task(_follow(reader, boards)) for reader in readers]
     await asyncio.sleep(1)
     for number in range(ROLLS):
-        await _timed(master.post(f"{BOARD}/work?name=Airship", data={":request": number}), rolls)
+        await _timed(
+            master.post(f"{BOARD}/do/work?project=Airship", data={":request": number}), rolls
+        )
         await asyncio.sleep(SECONDS_BETWEEN_ROLLS)
     for page in pages:
         assert page.cancel(), page.exception()

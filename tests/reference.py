@@ -69,6 +69,8 @@ def page():
         ]:
             lines += [f"Also {', '.join(shared)}.", ""]
         lines += ["```sh", *(f"gearwright {example}" for example in command.examples), "```", ""]
+        if name == "action roll":
+            lines += table(option_rows(command.input_options(load("quest")), context))
         for system in SYSTEMS if name == "work" else ():
             if more := option_rows(command.input_options(load(system)), context):
                 lines += [f"With the system `{system}`:", "", *table(more)]

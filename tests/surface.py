@@ -1,7 +1,12 @@
-"""Lists all that programs may rely on. Run it to add what is new to surface.txt."""
+"""Lists all that programs may rely on. Run it to add what is new to surface.txt.
+
+A name is listed only if a user doc shows it, and what many commands share is listed once.
+"""
 
 import inspect
+import re
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -9,7 +14,7 @@ from reference import commands
 
 import gearwright
 from gearwright import Campaign, Roll, quest
-from gearwright.cli.root import root
+from gearwright.commands.base import commands as declared
 from gearwright.core.fields import fields_of
 from gearwright.engine import DiceRule
 from gearwright.systems import ALIASES, SYSTEMS, load
@@ -24,7 +29,14 @@ CAMPAIGN = [
     "roll_action", "rule", "save_action", "set", "show", "start", "status", "transaction", "turn",
     "undo", "use_house_rules", "verify", "work",
 ]  # fmt: skip
-INTERNAL_ARGUMENTS = {"self", "ask", "watcher"}
+# The command whose fields each of these methods takes as keyword arguments, if not its namesake.
+METHODS = {
+    "add_character": "add", "command": "system command", "import_table": "catalogue import",
+    "odds": "rule odds", "roll": "rule roll", "roll_action": "action roll", "start": "rule start",
+    "save_action": "action save", "use_house_rules": "house-rules use",
+}  # fmt: skip
+FOR_DEVELOPERS = {"architecture.md", "contributing.md", "adding-a-system.md"}
+INTERNAL_ARGUMENTS = {"self", "watcher"}
 # Keys whose values have a fixed shape, wherever they stand.
 SHAPES = {"steps", "dice", "parts", "sections", "choices", "duration", "rows", "lines", "cases"}
 
@@ -51,35 +63,52 @@ def library():
         exported = getattr(gearwright, name)
         yield from signature(name, exported if inspect.isfunction(exported) else None)
     for name in CAMPAIGN:
-        yield from signature(f"Campaign.{name}", getattr(Campaign, name))
+        method = getattr(Campaign, name)
+        yield from signature(f"Campaign.{name}", method)
+        if callable(method) and "options" in inspect.signature(method).parameters:
+            fields = fields_of(declared()[METHODS.get(name, name)])
+            yield from (f"python Campaign.{name}({f.name}=)" for f in fields if not f.positional)
     for name in ("roll", "odds", "unmet", "changed"):
         yield from signature(f"rule.{name}", getattr(DiceRule, name))
     for system in SYSTEMS:
         module = getattr(gearwright, system)
         for name in module.__all__:
             rule = getattr(module, name)
-            yield from (f"python {system}.{name}({field.name}=)" for field in fields_of(rule))
+            # A rule's other keyword arguments follow from its flags, which are listed.
+            yield f"python {system}.{name}"
+            for field in (field for field in fields_of(rule) if field.repeatable):
+                yield f"python {system}.{name}({field.name}=)"
             for outcome in getattr(rule, "outcomes", ()):
                 yield f"outcome {system} {rule.command}: {outcome}"
 
 
-def flags(name, parameters):
-    yield f"command {name}"
-    for parameter in parameters:
-        if isinstance(parameter, click.Option) and not parameter.hidden:
-            yield from (
-                f"command {name} {flag}" for flag in parameter.opts + parameter.secondary_opts
-            )
+def flags(parameters):
+    options = (one for one in parameters if isinstance(one, click.Option) and not one.hidden)
+    return {flag for one in options for flag in one.opts + one.secondary_opts}
+
+
+def shared_once(prefix, groups):
+    """Lines for groups of things. What all the things of a group have stands under its name."""
+    for group, things in groups.items():
+        shared = set.intersection(*things.values()) if len(things) > 1 else set()
+        yield from (f"{prefix} (every {group}) {part}" for part in shared)
+        for name, own in things.items():
+            yield from (f"{prefix} {name} {part}".strip() for part in {"", *own - shared})
 
 
 def command_line():
     yield from (f"command {alias}" for alias in ALIASES)
+    groups = defaultdict(dict)
     for name, command in commands():
-        yield from flags(name, command.params)
+        own = flags(command.get_params(click.Context(command))) - {"--help"}
+        kind = "rule with dice" if "--odds" in own else "rule" if "--sweep" in own else "report"
+        kind = "entry" if kind == "report" and "--note" in own else kind
+        groups[kind if "--format" in own else name][name] = own
     for system in SYSTEMS:
-        yield from flags(
-            f"work ({system})", root.get_command(None, "work").input_options(load(system))
-        )
+        for name in ("work", "action roll"):
+            own = flags(dict(commands())[name].input_options(load(system)))
+            groups[name, system][f"{name} ({system})"] = own
+    yield from shared_once("command", groups)
 
 
 def keys(name, data):
@@ -91,14 +120,17 @@ def keys(name, data):
 
 
 def rules():
+    groups = {"result": defaultdict(set), "forecast": defaultdict(set)}
     for system, rule in [*((s, r) for s in SYSTEMS for r in load(s).rules), ("", Roll)]:
         name = f"{system} {rule.command}".strip()
         for work in (rule(**example) for example in rule.examples):
-            if isinstance(work, DiceRule):
-                yield from keys(name, work.roll(seed=1).to_json())
-                yield from keys(f"{name} --odds", work.odds().to_json())
-            else:
-                yield from keys(name, work.result().to_json())
+            rolls = isinstance(work, DiceRule)
+            reports = {("result", name): work.roll(seed=1) if rolls else work.result()}
+            reports |= {("forecast", f"{name} --odds"): work.odds()} if rolls else {}
+            for (group, called), report in reports.items():
+                groups[group][f"{called}:"] |= report.to_json().keys()
+                yield from (line for line in keys("", report.to_json()) if line[:6] != "json :")
+    yield from shared_once("json", groups)
     for system in SYSTEMS:
         game = load(system).game
         yield from (
@@ -131,11 +163,26 @@ def campaigns(folder):
 
 def routes(folder):
     for path, methods in create_app(Site(folder)).openapi()["paths"].items():
+        path = re.sub(r"/(systems|rules|commands)/[\w{}]+", r"/\1/NAME", path)
         for method, operation in methods.items():
             yield f"route {method.upper()} {path}"
             for parameter in operation.get("parameters", ()):
-                if parameter["in"] != "path":
+                if parameter["name"] in ("as_player", "idempotency-key"):
+                    yield f"route (every {method.upper()}) {parameter['name']}"
+                elif parameter["in"] != "path":
                     yield f"route {method.upper()} {path} {parameter['name']}"
+
+
+def documented(lines):
+    """Those whose last name stands in a user doc."""
+    top = Path(__file__).parent.parent
+    pages = [
+        top / "README.md",
+        *(p for p in top.glob("docs/**/*.md") if p.name not in FOR_DEVELOPERS),
+    ]
+    text = "".join(page.read_text("utf-8") for page in pages)
+    words = {word.casefold() for word in re.findall(r"[\w-]+", text)}
+    return {line for line in lines if re.findall(r"[\w-]+", line)[-1].casefold() in words}
 
 
 def surface():
@@ -156,4 +203,6 @@ def recorded():
 
 
 if __name__ == "__main__":
-    RECORD.write_text("".join(f"{line}\n" for line in sorted(recorded() | surface())), "utf-8")
+    RECORD.write_text(
+        "".join(f"{line}\n" for line in sorted(recorded() | documented(surface()))), "utf-8"
+    )

@@ -19,7 +19,9 @@ VERSIONS = [FIXTURES / f"format-{n}" for n in range(1, FORMAT + 1)]
 def test_nothing_public_is_removed_or_added_unawares():
     now, promised = surface.surface(), surface.recorded()
     assert sorted(promised - now) == [], "Programs rely on these. Keep them working."
-    assert sorted(now - promised) == [], "If these are for ever, run 'python tests/surface.py'."
+    assert sorted(surface.documented(now) - promised) == [], (
+        "If these are for ever, run 'python tests/surface.py'."
+    )
 
 
 def test_every_public_name_is_in_the_reference():

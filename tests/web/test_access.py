@@ -111,7 +111,7 @@ def test_secret_events_change_no_page_of_a_player(workshop, quest, who):
     client = workshop.client(who)
     paths = ["", "/things", "/log", "/log?search=whispered", "/log/26", "/export", "/rules"]
     paths += [f"/show?name={quote(name)}" for name in ("Boiler", "Greta", "Spymaster", "Powder")]
-    paths += ["/act/rule/contest?opponent=Spymaster&using=mind", "/work?name=Powder+mill"]
+    paths += ["/act/rule/contest?opponent=Spymaster&using=mind", "/do/work?project=Powder+mill"]
     addresses = [
         "/",
         API,
@@ -144,7 +144,7 @@ def test_a_characters_link_rolls_for_them_and_real_dice_need_leave(workshop, que
     typed = {"project": "Boiler", "dice": [6] * 7}
     assert otto.post(f"{API}/work", json=typed).status_code == 403
     for field in ("dice", "seed", ":more"):
-        assert otto.post(f"{QUEST}/work?name=Boiler", data={field: "6"}).status_code == 403
+        assert otto.post(f"{QUEST}/do/work?project=Boiler", data={field: "6"}).status_code == 403
     place = f"place-{quest.thing('Otto').id}"
     submit(master, master.get(f"{QUEST}/links"), place, {":do": "allow-dice"})
     quest.rename("Otto", "Ottokar")
@@ -188,7 +188,7 @@ def test_tokens_are_long_private_and_in_no_campaign(workshop, quest):
         cookie = client.get(f"/join/{token}", follow_redirects=False).headers["set-cookie"]
         assert "HttpOnly" in cookie
         assert "SameSite=lax" in cookie
-        client.post(f"{QUEST}/work?name=Boiler")
+        client.post(f"{QUEST}/do/work?project=Boiler")
     kept = quest.export().encode() + quest.path.read_bytes()
     assert all(len(token) >= 32 and token.encode() not in kept for token in tokens)
     mode = stat.S_IMODE((workshop.site.campaigns.folder / "links.json").stat().st_mode)
@@ -209,7 +209,7 @@ def test_other_hosts_and_origins_are_refused(workshop, quest):
 
 
 @pytest.mark.parametrize("declared", [True, False])
-@pytest.mark.parametrize("path", [f"{API}/work", f"{QUEST}/work?name=Boiler"])
+@pytest.mark.parametrize("path", [f"{API}/work", f"{QUEST}/do/work?project=Boiler"])
 def test_a_body_past_the_limit_is_refused(workshop, quest, path, declared):
     body = b"note=x&" * (guard.BODY_BYTES // 7 + 1)
     kind = "application/json" if path.startswith(API) else "application/x-www-form-urlencoded"

@@ -138,7 +138,8 @@ def test_a_revoked_page_says_that_it_has_stopped(workshop, open_page):
 
 SCREENS = {
     "quest": [
-        "", "/show?name=Boiler", "/log", "/log/26", "/log/26/amend", "/act", "/work?name=Boiler",
+        "", "/show?name=Boiler", "/log", "/log/26", "/do/amend?event=26", "/act",
+        "/do/work?project=Boiler",
         "/act/rule/invention?using=mind&difficulty=2&tier=1", "/things", "/links", "/do/turn",
         "/manage?kind=project&name=Boiler", "/add/character", "/nowhere",
     ],

@@ -66,7 +66,7 @@ def test_a_plan_that_fails_halfway_rolls_nothing(quest, master):
 
 
 def test_an_action_saved_in_the_browser_is_matched_by_a_plan(quest, master):
-    page = master.get(f"{QUEST}/plan/actions/craft")
+    page = master.get(f"{QUEST}/do/action_save?rule=craft")
     action = {"name": "Make guns", "by": "Greta", "item": "Flintlock", "using": "mind,engineering"}
     assert submit(master, page, "action", action | {"item": "Cannon"}).status_code == 400
     assert "Make guns" in submit(master, page, "action", action).text
@@ -182,11 +182,13 @@ def test_the_api_resolves_imports_and_changes_rules(quest, master):
 @pytest.mark.parametrize("who", ["reader", "Otto"])
 def test_only_the_game_master_resolves_imports_or_changes_rules(workshop, quest, who):
     client, before = workshop.client(who), quest.version
-    pages = ["plan", "plan/roll", "plan/actions/check", "files", "house-rules/rulings"]
+    pages = ["plan", "plan/roll", "do/action_save?rule=check", "files", "house-rules/rulings"]
     answers = [client.post(f"{QUEST}/{path}") for path in (*pages, "house-rules/file")]
     routes = ["plan", "resolve", "rules/check/save", "actions/roll", "house-rules", "tables/item"]
     answers += [client.post(f"{API}/{path}", json={"plan": "[X] Boiler"}) for path in routes]
-    for base in (QUEST, API):
-        answers += [client.get(f"{base}/{p}") for p in ("log.csv", "tables/item.csv", "pages.zip")]
+    answers += [client.get(f"{base}/pages.zip") for base in (QUEST, API)]
+    for path in ("log.csv", "tables/item.csv"):
+        theirs = workshop.client().get(f"{API}/{path}?as_player=true").text
+        assert client.get(f"{API}/{path}").text == theirs
     assert {answer.status_code for answer in answers} == {403}
     assert quest.version == before

@@ -34,7 +34,7 @@ def test_every_thing_has_pages_and_saving_it_untouched_changes_nothing(workshop,
     for event in range(1, before + 1):
         page = client.get(f"{base}/log/{event}")
         assert campaign.entry(event).title in text_of(page)
-        for link in (link for link in links_in(page) if link.endswith("/amend")):
+        for link in (link for link in links_in(page) if "/do/amend" in link):
             assert client.get(link).status_code == 200
     assert campaign.version == before
 
@@ -63,7 +63,7 @@ def test_from_an_empty_workshop_to_a_rolled_project(workshop):
     invention = {"start": "Pump", "using": "mind, engineering", "difficulty": "2", "tier": "3"}
     form = client.get(f"{board.url}/act/rule/invention", params=invention)
     assert "Usually 14 actions" in form.text
-    roll = submit(client, submit(client, form, "act", {":start": "yes"}), "/work")
+    roll = submit(client, submit(client, form, "act", {":start": "yes"}), "/do/work")
     assert len(re.findall(r'aria-label="\d on a d6', roll.text)) == 8
 
 
@@ -85,7 +85,7 @@ def test_an_error_stands_beside_its_field_and_the_values_stay(master):
 
 def test_a_form_sent_twice_rolls_once(master, quest):
     board, before = master.get(QUEST), quest.version
-    first, second = (submit(master, board, "/work?name=Boiler") for _ in range(2))
+    first, second = (submit(master, board, "/do/work?project=Boiler") for _ in range(2))
     assert first.url == second.url
     assert quest.version == before + 1
 
@@ -93,8 +93,8 @@ def test_a_form_sent_twice_rolls_once(master, quest):
 def test_two_people_who_tap_the_same_board_roll_once(workshop, master, quest):
     otto = workshop.client("Otto")
     theirs, before = otto.get(QUEST), quest.version
-    submit(master, master.get(QUEST), "/work?name=Boiler")
-    late = submit(otto, theirs, "/work?name=Boiler")
+    submit(master, master.get(QUEST), "/do/work?project=Boiler")
+    late = submit(otto, theirs, "/do/work?project=Boiler")
     assert (late.status_code, quest.version) == (409, before + 1)
     assert submit(otto, late, "work").status_code == 200
     assert quest.version == before + 2
@@ -148,13 +148,9 @@ def test_the_game_masters_deeds(master, quest):
     assert "Powder mill" in quest.players.names("project")
     assert quest.names("character") == ["Greta"]
     manage("kind=character&name=Otto", "restore")
-    submit(master, master.get(f"{QUEST}/do/turn"), "form", {"name": "Winter"})
-    submit(
-        master,
-        master.get(f"{QUEST}/do/rename?kind=campaign&name=It"),
-        "form",
-        {"new_name": "Hot Air"},
-    )
+    submit(master, master.get(f"{QUEST}/do/turn"), "command", {"name": "Winter"})
+    renaming = master.get(f"{QUEST}/do/rename?kind=campaign&name=It")
+    submit(master, renaming, "command", {"new_name": "Hot Air"})
     status = quest.status()
     assert (status.name, status.turn_name, len(status.characters)) == ("Hot Air", "Winter", 2)
 
@@ -167,7 +163,7 @@ def test_a_saved_action_is_rolled_from_its_page(master, quest):
 
 def test_amend_undo_and_a_refused_undo(master, quest):
     rolled = quest.work("Boiler", dice="1,1,1,1,1,1,1")
-    form = master.get(f"{QUEST}/log/{rolled.event}/amend")
+    form = master.get(f"{QUEST}/do/amend?event={rolled.event}")
     asked = submit(master, form, "amend", {"modifiers": "Tools=+1", ":by-hand": "yes"})
     amended = submit(master, asked, "amend", {":more": "6"})
     assert quest.entry(quest.version).dice == [1] * 7 + [6]
@@ -243,5 +239,5 @@ def test_a_gunsmith_needs_nothing_that_is_folded_away(workshop):
     assert 'name="attribute"' in folded
     submit(client, form, "act", {":start": "yes"})
     assert campaign.show("Carbine", kind="project").owner == "Vera"
-    work = client.get("/campaigns/nwod/work", params={"name": "Carbine"})
+    work = client.get("/campaigns/nwod/do/work", params={"project": "Carbine"})
     assert 'name="willpower"' in work.text.partition("More options")[0]

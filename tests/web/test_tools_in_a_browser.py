@@ -133,7 +133,7 @@ SCREENS = [
     f"{IRON}/duel?name=An+affair+of+honour",
     "/campaigns/reign/house-rules",
     "/campaigns/reign/plan",
-    "/campaigns/reign/plan/actions/check",
+    "/campaigns/reign/do/action_save?rule=check",
     "/campaigns/reign/post",
 ]
 

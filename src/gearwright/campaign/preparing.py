@@ -7,7 +7,7 @@ from typing import Any
 from gearwright.core.action import Action, Project, ProjectTurn
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
-from gearwright.core.fields import InputField, distinct, fields_of
+from gearwright.core.fields import InputField, declared, distinct, fields_of
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
 from gearwright.core.modifier import Modifier, Modifiers
@@ -77,15 +77,8 @@ def split(system: System, rule: type[Rule], typed: Mapping[str, Any]) -> tuple[A
     action = system.action(rule)
     options = {name: value for name, value in typed.items() if action.field_named(name)}
     own = {n: value for n, value in typed.items() if n not in options or rule.field_named(n)}
-    own = rule.respelled(own)
-    # A forged itemisation would pass in the log for what the sheet says.
-    if forged := [name for name in own if name in rule.model_fields and name not in _open(rule)]:
-        raise BadInput([f"{name} comes from the campaign, so leave it out." for name in forged])
-    return action(**options), own
-
-
-def _open(rule: type[Rule]) -> set[str]:
-    return {"rulings", "house_rules", *(field.name.partition(".")[0] for field in fields_of(rule))}
+    # Only declared inputs pass: a forged itemisation would pass for what the sheet says.
+    return action(**options), rule.respelled(declared(own, action_fields(system, rule)))
 
 
 def prepare(draft: Draft, system: System, name: str, typed: Mapping[str, Any]) -> Prepared:

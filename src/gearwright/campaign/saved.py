@@ -10,11 +10,9 @@ from pydantic_core import to_jsonable_python
 from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.preparing import action_fields, prepare, rule_named
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
 from gearwright.core.names import match, pick
 from gearwright.core.record import Description, Record, Thing, as_typed, split_list
-from gearwright.core.rule import Rule
 from gearwright.core.system import System
 from gearwright.core.wording import spoken
 from gearwright.systems import load
@@ -40,8 +38,6 @@ class SavedAction(Record):
     @classmethod
     def of(cls, draft: Draft, system: System, rule: str, typed: Mapping[str, Any]) -> Self:
         """Check the inputs against the campaign, which notes every thing that they use."""
-        if any(Rule.field_named(name) for name in typed):
-            raise BadInput("A saved action follows the campaign's rules.", "rulings")
         prepared = prepare(draft, system, rule, typed)
         kind = type(prepared.rule)
         known = {field.name: field for field in action_fields(system, kind)}

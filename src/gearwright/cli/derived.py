@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from gearwright.campaign.preparing import rule_named
 from gearwright.cli import options
 from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Command
@@ -31,6 +32,7 @@ class Derived(Command):
         kind: type[base.Command[Any]],
         *more: click.Parameter,
         fixed: Mapping[str, Any] | None = None,
+        output: Sequence[click.Parameter] | None = None,
         **words: Any,
     ) -> None:
         self.kind, self.fixed = kind, dict(fixed or {})
@@ -41,16 +43,13 @@ class Derived(Command):
         ]
         parameters = [*field_options(self.fields), *more]
         parameters += [options.as_player_option()] if kind.role is Role.READER else []
-        parameters += [options.campaign_option(), *self.output_options()]
+        parameters += [options.campaign_option(), *(output_options() if output is None else output)]
         words = {
             "name": kind.command.split()[-1],
             "help": kind.help(),
             "examples": examples,
         } | words
         super().__init__(params=parameters, callback=self._run, **words)
-
-    def output_options(self) -> Sequence[click.Parameter]:
-        return output_options()
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A command that takes a system's inputs has their flags once the campaign is known."""
@@ -107,8 +106,6 @@ def run(campaign: Campaign, kind: type[base.Command[Any]], fields: Raw, given: R
 
 def _rule_among(system: System, words: Sequence[str]) -> str | None:
     """The rule that a command line names: its first word, or the first that is no flag's value."""
-    from gearwright.campaign.preparing import rule_named
-
     if words and not words[0].startswith("-"):
         return rule_named(system, words[0]).command
     for flag, word in pairwise(words):

@@ -2,11 +2,11 @@
 
 import json
 import shlex
-from collections.abc import Sequence
 from typing import IO, Any
 
 import click
 
+from gearwright.campaign.transfer import MOST_BYTES
 from gearwright.cli import options
 from gearwright.cli.derived import Derived
 from gearwright.cli.options import ENVIRONMENT, Option, command
@@ -64,22 +64,12 @@ def new_command(
 @click.argument("export", type=click.File("rb"))
 def import_command(export: IO[bytes], **given: Any) -> None:
     """Make a new campaign file from an export."""
-    from gearwright.campaign.transfer import MOST_BYTES
-
     path = options.needed_path(given["campaign"])
     with Campaign.import_(path, export.read(MOST_BYTES + 1)) as campaign:
         emit(campaign.status(), given)
 
 
-class _Export(Derived):
-    def output_options(self) -> Sequence[click.Parameter]:
-        return [Option(["--json", "as_json"], is_flag=True, hidden=True)]
-
-
 class _WritesFiles(Derived):
-    def output_options(self) -> Sequence[click.Parameter]:
-        return [Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")]
-
     def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> None:
         path = str(campaign.run(self.kind(**fields)))
         said = plain(_WROTE[self.kind].format(path))
@@ -96,5 +86,6 @@ _WROTE: dict[object, str] = {
     Backup: "Backed up to {}.",
     Publish: "Published. Open {}, or upload the folder to your host.",
 }
-export_command, verify_command = _Export(Export), _Verify(Verify)
-backup_command, publish_command = _WritesFiles(Backup), _WritesFiles(Publish)
+_JSON = [Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")]
+export_command, verify_command = Derived(Export, output=_JSON), _Verify(Verify)
+backup_command, publish_command = (_WritesFiles(kind, output=_JSON) for kind in (Backup, Publish))

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from gearwright.campaign.database import new_file
 from gearwright.cli import options
 from gearwright.cli.base import Group
 from gearwright.cli.options import command, opened
@@ -57,8 +58,6 @@ def rules_command(system: str | None, **given: Any) -> None:
 @_system
 def _new(file: str, system: str | None, **given: Any) -> None:
     """Write a commented starter file. In a campaign, it holds the campaign's changes."""
-    from gearwright.campaign.database import new_file
-
     text = starter(*_in_force(system, given))
     with new_file(Path(file)) as draft:
         draft.write_text(text, "utf-8")

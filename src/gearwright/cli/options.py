@@ -10,7 +10,7 @@ import click
 
 from gearwright.cli.base import CAMPAIGN, Command
 from gearwright.core.errors import BadInput, GearwrightError
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.house_rules import HouseRules, house_rules_from
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import ANY_KIND
@@ -218,7 +218,11 @@ def typed_out(model: type[Inputs], values: Mapping[str, Any]) -> str:
     """Values as the words and flags that give them."""
     by_name = {field.name: field for field in fields_of(model)}
     words: list[str] = []
-    for name, value in _flattened(model, values):
+    for name, value in flattened(
+        model.respelled(values) | values.get("inputs", {}), fields_of(model)
+    ):
+        if name == "inputs":
+            continue
         field = by_name.get(name) or InputField(name, repeatable=isinstance(value, list))
         if isinstance(value, Mapping):
             value = [f"{inner}={one}" for inner, one in value.items()]
@@ -228,14 +232,3 @@ def typed_out(model: type[Inputs], values: Mapping[str, Any]) -> str:
             else:
                 words += [str(one)] if field.positional else [field.flag, str(one)]
     return shlex.join(words)
-
-
-def _flattened(model: type[Inputs], values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    nested = {field.name.partition(".")[0] for field in fields_of(model) if "." in field.name}
-    for name, value in model.respelled(values).items():
-        if name == "inputs":
-            yield from value.items()
-        elif name in nested and isinstance(value, Mapping):
-            yield from ((f"{name}.{inner}", one) for inner, one in value.items())
-        else:
-            yield name, value

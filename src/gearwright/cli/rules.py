@@ -27,7 +27,7 @@ from gearwright.core.fields import fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
-from gearwright.engine import Calculation, DiceRule, LongWork, roll_rule
+from gearwright.engine import DiceRule, LongWork, roll_rule
 from gearwright.systems import load
 
 if TYPE_CHECKING:
@@ -129,7 +129,9 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     with options.opened(path) if path else nullcontext() as campaign:
         if campaign and system and campaign.system is not system:
             if needed:
-                raise _other_system(campaign, system)
+                raise BadInput(
+                    f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
+                )
             campaign = None
         if campaign and needed and not (looking or given["as_player"]):
             report = _record(campaign, rule, typed, given)
@@ -138,10 +140,6 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
             report = _answer(rule, typed | given_fields(OtherRules, given), view, given)
     lab.save_chart(report, given)
     emit(report, given)
-
-
-def _other_system(campaign: "Campaign", system: System) -> BadInput:
-    return BadInput(f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}.")
 
 
 def _check_flags(given: Mapping[str, Any]) -> bool:
@@ -170,11 +168,10 @@ def _answer(rule: type[Rule], typed: Raw, view: "View | None", given: Mapping[st
 
         return lab.answer(Setup(rule, typed, view, given["by"]), given)
     work = rule(**(view.inputs(rule.command, by=given["by"], **typed) if view else typed))
-    if isinstance(work, Calculation):
-        return work.result()
-    assert isinstance(work, DiceRule)
-    if given["odds"] or given["plot"]:
-        return work.odds(within=given.get("within"))
+    if not isinstance(work, DiceRule) or given["odds"] or given["plot"]:
+        from gearwright.lab.questions import odds_or_result
+
+        return odds_or_result(work, given.get("within"))
     return with_answers(given, lambda dice, choices, ask: roll_rule(work, dice, choices, ask=ask))
 
 
@@ -189,27 +186,14 @@ def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Raw) -> A
 
 
 def _campaign_command(command: type[action.Command], system: System) -> Command:
-    def run(**given: Any) -> None:
-        with options.viewing(given) as campaign:
-            if campaign.system is not system:
-                raise _other_system(campaign, system)
-            fields = {name: given.get(name) for name in ("by", "note", "secret")}
-            emit(campaign.command(command.command, inputs=typed_inputs(given), **fields), given)
+    from gearwright.cli.derived import Derived
+    from gearwright.commands.rolls import RunSystemCommand
 
-    logged = [*field_options(Secret), *field_options(Noted)]
-    return Command(
-        command.command,
-        callback=run,
-        params=[
-            *input_options(fields_of(command), "Inputs"),
-            *field_options(By),
-            *(logged if command.writes else [options.as_player_option()]),
-            options.campaign_option(),
-            *output_options(),
-        ],
-        help=command.help(),
-        examples=[
-            f"{system.name} {command.command} {typed_out(command, e)}".strip()
-            for e in command.examples
-        ],
+    fixed = {"name": command.command} | ({} if command.writes else {"note": "", "secret": False})
+    examples = [
+        f"{system.name} {command.command} {typed_out(command, e)}" for e in command.examples
+    ]
+    words: Raw = {"name": command.command, "help": command.help(), "examples": examples}
+    return Derived(
+        RunSystemCommand, *input_options(fields_of(command), "Inputs"), fixed=fixed, **words
     )

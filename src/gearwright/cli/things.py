@@ -1,9 +1,6 @@
 """The groups of commands for characters and for spreadsheets."""
 
 import sys
-from collections.abc import Sequence
-
-import click
 
 from gearwright.cli.base import Group
 from gearwright.cli.derived import Derived
@@ -24,11 +21,7 @@ class _Import(Derived):
         return super().answer(campaign, fields, given)
 
 
-class _Export(Derived):
-    def output_options(self) -> Sequence[click.Parameter]:
-        return [Option(["--csv"], is_flag=True, hidden=True)]
-
-
+_CSV = [Option(["--csv"], is_flag=True, hidden=True)]
 character_command = Group(
     "character",
     help="Enter characters, by hand or from a spreadsheet.",
@@ -50,8 +43,9 @@ character_command = Group(
             "The table has a name column, then a column for each stat.",
             examples=["character import party.csv --preview"],
         ),
-        _Export(
+        Derived(
             ExportTable,
+            output=_CSV,
             fixed={"kind": CHARACTER},
             help="Write the characters as CSV. The game master's has the secrets too.",
             examples=["character export"],
@@ -61,5 +55,5 @@ character_command = Group(
 catalogue_command = Group(
     "catalogue",
     help="Import or export designs, items, devices or weapons as a spreadsheet.",
-    commands=[_Import(ImportTable), _Export(ExportTable)],
+    commands=[_Import(ImportTable), Derived(ExportTable, output=_CSV)],
 )

@@ -1,7 +1,7 @@
 """What every command declares, and the list of them all."""
 
 import pkgutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -11,17 +11,16 @@ from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
 from gearwright.commands.call import Call
 from gearwright.commands.shared import Values
-from gearwright.core.errors import BadInput, Problem, Stale
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.errors import Stale
+from gearwright.core.fields import InputField, declared, fields_of
 from gearwright.core.house_rules import house_rules_from
-from gearwright.core.inputs import Frozen, Inputs, Raw, singular
+from gearwright.core.inputs import Frozen, Inputs, Raw
 from gearwright.core.marks import Mark, about
-from gearwright.core.names import key, pick, unknown
+from gearwright.core.names import pick
 from gearwright.core.rule import Documented
 from gearwright.core.system import System
 
 T = TypeVar("T")
-_MOST_UNKNOWN = 20
 _DECLARED: dict[str, type["Command[Any]"]] = {}
 
 
@@ -36,6 +35,8 @@ class Command(Documented, Generic[T]):
     writes: ClassVar[bool] = True
     # Its heading in the command line's help.
     section: ClassVar[str] = "A campaign"
+    # The words on its button, if not its name.
+    verb: ClassVar[str] = ""
     # Its path under a campaign in the API, if not its name.
     route: ClassVar[str] = ""
     # False if it names a file of this computer, so that no server offers it.
@@ -81,10 +82,8 @@ class Versioned(Inputs):
         raise NotImplementedError
 
     def check_version(self, call: Call) -> None:
-        name, kind = self.subject
-        if self.version is not None and self.version != call.view.version_of(
-            call.view.thing(name, kind)
-        ):
+        (name, kind), view = self.subject, call.view
+        if self.version is not None and self.version != view.version_of(view.thing(name, kind)):
             raise Stale(
                 f"{name} has changed since this page was drawn, so nothing was done. "
                 "Look it over, and send it again if you still mean to."
@@ -109,41 +108,6 @@ class WithInputs(Inputs):
 
     def typed(self, call: Call) -> Raw:
         return declared(self.inputs, self.input_fields(call))
-
-
-def declared(inputs: Mapping[str, Any], fields: Sequence[InputField]) -> Raw:
-    """Inputs under their fields' dotted names.
-
-    Any other key is refused: it could name a file, or a value that only a sheet may give.
-    """
-    spellings = {key(singular(field.name)): field for field in fields if field.repeatable}
-    spellings |= {key(field.name): field for field in fields}
-    flat: Raw = {}
-    strange = []
-    for name, value in _flattened(inputs, fields, ""):
-        table, _, entry = name.partition(".")
-        if field := spellings.get(key(name)):
-            one = key(name) != key(field.name) and not isinstance(value, list | tuple)
-            flat[field.name] = [value] if one else value
-        elif (field := spellings.get(key(table))) and field.kind == "table":
-            flat[field.name] = {**flat.get(field.name, {}), entry: value}
-        else:
-            strange.append(name)
-    if strange:
-        names = sorted(field.name for field in fields)
-        raise BadInput(Problem(unknown(n, names, "input"), n) for n in strange[:_MOST_UNKNOWN])
-    return flat
-
-
-def _flattened(
-    inputs: Mapping[str, Any], fields: Sequence[InputField], prefix: str
-) -> Iterator[tuple[str, Any]]:
-    for name, value in inputs.items():
-        path = f"{prefix}{name}"
-        if isinstance(value, Mapping) and any(f.name.startswith(f"{key(path)}.") for f in fields):
-            yield from _flattened(value, fields, f"{path}.")
-        elif value is not None:
-            yield path, value
 
 
 @cache

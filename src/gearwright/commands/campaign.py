@@ -188,12 +188,10 @@ class Campaign(View):
         return self.run(plans.RollAction.of(options, name=name))
 
     def plan(self, text: str, corrections: "Corrections | None" = None) -> "Plan":
-        plan: Plan = self.run(plans.PreviewPlan.of(plan=text, corrections=corrections or {}))
-        return plan
+        return self.run(plans.PreviewPlan.of(plan=text, corrections=corrections or {}))
 
     def resolve(self, plan: "Plan", **options: Any) -> "Resolution":
-        resolution: Resolution = self.run(plans.Resolve.of(options, plan=plan))
-        return resolution
+        return self.run(plans.Resolve.of(options, plan=plan))
 
     @overload
     def post(self, *, turn: int | str | None = None, format: None = None) -> "Post": ...
@@ -209,7 +207,7 @@ class Campaign(View):
         return post if format is None else render(post, format)
 
     def publish(self, folder: FilePath) -> Path:
-        return Path(self.run(files.Publish(folder=folder)))
+        return self.run(files.Publish(folder=folder))
 
     def import_table(self, kind: str, source: FilePath | bytes, **options: Any) -> "Imported":
         return self.run(files.ImportTable.of(options, kind=kind, file=source))
@@ -221,8 +219,7 @@ class Campaign(View):
         return self.run(files.Export())
 
     def backup(self, to: FilePath | None = None) -> Path:
-        return Path(self.run(files.Backup.of(to=to)))
+        return self.run(files.Backup.of(to=to))
 
     def verify(self) -> "Verification":
-        verification: Verification = self.run(files.Verify())
-        return verification
+        return self.run(files.Verify())

@@ -1,7 +1,7 @@
 """Commands that take an event back, correct a roll, or make a secret public."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
 from gearwright.commands.base import Command, WithInputs
 from gearwright.commands.call import Call
+from gearwright.commands.rolls import Play, Work
 from gearwright.commands.shared import Choices, Kind, Noted, OtherRules, WithDice
 from gearwright.commands.things import CORRECTIONS
 from gearwright.core.errors import BadInput, NotAllowed
@@ -21,7 +22,7 @@ from gearwright.dice.sources import Generated
 
 
 class OfEvent(Noted, Command[Entry]):
-    section: ClassVar[str] = CORRECTIONS
+    section = CORRECTIONS
 
     event: Annotated[
         int | None, about("Its number in the log. Without one, the latest."), Mark.POSITIONAL
@@ -35,7 +36,7 @@ class Undo(OfEvent):
     Take the number from the log: a post has other numbers once there is a secret.
     """
 
-    command: ClassVar[str] = "undo"
+    command = "undo"
     examples = ({}, {"event": 12, "note": "Wrong character"})
 
     def perform(self, call: Call) -> Entry:
@@ -43,21 +44,28 @@ class Undo(OfEvent):
 
 
 class Amend(OtherRules, WithDice, WithInputs, OfEvent):
-    """Correct a roll and keep its dice.
+    """Correct a roll and keep its dice. Give only what should have been different.
 
-    Give the inputs of the roll that should have been different. Dice that it already had stay as
+    Dice that it already had stay as
     they fell; any more are generated, or typed. If the sheet was wrong, set it right and then
     amend with no inputs. Take the number from the log: a post has other numbers once there is a
     secret.
     """
 
-    command: ClassVar[str] = "amend"
-    takes_any_input: ClassVar[bool] = True
+    command = "amend"
+    takes_any_input = True
     examples = ({"inputs": {"modifiers": ["Good tools=+1"]}},)
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
         return every_input(system)
+
+    def input_fields(self, call: Call) -> Sequence[InputField]:
+        if self.event is None:
+            return every_input(call.system)
+        if (rolled := call.view.event(self.event).rolled) is None:
+            raise BadInput(f"Event {self.event} is not a roll. Undo it instead.", "event")
+        return (Work if rolled.project else Play).possible_inputs(call.system, rolled.rule)
 
     def perform(self, call: Call) -> Entry:
         changes, choices = self.typed(call) | self.other_rules, self.choices or None
@@ -70,8 +78,8 @@ class Amend(OtherRules, WithDice, WithInputs, OfEvent):
 class Choose(Command[Entry]):
     """Choose differently in a roll, such as where the Master Die goes. The dice stay."""
 
-    command: ClassVar[str] = "choose"
-    role: ClassVar[Role] = Role.PLAYER
+    command = "choose"
+    role = Role.PLAYER
     examples = ({"event": 12, "choices": [1]},)
 
     event: Annotated[int, about("The roll's number in the log."), Mark.POSITIONAL]
@@ -102,16 +110,11 @@ class Reveal(Noted, Command[Entry]):
     hidden values, such as an invention's tier. A reveal cannot be undone.
     """
 
-    command: ClassVar[str] = "reveal"
-    section: ClassVar[str] = CORRECTIONS
+    command = "reveal"
+    section = CORRECTIONS
     examples = ({"name": "Powder mill"}, {"event": 12})
 
-    name: Annotated[
-        str | None,
-        about("A secret thing, or one with hidden values."),
-        Names(ANY_KIND),
-        Mark.POSITIONAL,
-    ] = None
+    name: Annotated[str | None, about("The thing."), Names(ANY_KIND), Mark.POSITIONAL] = None
     event: Annotated[int | None, about("A secret roll, by its number in the log.")] = None
     kind: Kind = None
 

@@ -1,13 +1,11 @@
 """Commands that bring a spreadsheet in, or write the campaign out."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from gearwright.campaign import transfer
 from gearwright.campaign.backups import back_up
-from gearwright.campaign.reports import Entry
 from gearwright.commands import gate
 from gearwright.commands.actor import Role
 from gearwright.commands.base import Command
@@ -21,6 +19,7 @@ if TYPE_CHECKING:
     from gearwright.campaign.verifying import Verification
     from gearwright.spreadsheets.tables import Imported
 
+T = TypeVar("T")
 FILES = "Files"
 TableKind = Annotated[str, about("What the rows are, such as design."), Mark.POSITIONAL]
 
@@ -32,8 +31,8 @@ class ImportTable(Secret, Command["Imported"]):
     while there is nothing of that kind.
     """
 
-    command: ClassVar[str] = "catalogue import"
-    served: ClassVar[bool] = False
+    command = "catalogue import"
+    served = False
     examples = ({"kind": "design", "file": "designs.csv", "preview": True},)
 
     kind: TableKind
@@ -54,17 +53,17 @@ class ImportTable(Secret, Command["Imported"]):
         importer = Importer(run, world, self.kind, update=self.update, secret=self.secret)
         return importer.run(self.file, self.sheet, self.skip, preview=self.preview)
 
-    def repeated(self, entries: Sequence[Entry]) -> None:
+    def repeated(self, entries: object) -> None:
         """The rows' fates are not logged, so there is no report to give again."""
 
 
 class ExportTable(Command[bytes]):
     """Write the things of one kind as CSV. The game master's has the secrets too."""
 
-    command: ClassVar[str] = "catalogue export"
-    route: ClassVar[str] = "/tables/{kind}.csv"
-    role: ClassVar[Role] = Role.READER
-    writes: ClassVar[bool] = False
+    command = "catalogue export"
+    route = "/tables/{kind}.csv"
+    role = Role.READER
+    writes = False
     examples = ({"kind": "item"},)
 
     kind: TableKind
@@ -78,10 +77,10 @@ class ExportTable(Command[bytes]):
 class Export(Command[str]):
     """Write the whole campaign as JSON, secrets included. Players get only their view of it."""
 
-    command: ClassVar[str] = "export"
-    section: ClassVar[str] = FILES
-    role: ClassVar[Role] = Role.READER
-    writes: ClassVar[bool] = False
+    command = "export"
+    section = FILES
+    role = Role.READER
+    writes = False
     examples = ({},)
 
     def perform(self, call: Call) -> str:
@@ -93,20 +92,20 @@ class Export(Command[str]):
         return json.dumps(seen | {"events": log.to_json()["events"]}, indent=2) + "\n"
 
 
-class _OfFile(Command[Any]):
-    section: ClassVar[str] = FILES
-    writes: ClassVar[bool] = False
-    served: ClassVar[bool] = False
+class _OfFile(Command[T]):
+    section = FILES
+    writes = False
+    served = False
 
 
-class Backup(_OfFile):
+class Backup(_OfFile[Path]):
     """Copy the campaign, even while it is being played or served.
 
     TO is a new file, or a folder. Without it, the copy goes beside the campaign, with today's
     date in its name. Nothing is overwritten.
     """
 
-    command: ClassVar[str] = "backup"
+    command = "backup"
     examples = ({}, {"to": "before-the-siege.gearwright"})
 
     to: Annotated[Path | None, about("A new file, or a folder."), Mark.POSITIONAL] = None
@@ -115,13 +114,13 @@ class Backup(_OfFile):
         return back_up(call.recorder.store.database, self.to)
 
 
-class Verify(_OfFile):
+class Verify(_OfFile["Verification"]):
     """Check the campaign's file, and replay every roll from its dice.
 
     Nothing is changed. The exit status is 1 if anything differs.
     """
 
-    command: ClassVar[str] = "verify"
+    command = "verify"
     examples = ({},)
 
     def perform(self, call: Call) -> "Verification":
@@ -131,15 +130,15 @@ class Verify(_OfFile):
         return verify(call.recorder.store.database, call.system)
 
 
-class Publish(_OfFile):
+class Publish(_OfFile[Path]):
     """Write what players may know as a folder of web pages.
 
     Any host of static pages can serve them. Run it again to bring them up to date. It overwrites
     nothing that it did not write.
     """
 
-    command: ClassVar[str] = "publish"
-    section: ClassVar[str] = POSTING
+    command = "publish"
+    section = POSTING
     examples = ({"folder": "site"},)
 
     folder: Annotated[Any, about("The folder to write."), Mark.POSITIONAL]

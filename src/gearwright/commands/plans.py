@@ -1,7 +1,7 @@
 """Commands that take a forum's turn from the vote to its rolls: saved actions and plans."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 from gearwright.campaign.preparing import Modified, action_fields, prepare, rule_named, with_more
 from gearwright.campaign.reports import Entry
@@ -14,6 +14,7 @@ from gearwright.commands.shared import Character, Noted, OtherRules, Secret, Wit
 from gearwright.commands.things import log_added
 from gearwright.core.errors import NotAllowed
 from gearwright.core.fields import InputField, fields_of
+from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Mark, Names, about
 from gearwright.core.system import System
 
@@ -24,29 +25,23 @@ if TYPE_CHECKING:
 POSTING = "From the vote to the post"
 
 
-class SaveAction(Noted, Secret, OtherRules, OfRule, Command[Entry]):
+class SaveAction(Noted, Secret, OfRule, Command[Entry]):
     """Keep a rule with its character and inputs under a name, for plans to use.
 
     It takes the same inputs as the rule. The sheet is read anew each time the action is rolled.
     """
 
-    command: ClassVar[str] = "action save"
-    route: ClassVar[str] = "/rules/{rule}/save"
-    section: ClassVar[str] = POSTING
-    examples = (
-        {
-            "rule": "craft",
-            "name": "More flintlocks",
-            "by": "Greta",
-            "inputs": {"item": "Flintlock", "using": "engineering"},
-        },
-    )
+    command = "action save"
+    verb = "Save the action"
+    route = "/rules/{rule}/save"
+    section = POSTING
+    examples = ({"rule": "roll", "name": "Weather", "inputs": {"expression": "2d6"}},)
 
     name: Annotated[str, about("The words that voters will use for it."), Mark.POSITIONAL]
 
     def perform(self, call: Call) -> Entry:
         draft = call.draft(self.by, secret=self.secret)
-        record = SavedAction.of(draft, call.system, self.rule, self.typed(call) | self.other_rules)
+        record = SavedAction.of(draft, call.system, self.rule, self.typed(call))
         thing = draft.create(self.name, record, draft.by)
         return log_added(call, draft, thing, "Saved action", "It rolls {}.", self.note)
 
@@ -54,9 +49,10 @@ class SaveAction(Noted, Secret, OtherRules, OfRule, Command[Entry]):
 class RollAction(OtherRules, Rolling, WithInputs, Command[Entry]):
     """Roll a saved action. Any inputs change it this once."""
 
-    command: ClassVar[str] = "action roll"
-    route: ClassVar[str] = "/actions/roll"
-    section: ClassVar[str] = POSTING
+    command = "action roll"
+    verb = "Roll"
+    route = "/actions/roll"
+    section = POSTING
     examples = ({"name": "Craft flintlocks", "inputs": {"modifiers": ["Rain=-1"]}},)
 
     name: Annotated[str, about("The saved action."), Names(ACTION), Mark.POSITIONAL]
@@ -80,7 +76,7 @@ class RollAction(OtherRules, Rolling, WithInputs, Command[Entry]):
         return self.roll(call, prepare(draft, call.system, action.record.rule, typed))
 
 
-class _OfPlan(Command[Any]):
+class _OfPlan(Inputs):
     # A program may also give the plan that it was shown, and correct a line to what that offered.
     plan: Annotated[Any, about("The winning plan, as the forum gives it.")]
     corrections: Annotated[
@@ -97,22 +93,22 @@ class _OfPlan(Command[Any]):
             return preview(draft, str(self.plan), self.corrections)
 
 
-class PreviewPlan(_OfPlan):
+class PreviewPlan(_OfPlan, Command["Plan"]):
     """Match a plan's lines to projects and saved actions. Nothing is rolled."""
 
-    command: ClassVar[str] = "plan"
-    writes: ClassVar[bool] = False
+    command = "plan"
+    writes = False
     examples = ({"plan": "[X] Boiler"},)
 
     def perform(self, call: Call) -> "Plan":
         return self.matched(call)
 
 
-class Resolve(WithDice, _OfPlan):
+class Resolve(WithDice, _OfPlan, Command["Resolution"]):
     """Roll all that a plan matches, or nothing. A plan with an unsure line is refused."""
 
-    command: ClassVar[str] = "resolve"
-    section: ClassVar[str] = POSTING
+    command = "resolve"
+    section = POSTING
     examples = PreviewPlan.examples
 
     def perform(self, call: Call) -> "Resolution":

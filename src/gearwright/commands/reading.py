@@ -22,16 +22,16 @@ _About = Annotated[str | None, about("Only events about this thing."), Names(ANY
 
 
 class Reading(Command[T]):
-    role: ClassVar[Role] = Role.READER
-    writes: ClassVar[bool] = False
+    role = Role.READER
+    writes = False
     examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({},)
 
 
 class ShowStatus(Reading[Status]):
     """List the characters, the projects and what has been made."""
 
-    command: ClassVar[str] = "status"
-    route: ClassVar[str] = "/"
+    command = "status"
+    route = "/"
 
     everything: Annotated[bool, about("Include older and retired things."), Flag("--all")] = False
 
@@ -42,7 +42,7 @@ class ShowStatus(Reading[Status]):
 class Show(Within, Reading[Card]):
     """Show a character or a thing, or a project with its forecast from here on."""
 
-    command: ClassVar[str] = "show"
+    command = "show"
     examples = ({"name": "Greta"}, {"name": "Boiler", "within": 5})
 
     name: ThingName
@@ -55,7 +55,7 @@ class Show(Within, Reading[Card]):
 class Advise(Within, Reading["ProjectAdvice"]):
     """Show what each change open to the player would buy for a project, best first."""
 
-    command: ClassVar[str] = "advice"
+    command = "advice"
     examples = ({"project": "Boiler"},)
 
     project: Annotated[str, about("The project."), Names(PROJECT), Mark.POSITIONAL]
@@ -71,7 +71,7 @@ class Advise(Within, Reading["ProjectAdvice"]):
 class ShowLog(Reading[Log]):
     """Show what has happened, oldest first."""
 
-    command: ClassVar[str] = "log"
+    command = "log"
     examples = ({}, {"about": "Boiler", "last": 5})
 
     last: Annotated[int | None, about("How many events.")] = None
@@ -88,8 +88,8 @@ class ShowLog(Reading[Log]):
 class ShowRules(Reading["Handout"]):
     """Show the rules in force as a handout, with the changes marked."""
 
-    command: ClassVar[str] = "rules"
-    section: ClassVar[str] = "House rules"
+    command = "rules"
+    section = "House rules"
 
     def perform(self, call: Call) -> "Handout":
         from gearwright.lab.handout import handout
@@ -104,8 +104,8 @@ class WritePost(Reading["Post"]):
     its end.
     """
 
-    command: ClassVar[str] = "post"
-    section: ClassVar[str] = POSTING
+    command = "post"
+    section = POSTING
     examples = ({}, {"turn": "1"})
 
     turn: Annotated[str | None, about("An earlier turn's number or name."), Mark.POSITIONAL] = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from gearwright.campaign.events import Event
 from gearwright.campaign.preparing import (
@@ -39,6 +39,8 @@ from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
 from gearwright.engine import Calculation, DiceRule
 
+_AN_INVENTION = {"using": "mind", "tier": 2, "difficulty": 2}
+
 
 class OfRule(By, WithInputs):
     rule: Annotated[str, about("One of the system's rules, or roll."), Mark.POSITIONAL]
@@ -70,9 +72,9 @@ def _unlogged(result: Result, draft: Draft) -> Entry:
 class Play(Secret, OtherRules, Rolling, OfRule, Command[Entry]):
     """Play a rule with the numbers from a sheet, apply its effects, and log it."""
 
-    command: ClassVar[str] = "rule roll"
-    route: ClassVar[str] = "/rules/{rule}/roll"
-    role: ClassVar[Role] = Role.PLAYER
+    command = "rule roll"
+    route = "/rules/{rule}/roll"
+    role = Role.PLAYER
     examples = ({"rule": "check", "by": "Greta", "inputs": {"using": "mind", "difficulty": 2}},)
 
     def perform(self, call: Call) -> Entry:
@@ -83,17 +85,10 @@ class Play(Secret, OtherRules, Rolling, OfRule, Command[Entry]):
 class Start(Noted, Secret, OtherRules, OfRule, Command[Entry]):
     """Open a project, to be rolled a turn at a time."""
 
-    command: ClassVar[str] = "rule start"
-    route: ClassVar[str] = "/rules/{rule}/start"
-    role: ClassVar[Role] = Role.PLAYER
-    examples = (
-        {
-            "rule": "invention",
-            "name": "Rifle",
-            "by": "Greta",
-            "inputs": {"using": "mind", "tier": 2, "difficulty": 2},
-        },
-    )
+    command = "rule start"
+    route = "/rules/{rule}/start"
+    role = Role.PLAYER
+    examples = ({"rule": "invention", "name": "Rifle", "by": "Greta", "inputs": _AN_INVENTION},)
 
     name: Annotated[str, about("The project's name."), Mark.POSITIONAL]
 
@@ -121,8 +116,9 @@ class Work(Versioned, OtherRules, Rolling, WithInputs, Command[Entry]):
     The campaign's system adds options, such as a modifier.
     """
 
-    command: ClassVar[str] = "work"
-    role: ClassVar[Role] = Role.PLAYER
+    command = "work"
+    verb = "Roll"
+    role = Role.PLAYER
     examples = (
         {"project": "Boiler"},
         {"project": "Boiler", "inputs": {"modifiers": ["Rain=-1"]}, "note": "The roof leaks"},
@@ -158,10 +154,10 @@ class Work(Versioned, OtherRules, Rolling, WithInputs, Command[Entry]):
 class Odds(Within, OtherRules, OfRule, Command[Forecast]):
     """Forecast a rule with the numbers from a sheet. Nothing is logged."""
 
-    command: ClassVar[str] = "rule odds"
-    route: ClassVar[str] = "/rules/{rule}/odds"
-    role: ClassVar[Role] = Role.READER
-    writes: ClassVar[bool] = False
+    command = "rule odds"
+    route = "/rules/{rule}/odds"
+    role = Role.READER
+    writes = False
     examples = Play.examples
 
     def perform(self, call: Call) -> Forecast:
@@ -176,9 +172,9 @@ class Odds(Within, OtherRules, OfRule, Command[Forecast]):
 class RunSystemCommand(Noted, Secret, By, WithInputs, Command[Entry]):
     """Run one of the system's own commands, such as awarding experience."""
 
-    command: ClassVar[str] = "system command"
-    route: ClassVar[str] = "/commands/{name}"
-    role: ClassVar[Role] = Role.READER
+    command = "system command"
+    route = "/commands/{name}"
+    role = Role.READER
     examples = ({"name": "award", "by": "Greta", "inputs": {"stat": "mind"}},)
 
     name: Annotated[str, about("The command."), Mark.POSITIONAL]

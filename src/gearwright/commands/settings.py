@@ -1,6 +1,6 @@
 """Commands that change the whole campaign: its turn, and its house rules."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.world import stored_house_rules
@@ -16,7 +16,8 @@ _MOST_CHANGES_TOLD = 12
 class Turn(Noted, Command[Entry]):
     """Start the next turn, with a name if you like."""
 
-    command: ClassVar[str] = "turn"
+    command = "turn"
+    verb = "Begin the next turn"
     examples = ({}, {"name": "Spring 2512"})
 
     name: Annotated[
@@ -35,8 +36,8 @@ class Turn(Noted, Command[Entry]):
 class UseHouseRules(Noted, Command[Entry]):
     """Play under these house rules from now on or, with none, under the published rules."""
 
-    command: ClassVar[str] = "house-rules use"
-    route: ClassVar[str] = "/house-rules"
+    command = "house-rules use"
+    route = "/house-rules"
     examples = ({"house_rules": {"rulings": {"leftover": "carried"}}},)
 
     house_rules: HouseRulesGiven

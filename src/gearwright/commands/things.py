@@ -24,7 +24,7 @@ class Add(Noted, Secret, Command[Entry]):
     Each system's page in the manual lists what its sheets and things hold.
     """
 
-    command: ClassVar[str] = "add"
+    command = "add"
     examples = (
         {"kind": "design", "name": "Matchlock", "stats": {"difficulty": 2}},
         {"kind": "character", "name": "Ida", "stats": {"mind": 3, "engineering": 5}},
@@ -58,7 +58,7 @@ def log_added(
 
 
 class OfThing(Noted, Command[Entry]):
-    section: ClassVar[str] = CORRECTIONS
+    section = CORRECTIONS
 
     name: ThingName
     kind: Kind = None
@@ -73,7 +73,7 @@ class Set(Versioned, OfThing):
     An empty value clears it. With no values, this lists the ones that there are.
     """
 
-    command: ClassVar[str] = "set"
+    command = "set"
     examples = (
         {"name": "Boiler", "values": {"progress": 6, "difficulty": 1}},
         {"name": "Greta", "values": {"trait.Steady hands": "+1, for crafting"}},
@@ -109,7 +109,7 @@ class Set(Versioned, OfThing):
 class Rename(OfThing):
     """Rename a thing or, with the kind 'campaign', the campaign."""
 
-    command: ClassVar[str] = "rename"
+    command = "rename"
     examples = ({"name": "Boiler", "new_name": "Otto Mark I"},)
 
     new_name: Annotated[str, about("What it is called from now on."), Mark.POSITIONAL]
@@ -126,7 +126,7 @@ class Rename(OfThing):
 class Hand(OfThing):
     """Hand a project or another thing to a character."""
 
-    command: ClassVar[str] = "hand"
+    command = "hand"
     examples = ({"name": "Boiler", "to": "Greta"},)
 
     to: Annotated[str, about("Its new owner."), Names(CHARACTER), Mark.POSITIONAL]
@@ -146,7 +146,7 @@ class Hand(OfThing):
 class Retire(OfThing):
     """Take a thing out of play. The log keeps it."""
 
-    command: ClassVar[str] = "retire"
+    command = "retire"
     examples = ({"name": "Flintlock", "kind": "design"},)
     retired: ClassVar[bool] = True
 
@@ -163,7 +163,7 @@ class Retire(OfThing):
 class Restore(Retire):
     """Bring a retired thing back into play."""
 
-    command: ClassVar[str] = "restore"
+    command = "restore"
     retired: ClassVar[bool] = False
 
 

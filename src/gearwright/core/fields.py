@@ -1,6 +1,6 @@
 """An input class as a flat list of fields, from which flags, forms and references are made."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import UnionType
@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from annotated_types import Ge, Le
 from pydantic.fields import FieldInfo
 
-from gearwright.core.inputs import Inputs, singular
+from gearwright.core.errors import BadInput, Problem
+from gearwright.core.inputs import Inputs, Raw, singular
 from gearwright.core.marks import Flag, Helps, Listed, Mark, Names, OneOf
+from gearwright.core.names import key, unknown
 from gearwright.core.wording import spoken
 
 T = TypeVar("T")
@@ -61,6 +63,42 @@ def distinct(*groups: Iterable[InputField]) -> tuple[InputField, ...]:
     for field in (field for group in groups for field in group):
         found.setdefault(field.name, field)
     return tuple(found.values())
+
+
+def declared(inputs: Mapping[str, Any], fields: Sequence[InputField]) -> Raw:
+    """Inputs under their fields' dotted names.
+
+    Any other key is refused: it could name a file, or a value that only a sheet may give.
+    """
+    spellings = {key(singular(field.name)): field for field in fields if field.repeatable}
+    spellings |= {key(field.name): field for field in fields}
+    flat: Raw = {}
+    strange = []
+    for name, value in flattened(inputs, fields):
+        table, _, entry = name.partition(".")
+        if field := spellings.get(key(name)):
+            one = key(name) != key(field.name) and not isinstance(value, list | tuple)
+            flat[field.name] = [value] if one else value
+        elif (field := spellings.get(key(table))) and field.kind == "table":
+            flat[field.name] = {**flat.get(field.name, {}), entry: value}
+        else:
+            strange.append(name)
+    if strange:
+        names = sorted(field.name for field in fields)
+        raise BadInput(Problem(unknown(n, names, "input"), n) for n in strange[:20])
+    return flat
+
+
+def flattened(
+    inputs: Mapping[str, Any], fields: Sequence[InputField], prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
+    """Inputs with the nested ones under dotted names, as their fields have them."""
+    for name, value in inputs.items():
+        path = f"{prefix}{name}"
+        if isinstance(value, Mapping) and any(f.name.startswith(f"{key(path)}.") for f in fields):
+            yield from flattened(value, fields, f"{path}.")
+        elif value is not None:
+            yield path, value
 
 
 def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[InputField]:

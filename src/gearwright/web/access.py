@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse
 
@@ -29,6 +29,7 @@ T = TypeVar("T")
 CAMPAIGNS = "/campaigns"
 # "View as player" is in the address, not in a cookie, so a tab on the big screen stays that way.
 AS_PLAYER = "/as-player"
+AsPlayer = Annotated[bool, Query(description="For the game master: only what players may know.")]
 
 
 @dataclass(frozen=True)
@@ -125,8 +126,9 @@ def visited(request: Request, slug: str, *, as_player: bool) -> Iterator[Visit]:
         yield Visit(request, slug, path, view, as_player and link is None, view.version)
 
 
-def _visiting(request: Request, campaign: str) -> Iterator[Visit]:
-    with visited(request, campaign, as_player=request.url.path.startswith(AS_PLAYER)) as visit:
+def _visiting(request: Request, campaign: str, as_player: AsPlayer = False) -> Iterator[Visit]:
+    as_player = as_player or request.url.path.startswith(AS_PLAYER)
+    with visited(request, campaign, as_player=as_player) as visit:
         yield visit
 
 

@@ -1,5 +1,6 @@
 """The application: its routers, and how a refusal is answered."""
 
+import pkgutil
 from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
+from gearwright.web import pages
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS
 from gearwright.web.api import commands, files, lab, systems, workshop
 from gearwright.web.api.document import document
@@ -22,30 +24,7 @@ from gearwright.web.site import Site
 
 # Modules of `pages`. A module's `router` is served from the root, and its `campaign_router`
 # under each campaign's address.
-PAGES = [
-    "home",
-    "board",
-    "things",
-    "editing",
-    "commands",
-    "act",
-    "next_roll",
-    "log",
-    "rules",
-    "links",
-    "calculators",
-    "lab",
-    "house_rules",
-    "builders",
-    "clockwork",
-    "matrix",
-    "armour",
-    "duel",
-    "plans",
-    "saved_actions",
-    "posts",
-    "files",
-]
+PAGES = [module.name for module in pkgutil.iter_modules(pages.__path__)]
 _MOST_PROBLEMS = 20
 
 
@@ -91,15 +70,13 @@ def _refused(request: Request, error: Exception) -> Response:
 
 
 def _as_refusal(error: Exception) -> GearwrightError:
-    for cause in (error, error.__cause__):
+    faults = error.errors()[:_MOST_PROBLEMS] if isinstance(error, RequestValidationError) else []
+    for cause in (error, error.__cause__, *(one.get("ctx", {}).get("error") for one in faults)):
         if isinstance(cause, GearwrightError):
             return cause
-    if isinstance(error, RequestValidationError):
-        found = [
-            (".".join(map(str, fault["loc"][1:])) or str(fault["loc"][0]), fault["msg"])
-            for fault in error.errors()[:_MOST_PROBLEMS]
-        ]
-        return BadInput([Problem(f"{name}: {text}.", name) for name, text in found])
+    if faults:
+        names = [".".join(map(str, fault["loc"][1:] or fault["loc"])) for fault in faults]
+        return BadInput(Problem(f"{n}: {f['msg']}.", n) for n, f in zip(names, faults, strict=True))
     if getattr(error, "status_code", None) == 404:
         return NotFound("There is no such page.")
     return BadInput(f"{str(getattr(error, 'detail', error)).rstrip('.')}.")

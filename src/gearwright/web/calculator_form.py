@@ -1,4 +1,4 @@
-"""A rule's form outside any campaign, as an address fills it in."""
+"""The form of a calculator or the lab: a rule's fields, filled in from the address."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +18,8 @@ from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import spoken
 from gearwright.engine import LongWork
+from gearwright.lab.cells import Setup
+from gearwright.lab.questions import Question
 from gearwright.web.forms import Form
 from gearwright.web.refusals import Busy
 
@@ -37,7 +39,7 @@ class Group:
 
 
 def asked(kind: type[Rule]) -> tuple[InputField, ...]:
-    """A rule's fields. One that an example does without, as `like` fills it in, is not needed."""
+    """A rule's fields. One that an example leaves out, because `like` gives it, is optional."""
     examples = [as_typed(example) for example in kind.examples]
     return tuple(
         field if all(field.name in one for one in examples) else replace(field, required=False)
@@ -97,7 +99,7 @@ def house_rules_in(form: Form, name: str = HOUSE_RULES) -> HouseRules | None:
 
 @contextmanager
 def blamed(name: str) -> Iterator[None]:
-    """Put whatever is refused inside beside one field."""
+    """Attach any `BadInput` raised inside to one field."""
     try:
         yield
     except BadInput as refusal:
@@ -139,6 +141,10 @@ def inputs_in(kind: type[Rule], form: Form) -> Raw:
         inputs |= {"rulings": rulings_in(form), HOUSE_RULES: house_rules_in(form)}
         form.book = kind.game.rulebook(house_rules=inputs[HOUSE_RULES])
     return inputs
+
+
+def question_in(kind: type[Rule], form: Form) -> Question:
+    return Question(Setup(kind, inputs_in(kind, form)), form.number("within"))
 
 
 def query_of(values: Mapping[str, str], **more: object) -> str:

@@ -16,6 +16,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.names import key, match
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import quoted
+from gearwright.dice.sources import DiceWanted
 from gearwright.web.refusals import status_of
 
 MOST_FIELDS = 5_000
@@ -74,6 +75,7 @@ class Form:
     # A stored thing's form: a switch that is off says "no", and a list is typed with commas.
     stored: bool = False
     error: GearwrightError | None = None
+    wanted: DiceWanted | None = None
 
     @classmethod
     def sent(

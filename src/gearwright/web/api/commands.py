@@ -1,9 +1,9 @@
 """A route for each command, made from its declaration."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Header, Query, Request
+from fastapi import APIRouter, Body, Header
 
 from gearwright.campaign.reports import Card, Status
 from gearwright.commands.base import Command, WithInputs, commands
@@ -12,7 +12,7 @@ from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.names import unknown
-from gearwright.web.access import Visit, visited
+from gearwright.web.access import Visit, Visiting
 from gearwright.web.api import answers
 from gearwright.web.worker_pool import in_worker
 
@@ -25,16 +25,6 @@ _USUAL_PAGE = 50
 _ELSEWHERE = ("post", "export", "catalogue export")
 _TYPES = {"number": "number", "switch": "boolean", "table": "object", "choice": "string"}
 _KEY = "A request with a key that was seen before acts no more, and gets the first one's answer."
-
-AsPlayer = Annotated[bool, Query(description="For the game master: only what players may know.")]
-
-
-def _reading(request: Request, campaign: str, as_player: AsPlayer = False) -> Iterator[Visit]:
-    with visited(request, campaign, as_player=as_player) as visit:
-        yield visit
-
-
-Reading = Annotated[Visit, Depends(_reading)]
 
 
 def route_of(kind: type[Command[Any]]) -> str:
@@ -51,9 +41,14 @@ def schema(field: InputField) -> Raw:
     return whole | {"description": field.help}
 
 
-def _command(kind: type[Command[Any]], visit: Visit, given: Raw, names: Iterable[str]) -> Any:
+def parameters(fields: Iterable[InputField], place: str) -> list[Raw]:
+    return [
+        {"name": f.name, "in": place, "required": f.required, "schema": schema(f)} for f in fields
+    ]
+
+
+def _command(kind: type[Command[Any]], visit: Visit, given: Raw, known: Iterable[str]) -> Any:
     visit.actor.require(kind.role)
-    known = list(names)
     if strange := [name for name in given if name not in known][:20]:
         raise BadInput(Problem(unknown(name, known, "key"), name) for name in strange)
     path = {n: value for n, value in visit.request.path_params.items() if n != "campaign"}
@@ -71,27 +66,21 @@ def _add(kind: type[Command[Any]]) -> None:
     properties = {field.name: schema(field) for field in fields}
     properties |= {"inputs": {"type": "object"}} if issubclass(kind, WithInputs) else {}
 
-    def get(visit: Reading) -> Any:
+    def get(visit: Visiting) -> Any:
         given: Raw = {n: text for n, text in visit.request.query_params.items() if n in properties}
         command = _command(kind, visit, given, properties)
         return _json(visit.view.run(_paged(command) if isinstance(command, ShowLog) else command))
 
     def post(
-        visit: Reading,
+        visit: Visiting,
         body: Annotated[dict[str, Any], Body()],
         idempotency_key: Annotated[str | None, Header(description=_KEY)] = None,
     ) -> Any:
         return _json(visit.view.run(_command(kind, visit, body, properties), idempotency_key))
 
     posted = kind.writes or issubclass(kind, WithInputs) or "plan" in properties
-    named = [(field, "path") for field in fields_of(kind) if field not in fields]
-    named += [] if posted else [(field, "query") for field in fields]
-    extra: Raw = {
-        "parameters": [
-            {"name": field.name, "in": place, "required": field.required, "schema": schema(field)}
-            for field, place in named
-        ]
-    }
+    in_path = parameters((field for field in fields_of(kind) if field not in fields), "path")
+    extra: Raw = {"parameters": in_path + parameters(() if posted else fields, "query")}
     if posted:
         required = [field.name for field in fields if field.required]
         body = {"properties": properties, "required": required, "additionalProperties": False}

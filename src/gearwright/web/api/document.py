@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
 from gearwright.campaign.preparing import FREE_ROLL, action_fields, rule_named
+from gearwright.commands.rolls import Work
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.system import System
@@ -58,16 +59,16 @@ def _uses(system: System) -> Iterator[_Use]:
                 f"{CAMPAIGN}/rules/{{rule}}/{verb}", names, action_fields(system, rule), about
             )
     for command in system.commands:
-        names = {"name": command.command}
-        yield _Use(f"{CAMPAIGN}/commands/{{name}}", names, fields_of(command), command.summary())
-    if system.project_turn:
-        yield _Use(
-            f"{CAMPAIGN}/work", {}, fields_of(system.project_turn), "Options of the next roll."
-        )
+        route, names = f"{CAMPAIGN}/commands/{{name}}", {"name": command.command}
+        yield _Use(route, names, fields_of(command), command.summary())
+    yield _Use(f"{CAMPAIGN}/work", {}, Work.possible_inputs(system, None), "Options of the roll.")
 
 
 def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw:
-    """In a campaign its system decides which inputs apply, so each system's are listed."""
+    """In a campaign its system decides which inputs apply, so each system's are listed.
+
+    None is marked required, because a sheet or a catalogue entry may supply it.
+    """
     names = uses[0][1].names
     operation["operationId"] = "_".join([*names.values(), operation["operationId"]])
     operation["parameters"] = [p for p in operation["parameters"] if p["name"] not in names]
@@ -80,15 +81,9 @@ def _specific(operation: Raw, uses: list[tuple[str, _Use]], schemas: Raw) -> Raw
             "title": system,
             "description": use.about,
             "type": "object",
-            "properties": {field.name: _schema(field) for field in use.fields},
+            "properties": {field.name: schema(field) for field in use.fields},
         }
         for system, use in uses
     ]
     body["properties"]["inputs"] = each[0] if len(each) == 1 else {"anyOf": each}
     return operation
-
-
-def _schema(field: InputField) -> Raw:
-    """None is marked required, because a sheet or a catalogue entry may supply it."""
-    needed = " Needed, unless a sheet or a catalogue entry supplies it." * field.required
-    return schema(field) | {"description": (field.help + needed).strip()}

@@ -6,22 +6,14 @@ from fastapi import APIRouter
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.core.errors import BadInput
-from gearwright.core.fields import fields_of
-from gearwright.core.inputs import Raw
-from gearwright.core.rule import Rule
-from gearwright.engine import Calculation, DiceRule
+from gearwright.engine import DiceRule
+from gearwright.lab.questions import odds_or_result
 from gearwright.systems import SYSTEMS, load
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 from gearwright.web.worker_pool import in_worker
 
 router = APIRouter()
-
-
-def odds_json(rule: Rule, within: float | None) -> Raw:
-    if not isinstance(rule, DiceRule):
-        raise BadInput(f"{rule.title} has no dice, so it has no odds.")
-    return rule.odds(within=within).to_json()
 
 
 @router.get("/systems", **gives(list[answers.System]))
@@ -42,18 +34,19 @@ def systems() -> Any:
 @router.post("/systems/{system}/rules/{rule}/roll", **gives(answers.Result))
 def roll_alone(system: str, rule: str, body: bodies.Rolling) -> Any:
     """Roll a rule, or work out one without dice."""
-    kind, dice = rule_named(load(system), rule), ("dice", "seed", "choices")
-    made = kind(**body.arguments(fields_of(kind), *dice))
+    kind = rule_named(load(system), rule)
+    made = kind(**body.arguments(kind))
     if isinstance(made, DiceRule):
-        return made.roll(**body.model_dump(include=set(dice))).to_json()
-    assert isinstance(made, Calculation)
+        return made.roll(dice=body.source, choices=body.choices).to_json()
     if body.dice or body.seed is not None:
         raise BadInput(f"{made.title} has no dice, so leave out dice and seed.", "dice")
-    return in_worker(made.result).to_json()
+    return in_worker(odds_or_result, made).to_json()
 
 
 @router.post("/systems/{system}/rules/{rule}/odds", **gives(answers.Forecast))
 def odds_alone(system: str, rule: str, body: bodies.Forecasting) -> Any:
     """Forecast a rule."""
     kind = rule_named(load(system), rule)
-    return in_worker(odds_json, kind(**body.arguments(fields_of(kind), "within")), body.within)
+    if not issubclass(kind, DiceRule):
+        raise BadInput(f"{kind.command} has no dice, so it has no odds.")
+    return in_worker(odds_or_result, kind(**body.arguments(kind)), body.within).to_json()

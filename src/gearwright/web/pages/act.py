@@ -17,13 +17,15 @@ from gearwright.core.action import Command
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.inputs import Raw
+from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Rule
-from gearwright.engine import Calculation, DiceRule, LongWork
+from gearwright.engine import DiceRule, LongWork
+from gearwright.lab.questions import odds_or_result
 from gearwright.publish.blocks import Block
 from gearwright.publish.layout import blocks
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, optional
-from gearwright.web.roll_forms import NOTE, SECRET, Attempt, character_field, dice_fields
+from gearwright.web.roll_forms import NOTE, SECRET, attempt, character_field, dice_fields, dice_in
 from gearwright.web.worker_pool import in_worker
 
 campaign_router = APIRouter(dependencies=[open_to(Play.role)])
@@ -54,13 +56,9 @@ class Act:
     """One rule's or command's form. Its `inputs` are those `shown`, and the rest folded away."""
 
     kind: type[Documented]
-    attempt: Attempt
+    form: Form
     inputs: tuple[InputField, ...]
     shown: tuple[InputField, ...]
-
-    @property
-    def form(self) -> Form:
-        return self.attempt.form
 
     @property
     def rolls(self) -> bool:
@@ -88,7 +86,7 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
         actor = data.get("by")
     form = Form.sent((*own, *inputs), data, view=visit.view, name="act")
     form.values = {**form.values, "by": str(actor or "")}
-    return Act(kind, Attempt(form), inputs, shown)
+    return Act(kind, form, inputs, shown)
 
 
 def _shown(
@@ -137,11 +135,8 @@ def _holds(inputs: Raw, name: str) -> bool:
 
 def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
     """A rule's odds, or the answer of one without dice."""
-    if isinstance(rule, DiceRule):
-        return list(blocks(rule.odds(within=within)))
-    assert isinstance(rule, Calculation)
-    result = rule.result()
-    return list(blocks(rule.public(result) if public else result))
+    report = odds_or_result(rule, within)
+    return list(blocks(rule.public(report) if public and isinstance(report, Result) else report))
 
 
 def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
@@ -161,10 +156,8 @@ def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
     return [], []
 
 
-def _page(visit: Visit, act: Act) -> Response:
-    preview, lacking = _preview(visit, act)
-    if entry := act.attempt.entry:
-        preview, lacking = list(blocks(entry)), []
+def _page(visit: Visit, act: Act, entry: Entry | None = None) -> Response:
+    preview, lacking = (list(blocks(entry)), []) if entry else _preview(visit, act)
     sheet = None
     with suppress(BadInput):
         sheet = visit.view.show(visit.character or act.form.text("by"), kind="character")
@@ -174,7 +167,7 @@ def _page(visit: Visit, act: Act) -> Response:
 
 def _done(visit: Visit, act: Act, entry: Entry | None) -> Response:
     if entry is None or entry.event is None:
-        return _page(visit, act)
+        return _page(visit, act, entry)
     if entry.kind == "start":
         return visit.go("/show", kind="project", name=entry.subject)
     return visit.go(f"/log/{entry.event}")
@@ -192,12 +185,12 @@ def play_rule(visit: Visiting, name: str, posted: Posted) -> Response:
 
     def command() -> Play | Start:
         if ":start" not in posted:
-            return Play(rule=name, **act.fields(), **act.attempt.dice(posted))
+            return Play(rule=name, **act.fields(), **dice_in(act.form, posted))
         if called := act.form.text("start") or act.form.text("item"):
             return Start(rule=name, name=called, **act.fields())
         raise BadInput("Give the project a name.", "start")
 
-    return _done(visit, act, act.attempt.make(visit, posted, command))
+    return _done(visit, act, attempt(visit, act.form, posted, command))
 
 
 def _role(visit: Visit, command: type[Command]) -> Role:
@@ -218,5 +211,5 @@ def command_form(visit: Visiting, name: str) -> Response:
 @campaign_router.post("/act/command/{name}")
 def run_command(visit: Visiting, name: str, posted: Posted) -> Response:
     act = _act(visit, _command(visit, name), posted)
-    entry = act.attempt.make(visit, posted, lambda: RunSystemCommand(name=name, **act.fields()))
+    entry = attempt(visit, act.form, posted, lambda: RunSystemCommand(name=name, **act.fields()))
     return _done(visit, act, entry)

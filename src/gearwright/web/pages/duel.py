@@ -64,7 +64,7 @@ def fought(duel: Duel, seed: int, count: int, yields: str | None) -> Fought:
         step = roll_rule(duel, Generated(seed * MOST_STEPS + len(steps)), turns=1)
         so_far = {name: step.figures.get(name) for name in bout.SoFar.model_fields}
         so_far["decided"] = None if step.outcome == UNFINISHED else step.outcome
-        wounds = {side: {"hp": step.hp[side]} for side in SIDES}
+        wounds = {side: {"hp": step.figures["hp"][side]} for side in SIDES}
         duel = duel.changed(so_far=so_far, yields=None, **wounds)
         steps.append(step)
     odds = None if duel.so_far.stage == bout.OVER else shown_odds(duel)
@@ -112,7 +112,7 @@ def _under_way(builder: BuilderContext, visit: Visit, step: Form | None = None) 
     odds = in_worker(shown_odds, rule) if isinstance(rule, DiceRule) else None
     own = [
         side
-        for side, name in card.duellists.items()
+        for side, name in card.figures["duellists"].items()
         if visit.is_game_master or name == visit.character
     ]
     return builder.page(

@@ -18,7 +18,7 @@ from gearwright.core.names import key, pick
 from gearwright.core.record import as_typed
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, typed
-from gearwright.web.roll_forms import SECRET, Attempt, character_field
+from gearwright.web.roll_forms import SECRET, attempt, character_field
 
 campaign_router = APIRouter(dependencies=[open_to(Set.role)])
 
@@ -36,8 +36,7 @@ def _new_form(visit: Visit, kind: str, posted: FormData) -> tuple[Form, Sequence
 
 
 def _add_page(visit: Visit, kind: str, form: Form) -> Response:
-    words = {"heading": f"New {kind}", "button": f"Add the {kind}", "back": visit.url("/things")}
-    return visit.page("ask.html", form.status, form=form, above="Sheets", **words)
+    return visit.page("edit.html", form.status, edit=Editing(form, ""), card=None, kind=kind)
 
 
 @campaign_router.get("/add/{kind}")
@@ -57,7 +56,7 @@ def add(visit: Visiting, kind: str, posted: Posted) -> Response:
         owner, secret = form.text("owner") or None, form.on("secret")
         return Add(kind=kind, name=form.text("name"), stats=stats, owner=owner, secret=secret)
 
-    if entry := Attempt(form).make(visit, posted, added):
+    if entry := attempt(visit, form, posted, added):
         return visit.go("/show", kind=kind, name=entry.subject)
     return _add_page(visit, kind, form)
 
@@ -107,7 +106,7 @@ def edit(visit: Visiting, kind: str, name: str, posted: Posted, words: bool = Fa
     def changed() -> Set:
         return Set.of(name=name, kind=kind, values=changes, version=posted.get(":version") or 0)
 
-    if not changes or Attempt(now.form).make(visit, posted, changed):
+    if not changes or attempt(visit, now.form, posted, changed) is not None:
         return visit.go("/show", kind=kind, name=card.name)
     return visit.page("edit.html", now.form.status, card=card, edit=now, words=words)
 

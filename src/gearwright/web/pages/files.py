@@ -14,7 +14,7 @@ from starlette.responses import Response
 
 from gearwright.commands.files import ImportTable
 from gearwright.core.errors import BadInput
-from gearwright.core.fields import InputField
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER
 from gearwright.publish import tabular
@@ -24,21 +24,13 @@ from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted
 
-campaign_router = APIRouter(dependencies=[open_to(ImportTable.role)])
+campaign_router = APIRouter()
 
 _CSV = "text/csv"
 # A form's parser takes no field of more than a megabyte.
 _PIECE = 2**19
-_OPTIONS = (
-    InputField("kind"),
-    InputField(
-        "update", "Change those that exist already. An empty cell clears its value.", "switch"
-    ),
-    InputField("secret", "Keep every row from the players.", "switch"),
-    InputField("skip", "A column to leave out, by its heading or letter.", repeatable=True),
-    InputField("sheet", "Which sheet of an xlsx file to read."),
-    InputField("filename"),
-)
+_FLAGS = [f for f in fields_of(ImportTable) if not f.positional and f.name != "preview"]
+_OPTIONS = (InputField("kind"), *_FLAGS, InputField("filename"))
 
 
 def _agreed(form: Form) -> str:
@@ -58,7 +50,7 @@ def _page(
     return visit.page("tools/files.html", form.status, **context)
 
 
-@campaign_router.get("/files")
+@campaign_router.get("/files", dependencies=[open_to(ImportTable.role)])
 def files(visit: Visiting) -> Response:
     return _page(visit, Form(_OPTIONS, name="table"))
 
@@ -70,7 +62,7 @@ def _kept(posted: FormData) -> bytes:
         raise BadInput("The file did not arrive whole. Choose it again.") from None
 
 
-@campaign_router.post("/files")
+@campaign_router.post("/files", dependencies=[open_to(ImportTable.role)])
 def upload(visit: Visiting, posted: Posted) -> Response:
     form, chosen = Form.sent(_OPTIONS, posted, name="table"), posted.get("upload")
     content, report = b"", None
@@ -90,17 +82,17 @@ def upload(visit: Visiting, posted: Posted) -> Response:
 
 
 @campaign_router.get("/tables/{kind}.csv")
-def table(visit: Visiting, kind: str, as_player: bool = False) -> Response:
+def table(visit: Visiting, kind: str) -> Response:
     """The characters, or the things of another kind, as a CSV file."""
     kind = pick(kind, visit.view.system.addable, "kind", "kind")
-    content = visit.view.export_table(kind, as_player=as_player)
+    content = visit.view.export_table(kind)
     return calculator_form.download(content, f"{visit.slug}-{kind}.csv", _CSV)
 
 
 @campaign_router.get("/log.csv")
-def log(visit: Visiting, as_player: bool = False) -> Response:
+def log(visit: Visiting) -> Response:
     """The whole log as a CSV file."""
-    text = tabular.as_csv((visit.view.players if as_player else visit.view).log())
+    text = tabular.as_csv(visit.view.log())
     # Without the mark, Excel takes the file for a Windows code page.
     return calculator_form.download(text.encode("utf-8-sig"), f"{visit.slug}-log.csv", _CSV)
 

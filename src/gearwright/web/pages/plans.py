@@ -18,6 +18,7 @@ from gearwright.votes.plans import Plan
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, whole_number
+from gearwright.web.roll_forms import DICE
 
 campaign_router = APIRouter(dependencies=[open_to(Resolve.role)])
 
@@ -25,10 +26,6 @@ campaign_router = APIRouter(dependencies=[open_to(Resolve.role)])
 MOST_LINES = 300
 _STORY = "story"
 _TEXT = InputField("plan")
-_DICE = (
-    InputField("dice", "Faces for all of the rolls, in order."),
-    InputField("seed", "Makes the rolls repeatable.", "number", least=0),
-)
 
 
 def _value(pick: Pick) -> str:
@@ -36,7 +33,7 @@ def _value(pick: Pick) -> str:
 
 
 def _fields(plan: Plan) -> Iterator[InputField]:
-    yield from _DICE
+    yield from DICE
     for line in plan.lines:
         yield from (InputField(f"line.{line.number}{part}") for part in ("", ".by", ".times"))
 
@@ -124,6 +121,6 @@ def roll(visit: Visiting, posted: Posted) -> Response:
     form = Form.sent(tuple(_fields(plan)), posted, name="matches")
     with calculator_form.beside(form):
         text, corrections = pasted.text(_TEXT.name), _corrections(plan, form)
-        done = visit.run(Resolve(plan=text, corrections=corrections, **form.raw(_DICE)), posted)
+        done = visit.run(Resolve(plan=text, corrections=corrections, **form.raw(DICE)), posted)
         return visit.page("tools/resolved.html", entries=done.events, spare=done.spare)
     return _page(visit, pasted, plan, form)

@@ -1,8 +1,8 @@
 """Text to paste where the game is played. It is always what players may know."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card, Entry
@@ -32,21 +32,9 @@ def post(visit: Visiting, turn: str = "", format: str = "bbcode") -> Response:
     return _page(visit, found, format, title=found.title, turns=turns, turn=found.turn, kept={})
 
 
-@campaign_router.get("/copy")
-def copy(
-    visit: Visiting,
-    event: int | None = None,
-    name: str = "",
-    kind: str = "",
-    format: str = "bbcode",
-) -> Response:
-    report = public(visit, event, name, kind)
-    title = report.heading if isinstance(report, Entry) else report.name
-    kept = {"name": name, "kind": kind} if event is None else {"event": event}
-    return _page(visit, report, format, title=title, turns={}, kept=kept)
-
-
-def public(visit: Visit, event: int | None, name: str, kind: str) -> Entry | Card:
+def _public(
+    visit: Visiting, event: int | None = None, name: str = "", kind: str = ""
+) -> Entry | Card:
     """An event by its number in the visitor's log, or a thing by its name, as players know it."""
     if event is not None:
         entry = visit.view.entry(event)
@@ -55,3 +43,13 @@ def public(visit: Visit, event: int | None, name: str, kind: str) -> Entry | Car
     elif not (card := visit.view.show(name, kind=kind or None)).secret:
         return visit.view.players.show(card.name, kind=card.kind)
     raise NotAllowed("That is a secret, so there is nothing to post. Reveal it first.")
+
+
+Public = Annotated[Entry | Card, Depends(_public)]
+
+
+@campaign_router.get("/copy")
+def copy(visit: Visiting, report: Public, format: str = "bbcode") -> Response:
+    title = report.heading if isinstance(report, Entry) else report.name
+    kept = {name: text for name, text in visit.request.query_params.items() if name != "format"}
+    return _page(visit, report, format, title=title, turns={}, kept=kept)

@@ -1,4 +1,4 @@
-"""Sheets, projects and other things: the list, and each one's page."""
+"""Sheets, projects and other things: the list, and each one's page. Also the rules in force."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card
+from gearwright.commands.reading import ShowRules
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField
 from gearwright.engine.dice_rule import checked_deadline
@@ -55,3 +56,8 @@ def _forecasts(visit: Visit, card: Card) -> dict[str, object]:
         "advice": next(iter(advice), None),
         "wording": editing(visit, card, card.wordings) if visit.is_game_master else None,
     }
+
+
+@campaign_router.get("/rules")
+def rules(visit: Visiting) -> Response:
+    return visit.page("rules.html", handout=visit.view.run(ShowRules()))
