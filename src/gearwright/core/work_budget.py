@@ -4,8 +4,8 @@ Work is counted in steps about as costly as one multiplication in NumPy, and not
 that a slow computer answers the same questions as a fast one.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from gearwright.core import limits
@@ -40,3 +40,21 @@ def spend(steps: int) -> None:
         spent[0] += steps
         if spent[0] > limits.WORK_BUDGET:
             raise _Exhausted
+
+
+def measured(work: Callable[[], object], most: int) -> int:
+    """The steps of a trial, which is stopped at `most`. No question is charged for them."""
+    start = limits.WORK_BUDGET - most
+    token = _SPENT.set(spent := [start])
+    try:
+        with suppress(_Exhausted):
+            work()
+    finally:
+        _SPENT.reset(token)
+    return min(most, spent[0] - start)
+
+
+def expect(steps: float) -> None:
+    """Refuse now a question that is going to take more steps than are allowed."""
+    if _SPENT.get() is not None and steps > limits.WORK_BUDGET:
+        raise _Exhausted

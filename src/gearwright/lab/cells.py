@@ -16,6 +16,9 @@ from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule, LongWork, forecast_all
 from gearwright.engine.dice_rule import checked_deadline
 
+# The most cells of a sweep that are forecast together.
+BATCH = 360
+
 
 class Supplier(Protocol):
     """A view of a campaign, which completes a rule's inputs from its sheets and catalogue."""
@@ -41,7 +44,11 @@ class Setup:
         given: Mapping[str, Any],
         view: Supplier | None = None,
         by: str | None = None,
+        *,
+        rules: str = "Rules in force",
     ) -> None:
+        """`rules` is what a comparison calls the rules that these inputs are under."""
+        self.rules = rules
         self.kind, self.given, self._view, self.by = kind, kind.respelled(given), view, by
         self.given["rulings"] = chosen_rulings(self.given.get("rulings") or {})
         self.given["house_rules"] = house_rules_from(self.given.get("house_rules"))

@@ -1,8 +1,9 @@
 """A rule's odds over a grid of inputs."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
@@ -12,6 +13,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.work_budget import bounded
 from gearwright.lab.axes import MOST_CELLS, RULES, Axis, axes_from, shown, too_many
 from gearwright.lab.cells import (
+    BATCH,
     Cell,
     Watcher,
     Work,
@@ -21,9 +23,9 @@ from gearwright.lab.cells import (
     require_sense,
     tried,
 )
+from gearwright.lab.estimating import refuse_if_too_costly
 
 MOST_AXES = 6
-_BATCH = 360
 _WATCHED_BATCH = 36
 
 
@@ -74,11 +76,14 @@ def sweep(
     wanted = [*(over.items() if isinstance(over, Mapping) else over), *values.items()]
     axes = tuple(islice(axes_from(setup, wanted), MOST_AXES + 1))
     total, names = _size(axes), [axis.name for axis in axes]
-    inputs, changes = product(*(axis.values for axis in axes)), _changes(axes)
+    sizes, change = [len(axis.values) for axis in axes], partial(_change, axes)
+    refuse_if_too_costly(setup, sizes, change, within)
+    inputs = product(*(axis.values for axis in axes))
+    changes = map(change, product(*map(range, sizes)))
     rows: list[Cell] = []
-    while batch := list(islice(changes, _WATCHED_BATCH if watcher else _BATCH)):
+    while batch := list(islice(changes, _WATCHED_BATCH if watcher else BATCH)):
         for found in tried(setup, batch, within):
-            if total > _BATCH and isinstance(found, Forecast):
+            if total > BATCH and isinstance(found, Forecast):
                 # The turn-by-turn chances of thousands of cells would fill the memory.
                 found = replace(found, timing=None)
             rows.append(Cell(dict(zip(names, next(inputs), strict=True)), found))
@@ -101,11 +106,9 @@ def _size(axes: tuple[Axis, ...]) -> int:
     return total
 
 
-def _changes(axes: tuple[Axis, ...]) -> Iterator[Raw]:
+def _change(axes: tuple[Axis, ...], place: Sequence[int]) -> Raw:
+    changes: Raw = {}
     # A swept ruling beats the same ruling in a set of house rules, as a flag beats a file.
-    order = sorted(range(len(axes)), key=lambda n: axes[n].name != RULES)
-    for mix in product(*(axis.changes for axis in axes)):
-        changes: Raw = {}
-        for n in order:
-            changes = overlaid(changes, mix[n])
-        yield changes
+    for axis, n in sorted(zip(axes, place, strict=True), key=lambda pair: pair[0].name != RULES):
+        changes = overlaid(changes, axis.changes[n])
+    return changes
