@@ -1,11 +1,14 @@
 """Export and import: the log as JSON."""
 
+import io
 import json
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from pydantic import ValidationError
 
@@ -13,6 +16,7 @@ from gearwright.campaign import migrations
 from gearwright.campaign.changes import ABSENT, applied, by_thing, value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import FORMAT, SETTINGS, Change, Event
+from gearwright.campaign.export_reader import TooLarge, split_export
 from gearwright.campaign.history import ends_of_turns
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.store import Side, Store
@@ -22,6 +26,7 @@ from gearwright.core.wording import quoted
 from gearwright.systems import load
 
 MOST_BYTES = 256 * 1024 * 1024
+_EVENTS_IN_MEMORY = 2**20
 _MARK = "campaign"
 _UNFITTING = (
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError),
@@ -45,16 +50,32 @@ def exported(recorder: Recorder) -> Iterator[str]:
     yield "]}\n"
 
 
-def import_into(path: Path, content: str | bytes) -> None:
-    """Make a campaign file from an export: all of it, or nothing."""
-    export = _checked(content)
+def import_into(path: Path, content: str | bytes | IO[bytes]) -> None:
+    """Make a campaign file from an export, or a binary file that holds one: all, or nothing."""
+    if isinstance(content, str | bytes):
+        if len(content) > MOST_BYTES:
+            raise _too_large()
+        text = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+        content = io.BytesIO(text)
+    try:
+        with SpooledTemporaryFile(_EVENTS_IN_MEMORY) as events:
+            export = _checked(content, events)
+            events.seek(0)
+            _import(path, export, map(json.loads, events))
+    except OSError as error:
+        raise CampaignError(
+            f"The export could not be read: {error.strerror}. Check that the disk has room."
+        ) from None
+
+
+def _import(path: Path, export: dict[str, Any], events: Iterable[Any]) -> None:
     system = load(str(export.get("system")))
     steps = migrations.steps_from(export["format"])
     if steps is None:
         raise BadInput(f"This export claims format {export['format']}, which does not exist.")
     with Database.creating(path) as database:
         recorder = Recorder(Store(database), system)
-        for number, raw in enumerate(export["events"], 1):
+        for number, raw in enumerate(events, 1):
             try:
                 event = Event.model_validate(migrations.rewritten(raw, steps))
                 append_checked(recorder, number, event)
@@ -95,16 +116,23 @@ def append_checked(recorder: Recorder, number: int, event: Event) -> None:
         raise Misfit("it does not fit the events before it") from None
 
 
-def _checked(content: str | bytes) -> dict[str, Any]:
-    if len(content) > MOST_BYTES:
-        raise BadInput(f"The export is past the limit of {MOST_BYTES // 2**20} MB.")
+def _too_large() -> BadInput:
+    return BadInput(f"The export is past the limit of {MOST_BYTES // 2**20} MB.")
+
+
+def _checked(file: IO[bytes], events: IO[bytes]) -> dict[str, Any]:
     try:
-        export = json.loads(content)
+        with suppress(io.UnsupportedOperation, AttributeError):
+            if os.fstat(file.fileno()).st_size > MOST_BYTES:
+                raise TooLarge
+        export, count = split_export(file, events, MOST_BYTES)
+    except TooLarge:
+        raise _too_large() from None
     except (ValueError, RecursionError) as error:
         raise BadInput(
             f"This is not a whole export: it is cut off, or not JSON ({error})."
         ) from None
-    mark = export.get("gearwright") if isinstance(export, dict) else None
+    mark = export.get("gearwright")
     if mark == "players' view":
         raise BadInput("This export is the players' view, without the secrets. Export it whole.")
     if mark != _MARK:
@@ -118,11 +146,9 @@ def _checked(content: str | bytes) -> dict[str, Any]:
         raise BadInput(
             f"This export is from a newer Gearwright (format {export['format']}). Upgrade."
         )
-    events = export.get("events")
-    if not isinstance(events, list) or not events or len(events) != export.get("event_count"):
+    if not count or count != export.get("event_count"):
         raise BadInput("This export is cut off: some of its events are missing.")
-    checked: dict[str, Any] = export
-    return checked
+    return export
 
 
 def _append(recorder: Recorder, number: int, event: Event) -> None:
