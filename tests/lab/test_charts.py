@@ -1,9 +1,11 @@
+import io
 import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
 from gearwright import BadInput, Roll, advise, compare, nwod, quest, reign, solve, sweep
 from gearwright.publish.charts import chart
@@ -86,3 +88,26 @@ def test_a_sweep_without_a_chart_does_not_import_matplotlib():
         "sys.exit(status or 'matplotlib' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("name", ["odds.png", "odds.svg"])
+def test_plot_replaces_only_a_chart_of_its_own_that_nobody_edited(run, name):
+    def plot(pool):
+        return run(f"quest check --pool {pool} --difficulty 2 --plot {name}")
+
+    assert plot(3).status == 0
+    first = Path(name).read_bytes()
+    assert plot(4).status == 0
+    assert Path(name).read_bytes() != first
+    for content in (b"my map", first[:100] + b"!" + first[100:]):
+        Path(name).write_bytes(content)
+        ran = plot(5)
+        assert (ran.status, "would be overwritten" in ran.err) == (2, True)
+        assert [file.read_bytes() for file in Path().iterdir()] == [content]
+
+
+def test_a_png_is_sound_with_its_digest_in_it():
+    with Image.open(io.BytesIO(chart(INVENTION.odds()))) as picture:
+        picture.verify()
+    with Image.open(io.BytesIO(chart(INVENTION.odds()))) as picture:
+        assert picture.text["Comment"].startswith("Gearwright chart ")

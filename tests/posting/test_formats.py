@@ -7,6 +7,8 @@ from posting.readers import READERS, VOTE, Page
 
 from gearwright import BadInput, Roll, quest
 from gearwright.core.result import Result, Section, Step
+from gearwright.publish import bbcode
+from gearwright.publish.blocks import Heading, Line
 from gearwright.publish.formats import FORMATS, messages, render
 
 HOSTILE = "[/PLAIN][/SPOILER] @everyone <b> =1+1"
@@ -105,3 +107,10 @@ def test_a_pasted_roll_is_the_players_account(new_campaign, run):
 def test_an_unknown_format_lists_the_known():
     with pytest.raises(BadInput, match="bbcode, markdown or discord"):
         render(Result("A"), "html")
+
+
+@pytest.mark.parametrize("name", ["*Iron*", "_Dauntless_", "`Tick`", "> Ada", "~~Old~~", "# 1"])
+def test_a_forum_does_not_take_a_name_for_markdown(name):
+    post = bbcode.render([Line(name), Heading(name, 1), Line(name)])
+    assert post.count(f"[PLAIN]{name}[/PLAIN]") == 2
+    assert not set("*_`>~#") & set(post.replace(f"[PLAIN]{name}[/PLAIN]", ""))

@@ -8,8 +8,8 @@ from gearwright.publish import prose
 from gearwright.publish.blocks import Block
 
 _STYLES = {"bold": "[B]{}[/B]", "italic": "[I]{}[/I]", "struck": "[S]{}[/S]"}
-# Tags, mentions, links and smilies.
-_ACTIVE = re.compile(r"[\[@]|[:;]\S|www\.|8-\)|o_o", re.IGNORECASE)
+# Tags, mentions, links and smilies, and then the Markdown that XenForo turns into BBCode.
+_ACTIVE = re.compile(r"[\[@]|[:;]\S|www\.|8-\)|[*_`]|~~|^>|^(#+|[-+]|\d+[.)])\s", re.IGNORECASE)
 _ENDS_PLAIN = re.compile(r"(?<=\[)(?=\s*/\s*plain)", re.IGNORECASE)
 
 
@@ -29,7 +29,7 @@ def render(blocks: Iterable[Block]) -> str:
     texts = ["\n".join(_lines(part)) for part in parts[:1]]
     for title, *rest in parts[1:]:
         # Nothing can be escaped inside a tag.
-        words = " ".join(re.findall(r"\w+", title.spans[0].text))
+        words = " ".join(re.findall(r"[^\W_]+", title.spans[0].text))
         texts.append("\n".join([f'[SPOILER="{words}"]', *_lines(rest), "[/SPOILER]"]))
     return "\n\n".join(texts) + "\n"
 

@@ -1,16 +1,22 @@
 """Forecasts and the lab's reports as pictures for a forum post."""
 
+import hashlib
 import io
 import os
 import threading
 import warnings
+import zlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from gearwright.core.errors import BadInput
+from gearwright.core.text import read_bytes
 from gearwright.core.wording import quoted
 
 FORMATS = ("png", "svg")
 _DOTS_AN_INCH = 110
+_PNG_END = 12  # the bytes of the closing chunk
+_LARGEST = 64 * 2**20
 # Matplotlib's settings are global, and the web server draws from several threads.
 _DRAWING = threading.Lock()
 
@@ -37,14 +43,45 @@ def chart(report: object, format: str = "png") -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         undated = {"Date": None} if format == "svg" else {}
         drawn(report).savefig(picture, format=format, dpi=_DOTS_AN_INCH, metadata=undated)
-    return picture.getvalue()
+    return _signed(picture.getvalue(), format)
+
+
+def _signed(picture: bytes, format: str) -> bytes:
+    """The picture with its own digest in a comment, by which an unedited chart is known."""
+    mark = b"Gearwright chart " + hashlib.sha256(picture).hexdigest().encode()
+    if format == "svg":
+        return picture + b"<!-- " + mark + b" -->\n"
+    chunk = b"tEXtComment\0" + mark
+    whole = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    return picture[:-_PNG_END] + whole + picture[-_PNG_END:]
+
+
+def _is_chart(content: bytes, format: str) -> bool:
+    added = len(_signed(b"", format))
+    if format == "svg":
+        # Version control on Windows changes line ends, which is no edit.
+        content = content.replace(b"\r\n", b"\n")
+        return content == _signed(content[:-added], format)
+    return content == _signed(content[: -added - _PNG_END] + content[-_PNG_END:], format)
 
 
 def plot(report: object, path: str | os.PathLike[str]) -> None:
-    """Save a report's chart. The file's name says whether it is PNG or SVG."""
-    picture = chart(report, format_of(path))
+    """Save a report's chart as PNG or SVG, by its name. It replaces only an earlier chart."""
+    format = format_of(path)
     try:
-        Path(path).write_bytes(picture)
+        file = Path(os.path.realpath(path))
+        old = read_bytes(file, _LARGEST, "the file") if file.is_file() else b""
+        if old and not _is_chart(old, format):
+            raise BadInput(
+                f"{quoted(path)} would be overwritten, and Gearwright did not draw it, or it was "
+                "edited since. Move it away, or choose another name."
+            )
+        picture = chart(report, format)
+        with TemporaryDirectory(dir=file.parent, prefix=".draft-") as folder:
+            Path(folder, "chart").write_bytes(picture)
+            Path(folder, "chart").replace(file)
+    except BadInput:
+        raise
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"Cannot write the chart {quoted(path)}: {reason}.") from None

@@ -29,7 +29,7 @@ _FACES = {
     "miss": ("{}", "dim"),
     "dropped": ("({})", "dim"),
 }
-# Pale yellow to deep blue, which reads in order without disclosure red from green.
+# Pale yellow to deep blue, which reads in order without telling red from green.
 _SHADES = (
     *(f"color(16) on color({n})" for n in (230, 193, 151, 115, 74)),
     *(f"color(231) on color({n})" for n in (31, 25)),
