@@ -4,9 +4,10 @@ import os
 import re
 import secrets
 import sqlite3
+import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from gearwright.campaign.events import FORMAT
@@ -15,6 +16,7 @@ from gearwright.core.wording import plain
 
 APPLICATION_ID = int.from_bytes(b"Gear")
 SECONDS_TO_WAIT = 60
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]|con(in|out)\$", re.IGNORECASE)
 
 # Only `events` is the campaign. The other tables are its fold, kept so that reading stays quick.
 SCHEMA = f"""
@@ -56,6 +58,16 @@ _REASONS = {
 }
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a network drive's server must be part of the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri()) + "?mode=rw"
+
+
+def is_reserved(name: str) -> bool:
+    """Whether Windows takes a file of this name for a device, whatever its extension."""
+    return bool(_DEVICES.fullmatch(name.partition(".")[0].rstrip()))
+
+
 class Database:
     """A rollback journal keeps the campaign in one file, so that a copy of it is a backup."""
 
@@ -65,12 +77,14 @@ class Database:
         self._depth = 0
         with self._explained():
             self.connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=rw" if path else "",
+                uri_of(path.resolve()) if path else "",
                 uri=True,
                 timeout=SECONDS_TO_WAIT,
                 isolation_level=None,
                 check_same_thread=False,
             )
+        # On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this does nothing.
+        self.rows("PRAGMA fullfsync = ON")
 
     @classmethod
     def open(cls, path: Path) -> "Database":
@@ -196,6 +210,8 @@ class Database:
 def new_file(path: Path) -> Iterator[Path]:
     """An empty draft beside `path`, moved there if all goes well. Nothing is overwritten."""
     taken = BadInput(f"{plain(str(path))} exists already. Choose another name.", "path")
+    if sys.platform == "win32" and is_reserved(path.name):
+        raise BadInput(f"Windows keeps the name {plain(path.name)} for a device. Choose another.")
     if os.path.lexists(path):
         raise taken
     if os.path.lexists(f"{path}-journal"):
@@ -223,7 +239,7 @@ def new_file(path: Path) -> Iterator[Path]:
 def _name(draft: Path, path: Path) -> None:
     try:
         path.hardlink_to(draft)
-    except OSError:
+    except (OSError, NotImplementedError):
         # Memory sticks have no links. There the name is claimed first, and is empty for a moment.
         path.touch(exist_ok=False)
         draft.replace(path)
@@ -232,5 +248,9 @@ def _name(draft: Path, path: Path) -> None:
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
+            if sys.platform == "darwin":
+                import fcntl
+
+                fcntl.fcntl(folder, fcntl.F_FULLFSYNC)
         finally:
             os.close(folder)
