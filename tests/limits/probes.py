@@ -445,7 +445,10 @@ WEB = {
     "Reads from one address each second after that": guard.A_SECOND,
     "Reads that one write counts as": guard.WRITE_COST,
     "Seconds of work for one request": int(worker_pool.SECONDS),
-    "Forecasts waiting at once": worker_pool.MOST_WAITING,
+    "Campaigns' forecasts waiting at once": worker_pool.MOST_WAITING,
+    "Calculators waiting at once, or questions to the lab": (
+        worker_pool.MOST_WAITING_WITHOUT_A_LINK
+    ),
     "Live pages open at once": events.MOST_STREAMS,
     "Live pages open at one address": events.MOST_STREAMS_AN_ADDRESS,
     "Events in one page of the API's log": LONGEST_PAGE,

@@ -153,3 +153,60 @@ def test_a_sweep_is_bounded_and_reads_no_file(anyone, tmp_path):
     (tmp_path / "ours.toml").write_text("[tables]\nsuccess_on = 4")
     assert "sweep inputs and rulings" in refusal({"rules": [str(tmp_path / "ours.toml")]})
     assert f"limit of {questions.MOST_CELLS}" in refusal({"pool": "1..100", "difficulty": "1..10"})
+
+
+def sent_again(client, address, changes):
+    action, values = form_in(client.get(address), "bench")
+    return client.get(action, params=values | changes)
+
+
+@pytest.mark.parametrize("tool", ["calculators", "lab"])
+def test_an_example_value_gives_way_to_like(anyone, tool):
+    page = sent_again(anyone, f"/{tool}/quest/invention", {"like": "steam tank"})
+    assert (page.status_code, form_in(page, "bench")[1]["tier"]) == (200, "")
+    tank = quest.Invention(pool=8, difficulty=2, like="Steam tank").odds()
+    assert tank.duration.median == 55
+    assert f"{tank.duration.mean:.1f}" in page.text
+
+
+def test_a_typed_value_is_never_cleared(anyone):
+    changed = sent_again(anyone, "/calculators/quest/invention", {"like": "steam tank", "tier": 2})
+    linked = anyone.get("/calculators/quest/invention?pool=8&difficulty=2&tier=3&like=steam+tank")
+    assert [form_in(page, "bench")[1]["tier"] for page in (changed, linked)] == ["2", "3"]
+
+
+def test_an_example_like_gives_way_to_typed_values(anyone):
+    typed = {"tier": "reproduction", "complexity": "simple"}
+    page = sent_again(anyone, "/calculators/nwod/craft", typed)
+    assert (page.status_code, form_in(page, "bench")[1]["like"]) == (200, "")
+
+
+def test_a_sweep_of_like_is_not_held_to_the_example_tier(anyone):
+    swept = {"lab.down": "like", "lab.down_values": "flintlock,steam tank", "lab.across": ""}
+    page = sent_again(anyone, "/lab/quest/invention", swept | {"format": "csv"})
+    means = [float(row["duration.mean"]) for row in csv.DictReader(io.StringIO(page.text))]
+    each = [
+        quest.Invention(pool=8, difficulty=2, like=n).odds() for n in ("flintlock", "steam tank")
+    ]
+    assert means == pytest.approx([odds.duration.mean for odds in each])
+
+
+def test_no_filled_field_is_ignored(anyone):
+    page = sent_again(anyone, LAB, {"lab.across": "", "lab.across_values": "1..3"})
+    assert "Choose what takes these values" in fault_beside(page, "lab.across_values")
+    assert anyone.get(f"{CHECK}?pool=2&difficulty=1&dice=5,6&seed=3").status_code == 400
+
+
+def test_a_campaigns_lab_follows_its_house_rules_and_says_whose_rules_they_are(workshop):
+    workshop.campaign().use_house_rules({"tables": {"success_on": 4}})
+    player = workshop.client("Greta")
+    links = links_in(player.get("/campaigns/quest/lab"))
+    own = next(link for link in links if link.startswith(f"{LAB}?"))
+    asked = "pool=1&difficulty=1&lab.ask=rulings"
+    for address, name, chance in [
+        (f"{own}&{asked}", "Your house rules", "50.0%"),
+        (f"{LAB}?{asked}&lab.ask=compare&other.leftover=carried", "Published rules", "33.3%"),
+    ]:
+        table = player.get(f"{address}&format=csv").text
+        assert (name in table, "in force" in table) == (True, False)
+        assert chance in player.get(address).text

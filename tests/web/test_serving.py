@@ -1,3 +1,5 @@
+import contextlib
+import errno
 import os
 import signal
 import socket
@@ -5,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import ifaddr
@@ -12,13 +15,13 @@ import pytest
 import uvicorn
 from starlette.testclient import TestClient
 
-from gearwright import BadInput, quest
-from gearwright.web import server, worker_pool
+from gearwright import BadInput, Campaign, quest
+from gearwright.web import project_forecasts, server, worker_pool
 from gearwright.web.refusals import Busy
 
 
-def adapter(name, address):
-    return ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)])
+def adapter(name, address, prefix=24):
+    return ifaddr.Adapter(name, name, [ifaddr.IP(address, prefix, name)])
 
 
 @pytest.fixture
@@ -102,13 +105,95 @@ def test_slow_work_runs_elsewhere_and_its_refusals_come_back():
 def test_endless_work_stalls_no_page_and_is_stopped(workshop, monkeypatch):
     workshop.campaign()
     client = workshop.client()
-    monkeypatch.setattr(worker_pool, "_JOBS", worker_pool._Jobs())
+    lane = worker_pool.Lane(workers=2, most_waiting=2, niceness=0)
+    monkeypatch.setattr(project_forecasts, "begun", lane.begun)
     monkeypatch.setattr(worker_pool, "SECONDS", 1)
-    monkeypatch.setattr(worker_pool, "MOST_WAITING", worker_pool.WORKERS)
-    endless = [worker_pool.begun(time.sleep, 3600 + n) for n in range(worker_pool.WORKERS)]
+    endless = [lane.begun(time.sleep, 3600 + n) for n in range(2)]
     with pytest.raises(Busy):
-        worker_pool.in_worker(os.getpid)
+        lane.run(os.getpid)
     assert "Working it out" in client.get("/campaigns/quest").text
     for answer in endless:
         with pytest.raises(BadInput, match="limit of 1 seconds"):
             answer()
+
+
+@pytest.mark.parametrize(
+    ("full", "refused"),
+    [("CALCULATORS", "/calculators/quest/check"), ("LAB", "/lab/quest/check")],
+)
+def test_a_full_lane_holds_up_no_other(workshop, monkeypatch, full, refused):
+    workshop.campaign()
+    player, lane = workshop.client("Greta"), getattr(worker_pool, full)
+    monkeypatch.setattr(lane, "_most_waiting", 0)
+    pages = [
+        f"/{tool}/quest/check?pool=77&difficulty={len(full)}" for tool in ("calculators", "lab")
+    ]
+    for address in [*pages, "/api/v1/campaigns/quest"]:
+        assert player.get(address).status_code == (429 if refused in address else 200)
+
+
+@pytest.mark.parametrize(
+    "tunnel",
+    [
+        adapter("WireGuard Tunnel", "10.8.0.2"),
+        adapter("ZeroTier Virtual Port", "10.8.0.2"),
+        adapter("Wintun Userspace Tunnel", "10.8.0.2"),
+        adapter("OpenVPN Data Channel Offload", "10.8.0.2"),
+        adapter("feth1234", "10.8.0.2"),
+        adapter("office", "10.8.0.2", 32),
+    ],
+)
+def test_a_vpn_does_not_win_the_qr_code(monkeypatch, tunnel):
+    wifi = adapter("Intel(R) Wi-Fi 6 AX201 160MHz", "192.168.1.7")
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [tunnel, wifi])
+    assert server.lan_addresses() == ["192.168.1.7", "10.8.0.2"]
+
+
+@pytest.mark.parametrize("hosts", [("127.0.0.1", "0.0.0.0"), ("0.0.0.0", "127.0.0.1")])
+def test_two_servers_never_share_a_port_on_macos(monkeypatch, hosts):
+    bound = []
+
+    class Socket(contextlib.nullcontext):
+        """As on macOS with SO_REUSEADDR: only the very same address is taken. Nothing is opened."""
+
+        def __enter__(self):
+            return self
+
+        def setsockopt(self, *_):
+            pass
+
+        def bind(self, address):
+            if address in bound:
+                raise OSError(errno.EADDRINUSE, "in use")
+
+    def create_server(address, backlog):
+        Socket().bind(address)
+        bound.append(address)
+        return Socket()
+
+    simulated = vars(socket) | {"socket": Socket, "create_server": create_server}
+    monkeypatch.setattr(server, "socket", SimpleNamespace(**simulated))
+    for host in hosts:
+        server.listening(host, None)
+    assert [port for _, port in bound] == [server.USUAL_PORT, server.USUAL_PORT + 1]
+
+
+def test_copies_are_not_offered_and_namesakes_are_told_apart(run, workshop, unserved):
+    campaign, folder = workshop.campaign(), workshop.site.campaigns
+    backup = campaign.backup()
+    campaign.backup()
+    conflicts = ["quest (Ann's conflicted copy 2026-01-02)", "quest.sync-conflict-20260102-1-AB"]
+    for stem in ["quest.format-1", "lost.2026-01-02", *conflicts]:
+        campaign.backup(folder.folder / f"{stem}.gearwright")
+    Campaign.import_(folder.new_path("Quest"), campaign.export()).close()
+    assert set(folder.files()) == {"quest", "quest-2", "lost-2026-01-02"}
+    out = run("serve --no-browser --port 0 --folder", folder.folder).out
+    assert "Players of Blessed Steam (quest-2.gearwright)" in out
+    assert all(f"A sync program made {stem}.gearwright" in out for stem in conflicts)
+    assert backup in type(folder)(folder.folder, backup).files().values()
+
+
+@pytest.mark.parametrize("name", ["Con", "AUX", "Nul!", "com1"])
+def test_no_campaign_gets_a_name_that_windows_keeps(workshop, name):
+    stem = workshop.site.campaigns.new_path(name).stem
+    assert stem == f"{name.lower().rstrip('!')}-campaign"

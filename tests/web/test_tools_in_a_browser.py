@@ -149,3 +149,16 @@ def test_every_screen_fits_a_phone_and_passes_axe(workshop, open_page, axe_fault
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, address
         faults += axe_faults(page)
     assert not faults
+
+
+def test_like_clears_an_example_and_a_button_counts_on_an_older_safari(open_page, expect):
+    page = open_page(None)
+    page.add_init_script(
+        "window.FormData = class extends FormData { constructor(f) { super(f); } }"
+    )
+    page.goto("/calculators/quest/invention")
+    page.select_option("[name=like]", "Steam tank")
+    expect(page.locator("[name=tier]")).to_have_value("")
+    expect(page.locator("#readout")).to_contain_text("55")
+    page.get_by_role("button", name="Roll it").click()
+    expect(page.locator("#rolled")).to_be_visible()

@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import threading
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -110,11 +111,18 @@ def _print_players_links(site: "Site", port: int | None) -> None:
     for file in [site.campaigns.named] if site.campaigns.named else site.campaigns.files().values():
         # The home page says what is wrong with a file that cannot be opened.
         with suppress(CampaignError), Campaign.open(file) as campaign:
-            links.append(
-                (campaign.name, site.address(site.links.for_players(campaign).token, port))
-            )
-    for name, link in links:
-        click.echo(f"Players of {plain(name)}: {link}")
+            link = site.address(site.links.for_players(campaign).token, port)
+            links.append((campaign.name, link, file.name))
+    names = Counter(name for name, *_ in links)
+    for name, link, filename in links:
+        # An imported campaign has its original's name.
+        which = f"{name} ({filename})" if names[name] > 1 else name
+        click.echo(f"Players of {plain(which)}: {link}")
+    for file in site.campaigns.conflicts():
+        click.echo(
+            f"A sync program made {plain(file.name)}, which may hold play that the campaign lacks. "
+            "Open it with --campaign to see."
+        )
     if not links:
         click.echo("Players: no campaign yet. Each gets a link, under More, then Players' links.")
     elif site.lan:

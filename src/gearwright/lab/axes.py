@@ -21,7 +21,6 @@ from gearwright.lab.cells import Setup
 
 MOST_CELLS = 10_000
 RULES = "rules"
-IN_FORCE = "Rules in force"
 # A house-rule file or its contents, or rulings as `NAME=VALUE,NAME=VALUE`.
 Side: TypeAlias = HouseRules | Mapping[str, Any] | str | os.PathLike[str]
 
@@ -186,7 +185,7 @@ def rules_axis(setup: Setup, sides: Sequence[Side]) -> Axis:
     """The rules in force, then each side laid over them."""
     game, book = setup.kind.game, setup.book
     assert game is not None
-    changes: dict[str, Raw] = {IN_FORCE: {}}
+    changes: dict[str, Raw] = {setup.rules: {}}
     for n, side in enumerate(sides, 1):
         label, house = _side(side)
         label = label or f"House rules {n}"

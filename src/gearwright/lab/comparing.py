@@ -7,7 +7,7 @@ from typing import Any
 from gearwright.core.errors import BadInput
 from gearwright.core.wording import listed
 from gearwright.core.work_budget import bounded
-from gearwright.lab.axes import IN_FORCE, RULES, Side, rules_axis
+from gearwright.lab.axes import RULES, Side, rules_axis
 from gearwright.lab.cells import Cell, Work, described, drafted, require_sense, tried
 from gearwright.lab.measures import difference
 
@@ -87,7 +87,7 @@ def rulings_that_matter(rule: Work, *, within: float | None = None) -> RulingsTh
     changes = [{}, *({"rulings": {name: reading}} for name, reading in others)]
     inputs = [{}, *({f"ruling.{name}": reading} for name, reading in others)]
     cells = list(map(Cell, inputs, tried(setup, changes, setup.deadline(within))))
-    base, *rest = _variants(cells, [IN_FORCE, *map("=".join, others)])
+    base, *rest = _variants(cells, [setup.rules, *map("=".join, others)])
     matter = sorted((row for row in rest if row.change), key=lambda row: _weight(base, row))
     named = {name for row in matter for name in row.inputs}
     idle = tuple(name for name in in_force if f"ruling.{name}" not in named)

@@ -172,7 +172,7 @@ def _answer(field: InputField, wanted: float, cell: Cell, found: bool, at_end: b
     if forecast.unit and forecast.deadline is not None:
         goal = f"within {timed(forecast.deadline, forecast.unit)} {goal}"
     elif forecast.unit and forecast.chance == 1:
-        hint = " That is with no deadline: give one with --within."
+        hint = " That is with no deadline: give one to make time count."
     if not found:
         best = f" {field.label} {value} does best, with {chance}." if forecast.chance else ""
         return f"No value of {name} succeeds {goal}.{best}"

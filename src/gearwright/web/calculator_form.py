@@ -1,8 +1,7 @@
 """The form of a calculator or the lab: a rule's fields, filled in from the address."""
 
-import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
@@ -14,19 +13,21 @@ from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
+from gearwright.core.names import key, match_loosely
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import spoken
 from gearwright.engine import LongWork
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
-from gearwright.web.forms import Form
+from gearwright.web.forms import Form, typed
 from gearwright.web.refusals import Busy
 
 RULING = "ruling"
 HOUSE_RULES = "house_rules"
-_PATIENCE = 10.0
-_OPEN_WORK = threading.Lock()
+# A hidden field: the names of those that still hold the example's value, untouched.
+EXAMPLE = "example"
+_LIKE = "like"
 
 
 @dataclass(frozen=True)
@@ -117,16 +118,50 @@ def beside(form: Form) -> Iterator[None]:
         form.error = refusal
 
 
-def filled_in(kind: type[Rule], query: QueryParams, more: Sequence[InputField] = ()) -> Form:
+def filled_in(
+    kind: type[Rule],
+    query: QueryParams,
+    more: Sequence[InputField] = (),
+    varied: Sequence[str] = (),
+) -> Form:
     """An address that gives none of the rule's inputs starts from its first example."""
-    own = [*asked(kind), *more]
+    own = [*asked(kind), *more, InputField(EXAMPLE)]
     if issubclass(kind, LongWork):
         own.append(InputField("within", f"A deadline, in {_unit(kind)}.", "number", least=0))
     own += rule_fields(kind.game)
     form = Form.sent(own, query, name="bench", book=kind.game.rulebook() if kind.game else None)
-    if not any(field.name in query for field in fields_of(kind)) and kind.examples:
-        form.values = {**as_typed(kind.examples[0]), **form.values}
+    example = as_typed(kind.examples[0]) if kind.examples else {}
+    if typed(fields_of(kind), query):
+        marked = example.keys() & form.text(EXAMPLE).split()
+        untouched = {n for n in marked if key(form.text(n)) == key(example[n])}
+    else:
+        form.values, untouched = {**example, **form.values}, set(example)
+    _clear_examples(kind, form, untouched, varied)
     return form
+
+
+def _clear_examples(
+    kind: type[Rule], form: Form, untouched: set[str], varied: Sequence[str]
+) -> None:
+    """Where `like` and a value that it would give meet, the one that is only an example goes."""
+    book = form.book
+    if book and kind.game:
+        # A fault in the house rules is reported when the inputs are read.
+        with suppress(GearwrightError):
+            book = kind.game.rulebook(house_rules=house_rules_in(form))
+    catalogue = kind.catalogue(book) if book else {}
+    suppliable = {name for entry in catalogue.values() for name in entry}
+    supplied = set(catalogue.get(match_loosely(form.text(_LIKE), catalogue) or "", ()))
+    if _LIKE in varied:
+        cleared = untouched & suppliable
+    elif _LIKE in untouched:
+        overridden = all(name in varied or form.text(name) for name in supplied)
+        cleared = {_LIKE} if overridden else set()
+    else:
+        cleared = untouched & supplied
+    left = (untouched - cleared) & {*suppliable, _LIKE}
+    form.values = {name: text for name, text in form.values.items() if name not in cleared}
+    form.values = {**form.values, EXAMPLE: " ".join(sorted(left))}
 
 
 def _unit(kind: type[LongWork]) -> str:
@@ -144,22 +179,16 @@ def inputs_in(kind: type[Rule], form: Form) -> Raw:
 
 
 def question_in(kind: type[Rule], form: Form) -> Question:
-    return Question(Setup(kind, inputs_in(kind, form)), form.number("within"))
+    # No campaign stands behind this form, so its rules are only those that it holds.
+    own = rulings_in(form) or form.text(HOUSE_RULES)
+    setup = Setup(
+        kind, inputs_in(kind, form), rules="Your house rules" if own else "Published rules"
+    )
+    return Question(setup, form.number("within"))
 
 
 def query_of(values: Mapping[str, str], **more: object) -> str:
     return "?" + urlencode({name: text for name, text in {**values, **more}.items() if text != ""})
-
-
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Anyone may ask the lab, so its work must always leave a worker free for the campaigns."""
-    if not _OPEN_WORK.acquire(timeout=_PATIENCE):
-        raise Busy("The lab is busy with another question. Try again shortly.")
-    try:
-        yield
-    finally:
-        _OPEN_WORK.release()
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:

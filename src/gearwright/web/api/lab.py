@@ -12,11 +12,11 @@ from gearwright.lab.axes import sides_of
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
 from gearwright.systems import load
-from gearwright.web import calculator_form, questions
+from gearwright.web import questions
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 from gearwright.web.pages.calculators import as_download
-from gearwright.web.worker_pool import in_worker
+from gearwright.web.worker_pool import LAB
 
 router = APIRouter(prefix="/systems/{system}/rules/{rule}")
 Format = Annotated[
@@ -56,8 +56,7 @@ def _answered(system: str, rule: str, body: bodies.Forecasting, format: Format, 
     question = Question(setup, body.within, **ask)
     if format:
         return as_download(question, format)
-    with calculator_form.one_at_a_time():
-        return in_worker(questions.as_json, question)
+    return LAB.run(questions.as_json, question)
 
 
 @router.post("/sweep", **_ROWS)

@@ -1,4 +1,4 @@
-"""The page that lists a campaign's builders and its system's calculators."""
+"""The pages that list a campaign's builders, its system's calculators, and its lab."""
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -6,7 +6,7 @@ from starlette.responses import Response
 from gearwright.core.house_rules import HouseRules
 from gearwright.lab.starter import starter
 from gearwright.web import calculator_form
-from gearwright.web.access import Visiting
+from gearwright.web.access import Visit, Visiting
 from gearwright.web.builder_context import BUILDERS
 
 campaign_router = APIRouter()
@@ -17,6 +17,16 @@ _LONGEST_TABLES = 4_000
 
 @campaign_router.get("/builders")
 def builders(visit: Visiting) -> Response:
+    return _listing(visit, "calculators")
+
+
+@campaign_router.get("/lab")
+def campaign_lab(visit: Visiting) -> Response:
+    return _listing(visit, "lab")
+
+
+def _listing(visit: Visit, tool: str) -> Response:
+    """Each rule's link carries the campaign's house rules."""
     system, house = visit.view.system, visit.view.rulebook.house_rules or HouseRules()
     rules = {f"{calculator_form.RULING}.{name}": reading for name, reading in house.rulings.items()}
     tables = ""
@@ -27,4 +37,5 @@ def builders(visit: Visiting) -> Response:
     fits = len(tables) <= _LONGEST_TABLES
     query = calculator_form.query_of(rules, house_rules=tables if fits else "").removesuffix("?")
     own = {name: one for name, one in BUILDERS.items() if one.system == system.name}
-    return visit.page("tools/builders.html", system=system, builders=own, query=query, fits=fits)
+    context = {"system": system, "builders": {} if tool == "lab" else own, "tool": tool}
+    return visit.page("tools/builders.html", 200, query=query, fits=fits, **context)

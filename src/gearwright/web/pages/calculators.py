@@ -20,7 +20,7 @@ from gearwright.web.builder_context import BUILDERS
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.questions import FILE_TYPES, as_file, rule_at, shown, shown_roll
 from gearwright.web.rendering import page
-from gearwright.web.worker_pool import in_worker
+from gearwright.web.worker_pool import CALCULATORS, LAB
 
 router = APIRouter()
 
@@ -69,25 +69,23 @@ def _calculator(request: Request, kind: type[Rule]) -> Response:
         question = calculator_form.question_in(kind, form)
         if "format" in query:
             return as_download(question, query["format"])
-        if rolls and (form.text("dice") or query.get("seed")):
+        if rolls and (form.text("dice") or query.get("seed", "").strip()):
             with calculator_form.beside(form):
-                rolled = in_worker(shown_roll, question.setup, **_dice(form, query))
-        odds = in_worker(shown, question)
+                rolled = CALCULATORS.run(shown_roll, question.setup, **_dice(form, query))
+        odds = CALCULATORS.run(shown, question)
     context = {"odds": odds, "rolled": rolled, "rolls": rolls, "seed": query.get("seed", "")}
     return calculator_page(request, "tools/calculator.html", kind, form, **context)
 
 
 def _dice(form: Form, query: QueryParams) -> dict[str, Any]:
     choices = [whole_number(n, "choices") or 0 for n in query.get("choices", "").split()]
-    if form.text("dice"):
-        return {"choices": choices, "dice": form.text("dice")}
-    return {"choices": choices, "seed": whole_number(query.get("seed"), "seed") or 0}
+    seed = whole_number(query.get("seed"), "seed")
+    return {"choices": choices, "dice": form.text("dice") or None, "seed": seed}
 
 
 def as_download(question: Question, format: str) -> Response:
     format = pick(format, FILE_TYPES, "format")
-    with calculator_form.one_at_a_time():
-        content = in_worker(as_file, question, format)
+    content = LAB.run(as_file, question, format)
     return calculator_form.download(
         content, f"{question.setup.kind.command}.{format}", FILE_TYPES[format]
     )
@@ -97,7 +95,11 @@ def calculator_page(
     request: Request, template: str, kind: type[Rule], form: Form, **context: Any
 ) -> Response:
     rules = calculator_form.rule_fields(kind.game)
-    shared = {"within", *(field.name for field in (*fields_of(kind), *rules))}
+    shared = {
+        "within",
+        calculator_form.EXAMPLE,
+        *(field.name for field in (*fields_of(kind), *rules)),
+    }
     context |= {
         "kind": kind,
         "form": form,

@@ -17,7 +17,7 @@ from gearwright.lab.solving import solvable
 from gearwright.web import calculator_form, questions
 from gearwright.web.forms import Form
 from gearwright.web.pages.calculators import as_download, calculator_page, index
-from gearwright.web.worker_pool import in_worker
+from gearwright.web.worker_pool import LAB
 
 router = APIRouter()
 
@@ -35,7 +35,9 @@ def lab(request: Request) -> Response:
 @router.get("/lab/{system}/{rule}")
 def experiment(request: Request, system: str, rule: str) -> Response:
     kind, query = questions.rule_at(system, rule), request.query_params
-    form = calculator_form.filled_in(kind, query, [*_fields(kind)])
+    sweeping = query.get(ASK, "sweep") == "sweep"
+    varied = [query.get(f"lab.{side}", "") for side in _NEARBY if sweeping]
+    form = calculator_form.filled_in(kind, query, [*_fields(kind)], varied)
     offered = [
         name for name in _ASKS if getattr(kind, "successes", None) or name not in _OF_SUCCESS
     ]
@@ -47,8 +49,7 @@ def experiment(request: Request, system: str, rule: str) -> Response:
         if question := _ASKS[ask][1](work, form):
             if "format" in query:
                 return as_download(question, query["format"])
-            with calculator_form.one_at_a_time():
-                answer = in_worker(questions.shown, question)
+            answer = LAB.run(questions.shown, question)
     asks = {name: _ASKS[name][0] for name in offered}
     return calculator_page(request, "tools/lab.html", kind, form, answer=answer, ask=ask, asks=asks)
 
@@ -92,6 +93,8 @@ def _sweeping(work: Question, form: Form) -> Question:
     for side, count in _NEARBY.items():
         field = f"lab.{side}"
         if not form.text(field):
+            if form.text(f"{field}_values"):
+                raise BadInput("Choose what takes these values, or empty them.", f"{field}_values")
             continue
         name = pick(form.text(field), variables, "input or ruling", field)
         if name in over:

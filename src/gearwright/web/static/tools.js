@@ -6,14 +6,32 @@ const PAUSE = 180;
 let timer, asking, wanted;
 
 function address(button) {
-  const typed = [...new FormData(form, button)];
+  // Safari before 16.4 ignores a button that is given to FormData.
+  const typed = [...new FormData(form), ...(button ? [[button.name, button.value]] : [])];
   // An empty address means the example, so one field that every form has is always sent.
   const kept = form.querySelector("[aria-required]:not([name^='lab.'])")?.name ?? typed[0]?.[0];
-  const filled = typed.filter(([name, text]) => text.trim() || name === kept);
+  // A table's new names and values are paired by their order, so the empty halves count too.
+  const filled = typed.filter(([name, text], at) => {
+    const other = { name: typed[at + 1], value: typed[at - 1] }[name.split(":")[1]];
+    return text.trim() || other?.[1].trim() || name === kept;
+  });
   return `${form.getAttribute("action")}?${new URLSearchParams(filled)}`;
 }
 
+// The names of the fields that still hold the example's value.
+const examples = (where) => where.elements.example?.value.split(" ").filter(Boolean) ?? [];
+
+function noLongerExample(name) {
+  const left = examples(form).filter((other) => other !== name);
+  if (form.elements.example) form.elements.example.value = left.join(" ");
+}
+
 function show(fresh) {
+  const kept = examples(fresh.getElementById(form.id));
+  for (const name of examples(form).filter((name) => !kept.includes(name))) {
+    form.elements[name].value = fresh.getElementById(form.id).elements[name].value;
+    noLongerExample(name);
+  }
   for (const old of document.querySelectorAll("[data-follows], form[data-asks] .about[id]")) {
     const twin = fresh.getElementById(old.id);
     if (twin) morph(old, twin);
@@ -62,7 +80,8 @@ async function ask(where = address(), moved = false) {
 
 if (form) {
   document.documentElement.classList.add("scripted");
-  form.addEventListener("input", () => {
+  form.addEventListener("input", ({ target }) => {
+    noLongerExample(target.name);
     clearTimeout(timer);
     timer = setTimeout(() => ask(), PAUSE);
   });
