@@ -23,6 +23,7 @@ from gearwright.dice.sources import DiceSource, Kept
 
 _MOST_NAMED = 8
 _FINAL = {
+    "request": "A request cannot be undone. Decline it, or undo the roll that came of it.",
     "new": "The start of the campaign cannot be undone.",
     "undo": "An undo cannot be undone. Do the action again instead.",
     "reveal": "A reveal cannot be undone: players have seen it. To undo an earlier event, give "
@@ -32,7 +33,7 @@ _FINAL = {
 
 def undo(recorder: Recorder, number: int | None, note: str) -> Event:
     # Whoever regrets a reveal must not lose the event before it instead.
-    kinds = [kind for kind in get_args(EventKind) if kind not in ("new", "undo")]
+    kinds = [kind for kind in get_args(EventKind) if kind not in ("new", "undo", "request")]
     event = _standing(recorder, number, kinds, "undo")
     if event.kind in _FINAL:
         raise NotAllowed(_FINAL[event.kind])
@@ -81,7 +82,9 @@ def amend(
     chain = recorder.store.chain(event)
     typed = with_more(event.rolled.typed, changes)
     draft = _draft(recorder, _rewound(recorder, chain, "amended"), event, event.rolled)
-    draft.sees_secrets = not choosing
+    draft.sees_secrets, draft.approved = not choosing, True
+    draft.given = {name: text for name, text in event.account.given.items() if name not in changes}
+    draft.given_secretly = frozenset(draft.given.keys() - (event.known or event.account).given)
     draft.secret = recorder.store.told_as(event.number) is None
     prepared = _prepared(recorder, draft, event.rolled, typed)
     same = (_inputs(prepared), prepared.draft.book) == (event.rolled.inputs, draft.book)
@@ -159,7 +162,7 @@ def _later(recorder: Recorder, chain: Sequence[Event]) -> Iterator[Event]:
         numbers = set(range(first + 1, store.latest("master") + 1))
     for number in sorted(numbers - {event.number for event in chain}):
         later = store.event(number)
-        if later.kind != "undo" and store.state(number) != "undone":
+        if later.kind not in ("undo", "request") and store.state(number) != "undone":
             yield later
 
 

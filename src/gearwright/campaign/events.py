@@ -7,13 +7,13 @@ from typing_extensions import TypedDict
 
 from gearwright.core.result import Choice, DiceOrigin, Drawn, Section, Step
 
-FORMAT = 1
+FORMAT = 2
 # The campaign's own name, turn and house rules are a thing too, so that they change like any other.
 SETTINGS = "0"
 
 EventKind = Literal[
     "new", "add", "roll", "start", "work", "command", "set", "rename", "retire", "restore",
-    "hand", "reveal", "undo", "amend", "turn", "rules",
+    "hand", "reveal", "undo", "amend", "turn", "rules", "request",
 ]  # fmt: skip
 
 
@@ -51,6 +51,8 @@ class Account(Stored):
     choices: tuple[Choice, ...] = ()
     effects: tuple[str, ...] = ()
     dice_origin: DiceOrigin | None = None
+    # What a player typed beyond their own choices, by the input's name.
+    given: dict[str, str] = {}
 
     @property
     def heading(self) -> str:

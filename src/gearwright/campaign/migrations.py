@@ -29,7 +29,10 @@ class StepFailed(ValueError):
 
 
 # Oldest first. Whoever raises FORMAT adds a step here. A released step never changes.
-STEPS: tuple[Step, ...] = ()
+STEPS: tuple[Step, ...] = (
+    # Format 2 only adds keys and kinds of thing, so each event stays as it is.
+    Step("add requests", 2, lambda event: event),
+)
 
 
 def steps_from(version: int) -> list[Step] | None:

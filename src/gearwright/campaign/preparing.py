@@ -51,6 +51,12 @@ class Prepared:
     typed: Raw
     project: Thing[Any] | None = None
 
+    def require(self) -> None:
+        """Refuse all that can be refused before the dice fall."""
+        self.rule.require()
+        if isinstance(self.options, Action):
+            self.options.require(self.draft, self.rule)
+
     def settle(self, result: Result) -> None:
         if isinstance(self.options, Action):
             self.options.settle(self.draft, self.rule, result)

@@ -1,6 +1,6 @@
 """Writing to the log: a finished draft becomes an event, and players are told or not."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -17,13 +17,16 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.record import Thing
-from gearwright.core.result import Result, Step, known_steps
+from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
 
 
 def account(
-    result: Result, draft: Draft, effects: Iterable[Step], subject: str | None, note: str
+    result: Result, draft: Draft, subject: str | None = None, note: str = "", *, known: bool = False
 ) -> Account:
+    """An event in words. The one that is `known` to players leaves out what is secret."""
+    effects = known_steps(draft.effects) if known else draft.effects
+    hidden = draft.given_secretly if known else ()
     return Account(
         title=result.title,
         verdict=result.verdict,
@@ -38,6 +41,7 @@ def account(
         choices=result.choices,
         effects=tuple(effect.text for effect in effects if effect.text),
         dice_origin=result.dice_origin,
+        given={name: text for name, text in draft.given.items() if name not in hidden},
     )
 
 
@@ -108,10 +112,8 @@ class Recorder:
             kind=kind,
             at=datetime.now(UTC).isoformat(timespec="seconds"),
             turn=settings.record.turn,
-            account=account(result, draft, draft.effects, subject, note),
-            known=account(known, draft, known_steps(draft.effects), subject, note)
-            if known
-            else None,
+            account=account(result, draft, subject, note),
+            known=account(known, draft, subject, note, known=True) if known else None,
             changes=tuple(changes),
             known_changes=tuple(known_changes),
             secret=draft.secret and target is None,

@@ -9,8 +9,11 @@ from gearwright.campaign.events import Event, EventKind, Rolled
 from gearwright.campaign.preparing import Prepared
 from gearwright.campaign.recorder import Recorder
 from gearwright.core.draft import Draft
+from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.result import Result
-from gearwright.dice.sources import DiceSource
+from gearwright.core.wording import plain
+from gearwright.dice.live import ChoiceWanted
+from gearwright.dice.sources import DiceSource, Generated
 from gearwright.engine import Calculation, DiceRule, roll_rule
 
 
@@ -26,13 +29,14 @@ def roll_and_log(
 ) -> Event | Result:
     """Play a rule, apply its effects and log it. A calculation with no effects is not logged."""
     draft, rule, project = prepared.draft, prepared.rule, prepared.project
+    prepared.require()
     if isinstance(rule, DiceRule):
-        result = roll_rule(rule, source, choices, ask=ask, turns=1 if project else None)
+        result = _rolled(prepared, rule, source, choices, ask=ask)
     elif isinstance(rule, Calculation):
         result = rule.result()
         source.rewind()
         source.finish()
-    prepared.settle(result)
+    _settle(prepared, result, fresh=result.dice_origin == "generated" and not amends)
     if not isinstance(rule, DiceRule) and not (draft.changed or amends):
         return result
     house = draft.book.house_rules if rule.game else None
@@ -54,6 +58,35 @@ def roll_and_log(
     return recorder.log(
         draft, kind, result, known, subject=subject, note=note, rolled=rolled, target=amends
     )
+
+
+def _rolled(
+    prepared: Prepared, rule: DiceRule, source: DiceSource, choices: Sequence[int], *, ask: bool
+) -> Result:
+    turns = 1 if prepared.project else None
+    try:
+        return roll_rule(rule, source, choices, ask=ask, turns=turns)
+    except BadInput as refusal:
+        fresh = isinstance(source, Generated) and source.seed is None
+        if isinstance(refusal, ChoiceWanted) or refusal.problems[0].field != "choices" or not fresh:
+            raise
+    # To refuse now would let a player roll again, unlogged, until the dice suit.
+    prepared.draft.tell("What was chosen is not among the options, so the usual choice was made.")
+    return roll_rule(rule, source, turns=turns)
+
+
+def _settle(prepared: Prepared, result: Result, *, fresh: bool) -> None:
+    """Apply a result. If that is refused, dice that cannot be had again are logged all the same."""
+    draft = prepared.draft
+    before = dict(draft.changed), list(draft.created), list(draft.effects)
+    try:
+        prepared.settle(result)
+    except (BadInput, NotAllowed) as refusal:
+        if not fresh:
+            raise
+        draft.changed, draft.created, draft.effects = before
+        said = "The dice stand, but nothing was changed."
+        draft.tell(f"{said} {plain(str(refusal))}", secret=True, instead=said)
 
 
 def _tell_other_rules(recorder: Recorder, draft: Draft) -> None:

@@ -1,6 +1,7 @@
 """Reading a campaign. A view sees one side's tables only, so players' views cannot leak."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -157,6 +158,16 @@ class View:
             return replace(self._entry(event, event.turn), for_players=told)
         assert told is not None, "Players are given only events that they were told."
         return told
+
+    def latest_about(self, thing: Thing[Any], kinds: Sequence[str]) -> int | None:
+        """This view's number of the latest event of these kinds that mentions a thing."""
+        number = "events.number" if self.world.side == "master" else "told.number"
+        sql = f"""SELECT {number} FROM mentions JOIN events ON events.number = mentions.event
+            LEFT JOIN told ON told.event = mentions.event
+            WHERE thing = ? AND {number} NOT NULL AND kind IN (SELECT value FROM json_each(?))
+            ORDER BY mentions.event DESC LIMIT 1"""
+        latest: int | None = self._store.value(sql, thing.id, json.dumps(kinds))
+        return latest
 
     def origin(self, thing_id: str | None = None) -> str:
         """When and how a thing, or the campaign, began. A restored backup reuses ids, not this."""

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from gearwright.campaign.changes import ABSENT, Document
 from gearwright.campaign.events import SETTINGS
+from gearwright.campaign.requests import Request
 from gearwright.campaign.saved import SavedAction
 from gearwright.campaign.store import Side, Store
 from gearwright.core.action import Project
@@ -66,7 +67,7 @@ def document(thing: Thing[Any] | None, side: Side) -> Any:
 class StoredWorld(World):
     def __init__(self, store: Store, system: System, side: Side) -> None:
         self.store, self.system, self.side = store, system, side
-        records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction)
+        records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction, Request)
         self._forms = {record.form: record for record in records}
         # An import of many devices reads all the earlier ones for each. Parsing is most of that.
         self._parsed = lru_cache(_REMEMBERED)(

@@ -22,6 +22,8 @@ class Actor:
     character: str | None = None
     # Whether the player may give faces or a seed.
     own_dice: bool = False
+    # Whether what the player types goes through without waiting for the game master.
+    trusted: bool = False
 
     def require(self, role: Role) -> None:
         if self.role >= role:

@@ -15,7 +15,7 @@ from gearwright.core.errors import Stale
 from gearwright.core.fields import InputField, declared, fields_of
 from gearwright.core.house_rules import house_rules_from
 from gearwright.core.inputs import Frozen, Inputs, Raw
-from gearwright.core.marks import Mark, about
+from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.names import pick
 from gearwright.core.rule import Documented
 from gearwright.core.system import System
@@ -73,7 +73,10 @@ class Command(Documented, Generic[T]):
 
 class Versioned(Inputs):
     version: Annotated[
-        int | None, about("Do nothing if the thing's version is another now."), Mark.FOR_PROGRAMS
+        int | None,
+        about("Do nothing if the thing's version is another now."),
+        Mark.FOR_PROGRAMS,
+        Authority.CHOICE,
     ] = None
 
     @property

@@ -1,8 +1,8 @@
 """What a command is given when it runs: the campaign, and who asks."""
 
 import operator
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gearwright.campaign.events import Event, EventKind
@@ -24,6 +24,11 @@ class Call:
     actor: Actor
     # Calls a pure function that may take long. A server does that in another process.
     compute: Callable[..., Any] = operator.call
+    # For a player's command that goes through: what the log marks as theirs, the request that it
+    # was kept as, and whether the game master approved that.
+    given: Mapping[str, str] = field(default_factory=dict)
+    request: Thing[Any] | None = None
+    approved: bool = False
 
     @property
     def system(self) -> System:
@@ -49,7 +54,7 @@ class Call:
             return None
         character = self.recorder.players.get(self.actor.character)
         if character is None or character.retired:
-            raise NotAllowed("Your character is no longer in play. Ask the game master.")
+            raise NotAllowed("The character is no longer in play. Ask the game master.")
         return character
 
     def whose(self, by: str | None) -> str | None:
@@ -59,7 +64,10 @@ class Call:
     def draft(self, by: str | None = None, *, secret: bool = False) -> Draft:
         """A draft over the real campaign. A player's can find no secret thing in it."""
         draft = replace(self.recorder.world.draft(), secret=secret)
-        draft.sees_secrets = self.is_game_master
+        draft.sees_secrets, draft.approved = self.is_game_master, self.approved
+        draft.given = dict(self.given)
+        if self.request:
+            draft.use(self.request)
         if own := self.character:
             if by is not None and key(by) != key(own.name):
                 raise NotAllowed(f"You may act only for {own.name}.", "by")
@@ -67,6 +75,10 @@ class Call:
         elif by is not None:
             draft.by = draft.find(self.system.sheet, by, "by")
         return draft
+
+    def players_draft(self) -> Draft:
+        """A draft over the players' view, for a player's own character. It is never logged."""
+        return replace(self.recorder.players.draft(), by=self.character)
 
     def log(self, draft: Draft, kind: EventKind, result: Result, **more: Any) -> Entry:
         """Log a draft. Players read the same `result`, unless `known` is given for them."""

@@ -13,12 +13,23 @@ from gearwright.campaign.database import Database
 from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry
+from gearwright.campaign.requests import Requests
 from gearwright.campaign.store import Store
 from gearwright.campaign.view import View
-from gearwright.commands import corrections, files, gate, plans, reading, rolls, settings, things
+from gearwright.commands import (
+    corrections,
+    files,
+    gate,
+    plans,
+    reading,
+    rolls,
+    settings,
+    things,
+)
 from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
 from gearwright.commands.base import Command
 from gearwright.commands.call import Call
+from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
 from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
 from gearwright.core.record import CHARACTER
@@ -110,10 +121,10 @@ class Campaign(View):
         """The campaign as players know it. It only reads."""
         return type(self)(replace(self.call, actor=READER))
 
-    def seat(self, character: str, *, own_dice: bool = False) -> Self:
+    def seat(self, character: str, *, own_dice: bool = False, trusted: bool = False) -> Self:
         """The campaign for the player of one character, who may act for that character alone."""
         self.call.actor.require(Role.GAME_MASTER)
-        player = Actor(Role.PLAYER, self.players.thing(character, CHARACTER).id, own_dice)
+        player = Actor(Role.PLAYER, self.players.thing(character, CHARACTER).id, own_dice, trusted)
         return type(self)(replace(self.call, actor=player))
 
     def run(self, command: Command[T], request_id: str | None = None) -> T:
@@ -180,6 +191,18 @@ class Campaign(View):
 
     def choose(self, event: int, choices: list[int]) -> Entry:
         return self.run(corrections.Choose.of(event=event, choices=choices))
+
+    def requests(self) -> Requests:
+        return self.run(ShowRequests())
+
+    def approve(self, request: int, /, **options: Any) -> Entry:
+        return self.run(Approve.of(options, request=request))
+
+    def decline(self, request: int, /, **options: Any) -> Entry:
+        return self.run(Decline.of(options, request=request))
+
+    def withdraw(self, request: int, /, **options: Any) -> Entry:
+        return self.run(Withdraw.of(options, request=request))
 
     def save_action(self, rule: str, name: str, /, **options: Any) -> Entry:
         return self.run(plans.SaveAction.of(options, rule=rule, name=name))

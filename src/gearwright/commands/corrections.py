@@ -16,7 +16,7 @@ from gearwright.commands.shared import Choices, Kind, Noted, OtherRules, WithDic
 from gearwright.commands.things import CORRECTIONS
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.fields import InputField
-from gearwright.core.marks import ANY_KIND, Mark, Names, about
+from gearwright.core.marks import ANY_KIND, Authority, Mark, Names, about
 from gearwright.core.system import System
 from gearwright.dice.sources import Generated
 
@@ -82,7 +82,7 @@ class Choose(Command[Entry]):
     role = Role.PLAYER
     examples = ({"event": 12, "choices": [1]},)
 
-    event: Annotated[int, about("The roll's number in the log."), Mark.POSITIONAL]
+    event: Annotated[int, about("The roll's number in the log."), Mark.POSITIONAL, Authority.CHOICE]
     choices: Annotated[Choices, Field(min_length=1)]
 
     def perform(self, call: Call) -> Entry:

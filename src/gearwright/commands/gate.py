@@ -1,13 +1,17 @@
 """The one function that runs a command, and decides who may."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar, cast
 
 from gearwright.campaign.reports import Entry
+from gearwright.commands import requests
+from gearwright.commands.authority import Proposable, needs_of
 from gearwright.commands.base import Command, Versioned, command_named
 from gearwright.commands.call import Call
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.fields import fields_of
 
 T = TypeVar("T")
 
@@ -45,12 +49,27 @@ def once(call: Call, request_id: str, act: Callable[[], object]) -> tuple[Entry,
 def _write(call: Call, command: Command[T]) -> T:
     if isinstance(command, Versioned):
         command.check_version(call)
-    if any(getattr(command, n, None) for n in ("secret", "rulings", "house_rules")) and (
-        not call.is_game_master
-    ):
-        raise NotAllowed("Only the game master may keep a secret or change the rules.")
-    if not call.actor.own_dice and any(
-        getattr(command, n, None) is not None for n in ("dice", "seed")
-    ):
-        raise NotAllowed("The game master has not allowed you typed dice or seeds.", "dice")
-    return command.perform(call)
+    if call.is_game_master:
+        return command.perform(call)
+    _check_fields(call, command)
+    if not isinstance(command, Proposable) or command.only_asks(call):
+        return command.perform(call)
+    needs = needs_of(call, command)
+    if needs.waits_for(trusted=call.actor.trusted):
+        return cast(T, requests.keep(call, command, needs))
+    return command.perform(replace(call, given=needs.given))
+
+
+def _check_fields(call: Call, command: Command[Any]) -> None:
+    """A player gives only those of a command's own fields that are marked as theirs."""
+    # This refuses a player whose character is out of play, or who names another.
+    call.draft(getattr(command, "by", None))
+    for field in fields_of(type(command)):
+        if getattr(command, field.name) == field.default or field.authority.is_choice:
+            continue
+        if field.name not in ("dice", "seed"):
+            raise NotAllowed(f"{field.name} is for the game master alone.", field.name)
+        if not call.actor.own_dice:
+            raise NotAllowed("The game master has not allowed you typed dice or seeds.", "dice")
+    if getattr(command, "ask", False):
+        raise NotAllowed("A player's choices are made after the roll is logged.", "choices")

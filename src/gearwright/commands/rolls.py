@@ -1,11 +1,12 @@
 """Commands that play a system's rules in a campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
 from gearwright.campaign.events import Event
 from gearwright.campaign.preparing import (
+    FREE_ROLL,
     Prepared,
     action_fields,
     prepare,
@@ -17,6 +18,7 @@ from gearwright.campaign.recorder import account
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.rolling import roll_and_log
 from gearwright.commands.actor import Role
+from gearwright.commands.authority import Proposable
 from gearwright.commands.base import Command, Versioned, WithInputs
 from gearwright.commands.call import Call
 from gearwright.commands.shared import (
@@ -28,26 +30,58 @@ from gearwright.commands.shared import (
     WithDice,
     Within,
 )
-from gearwright.core.action import Project
+from gearwright.core.action import Action, Project, ProjectTurn
+from gearwright.core.action import Command as SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.forecast import Forecast
-from gearwright.core.marks import Mark, Names, about
-from gearwright.core.record import PROJECT
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Authority, Mark, Names, about
+from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
+from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule
 
 _AN_INVENTION = {"using": "mind", "tier": 2, "difficulty": 2}
 
 
 class OfRule(By, WithInputs):
-    rule: Annotated[str, about("One of the system's rules, or roll."), Mark.POSITIONAL]
+    rule: Annotated[
+        str, about("One of the system's rules, or roll."), Mark.POSITIONAL, Authority.CHOICE
+    ]
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
         return action_fields(system, rule_named(system, name)) if name else ()
+
+
+class _ProposedRule(OfRule, Proposable):
+    def options(self, call: Call, typed: Raw) -> Action[Any]:
+        return split(call.system, rule_named(call.system, self.rule), typed)[0]
+
+    def supplied(self, call: Call, draft: Draft, typed: Raw) -> Iterable[str]:
+        action, own = split(call.system, rule_named(call.system, self.rule), typed)
+        return dict(flattened(action.inputs(draft, own), self.input_fields(call)))
+
+    def prepared(self, call: Call, draft: Draft, typed: Raw) -> Prepared:
+        if not draft.sees_secrets:
+            self._check_figures(call, typed)
+        prepared = prepare(draft, call.system, self.rule, typed)
+        assert isinstance(prepared.options, Action)
+        prepared.draft.given_secretly = prepared.options.hidden_inputs
+        return prepared
+
+    def _check_figures(self, call: Call, typed: Raw) -> None:
+        """Refuse a number outside its range, even while the sheet's part is still missing."""
+        rule = rule_named(call.system, self.rule)
+        ranged = {f.name for f in fields_of(rule) if f.kind == "number" and not f.repeatable}
+        try:
+            rule.check_fields({name: typed[name] for name in ranged & typed.keys()})
+        except BadInput as refusal:
+            if wrong := [one for one in refusal.problems if one.field in ranged & typed.keys()]:
+                raise BadInput(wrong) from None
 
 
 class Rolling(Noted, WithDice):
@@ -66,10 +100,10 @@ class Rolling(Noted, WithDice):
 
 
 def _unlogged(result: Result, draft: Draft) -> Entry:
-    return Entry.of(account(result, draft, (), None, ""), turn=draft.turn)
+    return Entry.of(account(result, draft), turn=draft.turn)
 
 
-class Play(Secret, OtherRules, Rolling, OfRule, Command[Entry]):
+class Play(Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
     """Play a rule with the numbers from a sheet, apply its effects, and log it."""
 
     command = "rule roll"
@@ -79,10 +113,26 @@ class Play(Secret, OtherRules, Rolling, OfRule, Command[Entry]):
 
     def perform(self, call: Call) -> Entry:
         draft, typed = call.draft(self.by, secret=self.secret), self.typed(call) | self.other_rules
-        return self.roll(call, prepare(draft, call.system, self.rule, typed))
+        return self.roll(call, self.prepared(call, draft, typed))
+
+    def in_words(self) -> str:
+        return f"make a {self.rule.casefold()} roll" if self.rule != FREE_ROLL else "roll dice"
+
+    def only_asks(self, call: Call) -> bool:
+        typed = self.typed(call)
+        return not (
+            issubclass(rule_named(call.system, self.rule), DiceRule)
+            or self.options(call, typed).changes_campaign(call.players_draft(), typed)
+        )
+
+    def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
+        if self.options(call, typed).only_in_steps:
+            raise NotAllowed("Start it as a project, so that the other side has its say.")
+        self.prepared(call, draft, typed).require()
+        return draft.used.values()
 
 
-class Start(Noted, Secret, OtherRules, OfRule, Command[Entry]):
+class Start(Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
     """Open a project, to be rolled a turn at a time."""
 
     command = "rule start"
@@ -90,7 +140,7 @@ class Start(Noted, Secret, OtherRules, OfRule, Command[Entry]):
     role = Role.PLAYER
     examples = ({"rule": "invention", "name": "Rifle", "by": "Greta", "inputs": _AN_INVENTION},)
 
-    name: Annotated[str, about("The project's name."), Mark.POSITIONAL]
+    name: Annotated[str, about("The project's name."), Mark.POSITIONAL, Authority.CHOICE]
 
     def perform(self, call: Call) -> Entry:
         if self.other_rules:
@@ -100,17 +150,34 @@ class Start(Noted, Secret, OtherRules, OfRule, Command[Entry]):
                 "rulings",
             )
         draft = call.draft(self.by, secret=self.secret)
-        owner = draft.actor(call.system.sheet)
-        prepared = prepare(draft, call.system, self.rule, self.typed(call))
-        prepared.rule.require()
-        action, typed = split(call.system, type(prepared.rule), prepared.typed)
-        project = draft.create(self.name, action.start(draft, prepared.rule, typed), owner)
-        project.record.overridden(project, draft)
+        owner, project = self._started(call, draft, self.typed(call))
         result = Result("New project", f"{owner.name} starts {project.name}.")
         return call.log(draft, "start", result, subject=project.name, note=self.note)
 
+    def _started(self, call: Call, draft: Draft, typed: Raw) -> tuple[Thing[Any], Thing[Any]]:
+        owner, name = draft.actor(call.system.sheet), draft.claim(PROJECT, self.name)
+        rule = self.prepared(call, draft, typed).rule
+        rule.require()
+        action, own = split(call.system, type(rule), typed)
+        project = draft.create(name, action.start(draft, rule, own), owner)
+        project.record.overridden(project, draft)
+        return owner, project
 
-class Work(Versioned, OtherRules, Rolling, WithInputs, Command[Entry]):
+    def in_words(self) -> str:
+        return f"start {plain(self.name)}"
+
+    def game_master_can_fill(self, lacking: Iterable[InputField]) -> bool:
+        # "I want to build a rifle" is enough to ask with.
+        return True
+
+    def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
+        if not self.options(call, typed).starts:
+            raise NotAllowed(f"{spoken(self.rule)} is settled at once, so it is not a project.")
+        self._started(call, draft, typed)
+        return draft.used.values()
+
+
+class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
     """Make a project's next roll.
 
     The campaign's system adds options, such as a modifier.
@@ -124,8 +191,12 @@ class Work(Versioned, OtherRules, Rolling, WithInputs, Command[Entry]):
         {"project": "Boiler", "inputs": {"modifiers": ["Rain=-1"]}, "note": "The roof leaks"},
     )
 
-    project: Annotated[str, about("The project."), Names(PROJECT), Mark.POSITIONAL]
-    by: Annotated[Character, about("Who does the work this once, if not its owner.")] = None
+    project: Annotated[
+        str, about("The project."), Names(PROJECT), Mark.POSITIONAL, Authority.CHOICE
+    ]
+    by: Annotated[
+        Character, about("Who does the work this once, if not its owner."), Authority.CHOICE
+    ] = None
 
     @property
     def subject(self) -> tuple[str, str]:
@@ -138,8 +209,6 @@ class Work(Versioned, OtherRules, Rolling, WithInputs, Command[Entry]):
     def perform(self, call: Call) -> Entry:
         draft = call.draft(self.by)
         project = draft.find(Project, self.project, PROJECT)
-        if call.actor.character and not project.record.open_to(project, call.actor.character):
-            raise NotAllowed(f"{project.name} is not yours to work on.")
         prepared = prepare_work(draft, call.system, project, self.typed(call) | self.other_rules)
         # The next open roll would show the gap, and players would miss what this one reveals.
         hidden = [used.name for used in draft.used.values() if used.secret]
@@ -149,6 +218,28 @@ class Work(Versioned, OtherRules, Rolling, WithInputs, Command[Entry]):
                 "their help as a hidden modifier."
             )
         return self.roll(call, prepared)
+
+    def in_words(self) -> str:
+        return f"work on {plain(self.project)}"
+
+    def options(self, call: Call, typed: Raw) -> ProjectTurn:
+        return (call.system.project_turn or ProjectTurn)(**typed)
+
+    def after_event(self, call: Call) -> int | None:
+        project = call.players.thing(self.project, PROJECT)
+        return call.players.latest_about(project, ("start", "work", "amend", "undo"))
+
+    def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
+        project = draft.find(Project, self.project, PROJECT)
+        try:
+            prepare_work(draft, call.system, project, typed).require()
+        except BadInput as refusal:
+            # The players' copy of a project may lack a hidden value that its rule needs.
+            if any(problem.field.partition(".")[0] in typed for problem in refusal.problems):
+                raise
+        # Whoever the project has always used, such as an assistant, was agreed at its start.
+        yield from () if project.record.open_to(project, call.actor.character or "") else [project]
+        yield from self.options(call, typed).touches(draft, project)
 
 
 class Odds(Within, OtherRules, OfRule, Command[Forecast]):
@@ -169,7 +260,7 @@ class Odds(Within, OtherRules, OfRule, Command[Forecast]):
         return forecast
 
 
-class RunSystemCommand(Noted, Secret, By, WithInputs, Command[Entry]):
+class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
     """Run one of the system's own commands, such as awarding experience."""
 
     command = "system command"
@@ -177,7 +268,7 @@ class RunSystemCommand(Noted, Secret, By, WithInputs, Command[Entry]):
     role = Role.READER
     examples = ({"name": "award", "by": "Greta", "inputs": {"stat": "mind"}},)
 
-    name: Annotated[str, about("The command."), Mark.POSITIONAL]
+    name: Annotated[str, about("The command."), Mark.POSITIONAL, Authority.CHOICE]
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
@@ -193,7 +284,7 @@ class RunSystemCommand(Noted, Secret, By, WithInputs, Command[Entry]):
         return Role.PLAYER if kind.for_players else Role.GAME_MASTER, True
 
     def perform(self, call: Call) -> Entry:
-        own: Any = call.system.command(self.name)(**self.typed(call))
+        own = self.options(call, self.typed(call))
         with call.view.reading(call.whose(self.by)) as seen:
             if not own.writes:
                 answer = own.perform(seen)
@@ -204,3 +295,13 @@ class RunSystemCommand(Noted, Secret, By, WithInputs, Command[Entry]):
         steps = known_steps(result.steps)
         known = Result(result.title, result.verdict, steps=steps, sections=result.sections)
         return call.log(draft, "command", result, known=known, note=self.note)
+
+    def in_words(self) -> str:
+        return self.name.casefold()
+
+    def options(self, call: Call, typed: Raw) -> SystemCommand:
+        return call.system.command(self.name)(**typed)
+
+    def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
+        self.options(call, typed).perform(draft)
+        return draft.used.values()

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from gearwright.core import limits
 from gearwright.core.house_rules import HouseRules, chosen_rulings
 from gearwright.core.inputs import Inputs
-from gearwright.core.marks import ANY_KIND, Mark, Names, about
+from gearwright.core.marks import ANY_KIND, Authority, Mark, Names, about
 from gearwright.core.names import Note
 from gearwright.core.record import CHARACTER
 from gearwright.dice.sources import DiceSource, dice_source
@@ -20,6 +20,7 @@ Values = Annotated[dict[str, Any], Field(default_factory=dict)]
 Choices = Annotated[
     tuple[Annotated[int, Field(ge=0)], ...],
     Field(max_length=limits.TURNS_A_ROLL, description="The option taken at each choice, from 0."),
+    Authority.CHOICE,
 ]
 
 
@@ -46,7 +47,9 @@ HouseRulesGiven = Annotated[
 
 
 class Noted(Inputs):
-    note: Annotated[Note, about("A remark for the log. Players can read it.")] = ""
+    note: Annotated[Note, about("A remark for the log. Players can read it."), Authority.CHOICE] = (
+        ""
+    )
 
 
 class Secret(Inputs):
@@ -54,7 +57,9 @@ class Secret(Inputs):
 
 
 class By(Inputs):
-    by: Annotated[Character, about("The character who acts, whose sheet gives the numbers.")] = None
+    by: Annotated[
+        Character, about("The character who acts, whose sheet gives the numbers."), Authority.CHOICE
+    ] = None
 
 
 class Within(Inputs):

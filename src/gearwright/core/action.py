@@ -6,7 +6,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw, merged
+from gearwright.core.marks import Authority
 from gearwright.core.record import PROJECT, Record, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Lever, Rule
@@ -51,12 +53,28 @@ class Project(Record):
         raise NotImplementedError
 
 
-class Action(Inputs, Generic[RuleT]):
+class Options(Inputs):
+    """What a system takes in a campaign. These methods say more than a field's `Authority` can."""
+
+    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
+        """Who decides this value of an input, when the player of `draft.by` sends it."""
+        return field.authority
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        """Whether the result can change anything. What the actor chose to spend does not count."""
+        return True
+
+
+class Action(Options, Generic[RuleT]):
     """A rule played from a sheet, with effects. Its fields are flags beside the rule's own."""
 
     rule: ClassVar[type[Rule]]
     # Whether `--start` can open a project.
     starts: ClassVar[bool] = False
+    # Whether another character has a say part way, so that a player cannot roll it all at once.
+    only_in_steps: ClassVar[bool] = False
+    # Inputs that players do not learn from the log, even if one of them typed it.
+    hidden_inputs: ClassVar[frozenset[str]] = frozenset()
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         """The inputs that the campaign's catalogue and the sheet supply."""
@@ -74,6 +92,12 @@ class Action(Inputs, Generic[RuleT]):
         """Advice that only the sheet can give, beside the rule's own."""
         return ()
 
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return type(self).settle is not Action.settle
+
+    def require(self, draft: Draft, rule: RuleT) -> None:
+        """Refuse, before any die falls, whatever `settle` could not keep."""
+
     def settle(self, draft: Draft, rule: RuleT, result: Result) -> None:
         """Apply the effects of a result."""
 
@@ -82,18 +106,22 @@ class Action(Inputs, Generic[RuleT]):
         raise BadInput(f"{rule.title} is settled at once, so it cannot be started as a project.")
 
 
-class ProjectTurn(Inputs):
+class ProjectTurn(Options):
     """A project's next roll. Its fields are the flags of `gearwright work`."""
 
     def rule(self, draft: Draft, project: Thing[Any]) -> Rule:
         """The work that is left, of which one turn is played. `draft.by` does it."""
         raise NotImplementedError
 
+    def touches(self, draft: Draft, project: Thing[Any]) -> Iterable[Thing[Any]]:
+        """Characters who have a say in this roll, beside the project's owner."""
+        return ()
+
     def settle(self, draft: Draft, project: Thing[Any], rule: Any, result: Result) -> None:
         raise NotImplementedError
 
 
-class Command(Documented):
+class Command(Documented, Options):
     """Something that a system does to a campaign, or asks of it, without dice."""
 
     # False for a question: it is not logged, and players may ask it of their own view.

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from gearwright.core import limits
-from gearwright.core.errors import BadInput, NotAllowed, NotFound
+from gearwright.core.errors import BadInput, GameMasterNeeded, NotAllowed, NotFound
 from gearwright.core.names import Name, key, unknown
 from gearwright.core.result import Step
 from gearwright.core.rule import Rule
@@ -52,6 +52,11 @@ class Draft:
     sees_secrets: bool = True
     # True when the game master asked for this action to be secret.
     secret: bool = False
+    # True when the game master approved what a player sent.
+    approved: bool = False
+    # What a player typed beyond their own choices, and those of them that others may not read.
+    given: dict[str, str] = field(default_factory=dict)
+    given_secretly: frozenset[str] = frozenset()
     used: dict[str, Thing[Any]] = field(default_factory=dict)
     changed: dict[str, Thing[Any]] = field(default_factory=dict)
     created: list[str] = field(default_factory=list)
@@ -60,6 +65,11 @@ class Draft:
     @property
     def is_secret(self) -> bool:
         return self.secret or any(thing.secret for thing in self.used.values())
+
+    def require_game_master(self, reason: str, field: str = "") -> None:
+        """Go on only if the game master does this, or has approved it."""
+        if not (self.sees_secrets or self.approved):
+            raise GameMasterNeeded(reason, field)
 
     def rule(self, rule: type[RuleT], /, **inputs: Any) -> RuleT:
         """A rule under the rulings and tables in force."""

@@ -49,3 +49,7 @@ class NotAllowed(GearwrightError):
 
 class Stale(NotAllowed):
     """What was asked for rests on something that has changed since."""
+
+
+class GameMasterNeeded(NotAllowed):
+    """Only the game master can do this. From a player, it is kept as a request."""

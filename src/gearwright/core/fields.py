@@ -1,7 +1,7 @@
 """An input class as a flat list of fields, from which flags, forms and references are made."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs, Raw, singular
-from gearwright.core.marks import Flag, Helps, Listed, Mark, Names, OneOf
+from gearwright.core.marks import Authority, Flag, Helps, Listed, Mark, Names, OneOf
 from gearwright.core.names import key, unknown
 from gearwright.core.wording import spoken
 
@@ -40,6 +40,7 @@ class InputField:
     # Offered in the library and the API alone.
     for_programs: bool = False
     own_flag: str = ""
+    authority: Authority = Authority.GAME_MASTER
 
     @property
     def flag(self) -> str:
@@ -107,9 +108,11 @@ def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Inp
         marks += field.metadata
         if Mark.INTERNAL in marks:
             continue
+        authority = _first(marks, Authority)
         needed = required and field.is_required()
         if isinstance(kind, type) and issubclass(kind, Inputs) and not repeatable:
-            yield from _fields(kind, f"{prefix}{name}.", required=needed)
+            for inner in _fields(kind, f"{prefix}{name}.", required=needed):
+                yield replace(inner, authority=authority or inner.authority)
             continue
         one_of, least, most = _first(marks, OneOf), _first(marks, Ge), _first(marks, Le)
         names, flag = _first(marks, Names), _first(marks, Flag)
@@ -128,6 +131,7 @@ def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Inp
             listed=_first(marks, Listed),
             names=names.kind if names else None,
             for_programs=Mark.FOR_PROGRAMS in marks,
+            authority=authority or Authority.GAME_MASTER,
             own_flag=flag.text if flag else "",
         )
 

@@ -56,6 +56,11 @@ class Inputs(BaseModel):
         except ValidationError as error:
             raise BadInput(problems(error, type(self))) from None
 
+    @classmethod
+    def check_fields(cls, raw: Mapping[str, Any]) -> None:
+        """Refuse what is wrong with each field by itself."""
+        cls.__new__(cls)._validate(cls.respelled(raw))
+
     def faults(self) -> Iterable[str | Problem]:
         """What is wrong with the fields taken together."""
         return ()

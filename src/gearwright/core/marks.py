@@ -35,6 +35,22 @@ class Mark(Enum):
     FOR_PROGRAMS = "for programs"
 
 
+class Authority(Enum):
+    """Who decides an input when a player sends it. Unless it is marked, the game master does."""
+
+    GAME_MASTER = "game master"
+    # The player's own. Naming another's character or thing needs that player's consent.
+    CHOICE = "choice"
+    # The same, and anyone in the party may be named.
+    PARTY = "party"
+    # The player's if the campaign holds no such figure and the roll changes nothing.
+    FIGURE = "figure"
+
+    @property
+    def is_choice(self) -> bool:
+        return self in (Authority.CHOICE, Authority.PARTY)
+
+
 class OneOf:
     """A word from a fixed list, in any letter case. `aliases` are other names for the words."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Header
+from fastapi import APIRouter, Header
 
 from gearwright.campaign.reports import Card, Status
 from gearwright.commands.base import Command, WithInputs, commands
@@ -73,7 +73,7 @@ def _add(kind: type[Command[Any]]) -> None:
 
     def post(
         visit: Visiting,
-        body: Annotated[dict[str, Any], Body()],
+        body: dict[str, Any],
         idempotency_key: Annotated[str | None, Header(description=_KEY)] = None,
     ) -> Any:
         return _json(visit.view.run(_command(kind, visit, body, properties), idempotency_key))
