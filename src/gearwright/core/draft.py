@@ -52,6 +52,8 @@ class Draft:
     sees_secrets: bool = True
     # True when the game master asked for this action to be secret.
     secret: bool = False
+    # True when an earlier roll is played again, in the world as it was before that roll.
+    amending: bool = False
     used: dict[str, Thing[Any]] = field(default_factory=dict)
     changed: dict[str, Thing[Any]] = field(default_factory=dict)
     created: list[str] = field(default_factory=list)
@@ -65,7 +67,8 @@ class Draft:
         """A rule under the rulings and tables in force."""
         if rule.game is None:
             return rule(**inputs)
-        return rule(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)
+        make = rule.corrected if self.amending else rule
+        return make(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)
 
     def actor(self, sheet: type[R]) -> Thing[R]:
         """The character who acts, for an action that needs one."""

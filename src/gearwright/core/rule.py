@@ -13,10 +13,10 @@ from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
 from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.marks import Mark
-from gearwright.core.names import match, match_loosely, pick, unknown
+from gearwright.core.names import key, match, match_loosely, pick, unknown
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rulebook import NO_RULINGS, Game, Rulebook
-from gearwright.core.wording import spoken
+from gearwright.core.wording import listed, spoken
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Lever:
     label: str
     changes: Mapping[str, Any]
     cost: str = ""
+
+
+class UnusedLike(BadInput):
+    """Other inputs replace all that `like` stands for."""
 
 
 class Documented(Inputs):
@@ -75,22 +79,47 @@ class Rule(Documented):
             raise BadInput("A free roll has no rulings or house rules.", "rulings")
         book = self.game.rulebook(rulings, house_rules) if self.game else None
         inputs = given
+        entry: Mapping[str, Any] = {}
         if book and given.get("like") is not None and (catalogue := self.catalogue(book)):
-            like = str(given["like"])
-            like = match_loosely(like, catalogue) or pick(
-                like, catalogue, "catalogue entry", "like"
-            )
-            inputs = merged(catalogue[like], given) | {"like": like}
+            like = self.example_named(str(given["like"]), catalogue)
+            entry = catalogue[like]
+            inputs = merged(entry, given) | {"like": like}
         self._validate(inputs)
         self.__dict__.update(book=book, given=given)
         faults: list[str | Problem] = [*self._spell_listed()] or [*self.faults()]
         if faults:
             raise BadInput(faults)
+        if entry and (names := listed(self.overruling(entry))):
+            says = listed(f"{name} {value}" for name, value in entry.items())
+            raise UnusedLike(
+                f"{like} would give {says}, but you also gave {names}. "
+                f"Leave out either like or {names}.",
+                "like",
+            )
+
+    @classmethod
+    def corrected(cls, /, **inputs: Any) -> Self:
+        """For inputs that correct earlier ones, and so may replace what `like` stood for."""
+        try:
+            return cls(**inputs)
+        except UnusedLike:
+            return cls(**inputs | {"like": None})
 
     @classmethod
     def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
         """The inputs that each name accepted by `like` stands for."""
         return {}
+
+    @classmethod
+    def example_named(cls, name: str, catalogue: Iterable[str]) -> str:
+        return match_loosely(name, catalogue) or pick(name, catalogue, "catalogue entry", "like")
+
+    def overruling(self, entry: Mapping[str, Any]) -> list[str]:
+        """The given inputs that contradict `like`'s entry, if they leave it no effect at all."""
+        says = {name: value for name, value in entry.items() if value is not None}
+        given = [name for name in says if self.given.get(name) is not None]
+        differing = [n for n in given if key(str(getattr(self, n))) != key(str(says[n]))]
+        return differing if len(differing) == len(says) else []
 
     @property
     def title(self) -> str:
@@ -123,7 +152,8 @@ class Rule(Documented):
 
     def changed(self, /, **inputs: Any) -> Self:
         """The same work with some inputs changed."""
-        return type(self)(**merged(self.given, self.respelled(inputs)))
+        make = type(self) if "like" in inputs else self.corrected
+        return make(**merged(self.given, self.respelled(inputs)))
 
     def _spell_listed(self) -> list[Problem]:
         """Respell names from the rulebook as it has them, and report those that it lacks."""

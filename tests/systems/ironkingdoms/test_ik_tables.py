@@ -100,7 +100,7 @@ def test_a_chain_shirt_leaves_dex_18_no_class_bonus():
         ({"flanked": True, "rulings": {"flanked": "keeps_class"}}, 18),
         ({"flat_footed": True}, 10),
         ({"flat_footed": True, "dex": 8}, 9),
-        ({"flat_footed": True, "flanked": True, "uncanny_dodge": True}, 18),
+        ({"flat_footed": True, "flanked": True, "improved_uncanny_dodge": True}, 18),
         ({"armor": "chain shirt", "flanked": True}, 16),
         ({"armor": "full plate", "against": "cannon"}, 11),
         ({"levels": ["fighter=1", "rogue=1", "cleric=1"]}, 18),
@@ -126,7 +126,7 @@ def test_ac(inputs, expected):
         ({"cover": "light"}, [14, 14, 10, 10]),
         ({"cover": "heavy"}, [14, 14, 14, 10]),
         ({"cover": "impenetrable"}, [14, 14, 14, 14]),
-        ({"prone": True}, [10, 14, 14, 14]),
+        ({"prone": True}, [6, 14, 14, 14]),
     ],
 )
 def test_penetration(inputs, row):
@@ -158,8 +158,10 @@ def test_nothing_beats_the_recommended_armour(level, dex, against):
 
 
 def test_a_greatcoat_wins_a_tie_by_being_quick_to_don():
-    assert Armor(level="wizard=1", budget=100).result().best == "Armoured Greatcoat"
-    assert Armor(level="wizard=1", budget=30).result().best == "Studded Leather"
+    assert (
+        Armor(level="wizard=1", heaviest="light", budget=100).result().best == "Armoured Greatcoat"
+    )
+    assert Armor(level="wizard=1", heaviest="light", budget=30).result().best == "Studded Leather"
 
 
 def test_proficiency_by_class_and_feat():

@@ -134,7 +134,7 @@ def test_the_clock_and_an_inspired_roll_are_remembered(inventor):
 
 
 def test_a_machine_is_built_mended_and_built_again(inventor):
-    inventor.start("machine", "Wagon", by="Ada", components=WAGON)
+    inventor.start("machine", "Wagon", components=WAGON, **GUNS)
     assert inventor.show("Wagon").target == 11
     for _ in range(6):
         inventor.work("Wagon", component="wheels", dice=hits(0, 7))
@@ -162,7 +162,7 @@ def test_the_game_master_can_override_a_project(inventor):
         inventor.set("Rifle", {"size": 17})
     inventor.set("Rifle", {"progress": 5})
     assert (inventor.show("Rifle").outcome, inventor.names("design")) == ("success", ["Rifle"])
-    inventor.start("machine", "Wagon", by="Ada", components=WAGON)
+    inventor.start("machine", "Wagon", components=WAGON, **GUNS)
     inventor.set("Wagon", {"components.wheels.quantity": 4, "components.Steam engine.progress": 9})
     assert inventor.show("Wagon").fraction == "7/13"
 

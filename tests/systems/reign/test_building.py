@@ -195,7 +195,7 @@ def test_every_unmet_requirement_is_listed_at_once():
         ({"height": 3}, "height"),
         ({"complexity": 3, "progress": 1}, "height"),
         ({"complexity": 3, "progress": 3, "height": 2}, "progress"),
-        ({"complexity": 3, "progress": 1, "familiarity": "repeat"}, "progress"),
+        ({"complexity": 3, "progress": 1, "familiarity": "routine"}, "progress"),
     ],
 )
 def test_faulty_builds(inputs, field):

@@ -12,7 +12,7 @@ from gearwright.core.names import Name, match_loosely, unknown
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.rule import Rule
-from gearwright.core.wording import percent
+from gearwright.core.wording import listed, percent
 from gearwright.systems.atwc.attempt import DEVICE, MOST_DAMAGE, Attempt, DeviceName
 from gearwright.systems.atwc.device import Device
 from gearwright.systems.atwc.lore import candidates, common_knowledge, pooled
@@ -20,15 +20,38 @@ from gearwright.systems.atwc.party import Job, Plan
 from gearwright.systems.atwc.ratings import Task, are_ratings, written
 from gearwright.systems.atwc.tech import Rating, Sheet
 
+_MOST_OFFERED = 10
 
-def _device(draft: Draft, name: str) -> Thing[Device] | None:
-    """The campaign's device of that name, or None for ratings and for a catalogue's model."""
+
+def _device(draft: Draft, name: str, task: str, *, asking: bool = False) -> Thing[Device] | None:
+    """The campaign's device of that name, or None for ratings and for a catalogue's model.
+
+    Where the party has devices of the model, the one that is meant must be named. Any of them
+    serves as the pattern to construct, and a lone one for a question that is only being asked.
+    """
     catalogue = draft.book.tables.catalogue
     model = match_loosely(name, catalogue)
     for spelling in filter(None, (name, model)):
         if draft.lookup(Device, spelling):
             return draft.find(Device, spelling, DEVICE)
-    if model or are_ratings(name):
+    if are_ratings(name) and not model:
+        return None
+    kin = list(Device(model=model or name).kin(draft))
+    owned = [one for one in kin if not one.retired]
+    if task == "construct":
+        patterns = [one for one in kin if one.record.unfamiliar or not model]
+        if patterns:
+            return draft.use(patterns[0])
+    elif asking and len(owned) == 1:
+        return draft.use(owned[0])
+    elif owned:
+        names = [one.name + " (broken)" * one.record.broken for one in owned[:_MOST_OFFERED]]
+        raise BadInput(
+            f"{owned[0].record.model} is a model. Name the device: {listed(names, 'or')}. For one "
+            f"that is not the party's, give its ratings: {owned[0].record.ratings}.",
+            DEVICE,
+        )
+    if model:
         return None
     names = [*draft.world.names(DEVICE, secret=draft.sees_secrets), *catalogue]
     hint = "Or give its ratings, like 'OM 2, R 3, C 4'."
@@ -67,7 +90,7 @@ class AttemptAction(Action[Attempt]):
         wanted = _Wanted(device=typed["device"], task=typed["task"])
         if self.item and wanted.task != "construct":
             raise BadInput("item names a new device, so it goes only with construct.", "item")
-        if (device := _device(draft, wanted.device)) is None:
+        if (device := _device(draft, wanted.device, wanted.task)) is None:
             return inputs
         lore = device.record.all_lore(draft)
         before = lore.get(draft.by.id, {}).get(wanted.task) if draft.by else None
@@ -144,7 +167,7 @@ class Who(_Wanted):
     unfamiliar: Annotated[bool, about("It is unfamiliar, whatever the campaign says.")] = False
 
     def perform(self, draft: Draft) -> Result:
-        device = _device(draft, self.device)
+        device = _device(draft, self.device, self.task, asking=True)
         stands = _as_it_stands(device) if device else {"device": self.device}
         rule = draft.rule(Attempt, tech=0, task=self.task, **stands)
         rule.require()

@@ -29,7 +29,7 @@ from gearwright.systems.ironkingdoms.overwatch import Overwatch, Targets, Volley
 from gearwright.systems.ironkingdoms.sheet import Sheet
 from gearwright.systems.ironkingdoms.shots import HIT, Fired, Shot
 from gearwright.systems.ironkingdoms.tactics import ONCE_A_COMBAT, SKILL, Tactics
-from gearwright.systems.ironkingdoms.things import Design
+from gearwright.systems.ironkingdoms.things import Design, plate_makers
 from gearwright.systems.ironkingdoms.wardrobe import Armor
 from gearwright.systems.ironkingdoms.weapons import Arm, Calibre, Like, Proficiency
 
@@ -45,9 +45,8 @@ class MatrixAction(Action[Matrix]):
     save: Annotated[Name | None, about("Save the design under this name.")] = None
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
-        if self.design is None:
-            return {}
-        return draft.find(Design, self.design, "design").record.only("count", "plates")
+        saved = draft.find(Design, self.design, "design").record if self.design else None
+        return (saved.only("count", "plates") if saved else {}) | {"makers": plate_makers(draft)}
 
     def settle(self, draft: Draft, rule: Matrix, result: Result) -> None:
         if self.save is None:
@@ -120,12 +119,13 @@ class ShotAction(Action[Shot]):
             stance = Stance(self.flat_footed, self.flanked, self.dodging, bool(typed.get("duel")))
             parts = _guard(draft, who, inputs | typed, stance)
             inputs |= {"ac": total(parts), "ac_parts": parts, "veiled_target": who.record.hidden}
+            inputs["fortitude"] = who.record.fortitude
         return inputs
 
     def settle(self, draft: Draft, rule: Shot, result: Result) -> None:
         assert isinstance(result, Shot.OwnResult)
         if self.target:
-            fired = Fired(str(result.outcome), result.damage)
+            fired = Fired(str(result.outcome), result.damage, result.killed)
             from_sheet.wound(draft, draft.find(Sheet, self.target), fired)
 
 
@@ -168,6 +168,8 @@ class VolleyAction(OverwatchAction):
             if draft.lookup(Sheet, target["name"]):
                 who = other(draft, target["name"], "target")
                 target |= {"name": who.name, "veiled": who.record.hidden}
+                if target["fortitude"] is None:
+                    target["fortitude"] = who.record.fortitude
                 if target["ac"] is None:
                     target["ac"] = total(_guard(draft, who, inputs, Stance()))
         return inputs | {"targets": targets}
@@ -176,7 +178,7 @@ class VolleyAction(OverwatchAction):
         assert isinstance(result, Volley.OwnResult)
         for name, damage in result.damage.items():
             if who := draft.lookup(Sheet, name):
-                from_sheet.wound(draft, who, Fired(HIT, damage))
+                from_sheet.wound(draft, who, Fired(HIT, damage, name in result.killed))
 
 
 class AppraiseAction(Action[Appraise]):

@@ -15,6 +15,7 @@ from gearwright.systems.ironkingdoms.d20 import DEAD, DYING, STABLE, condition, 
 from gearwright.systems.ironkingdoms.duellists import Fighter, evil_eye
 from gearwright.systems.ironkingdoms.game import Book
 from gearwright.systems.ironkingdoms.gunfire import SIDES, Gunman
+from gearwright.systems.ironkingdoms.reloading import Firing
 from gearwright.systems.ironkingdoms.tables import Combat
 
 STAGES = APPRAISAL, EVIL_EYE, FIRE, BLEEDING, OVER = (
@@ -64,6 +65,8 @@ class Terms(Protocol):
 
     def gunman(self, side: int, *, shaken: bool, opening: bool) -> Gunman: ...
 
+    def fires_after(self, rounds: int) -> Iterator[Firing]: ...
+
 
 def bleed(table: Table, combat: Combat, hp: int, label: str = "", secret: bool = False) -> int:
     """Hit points after a round of dying. Whoever loses none is stable."""
@@ -91,6 +94,7 @@ class Bout:
         self._names = [fighter.name for fighter in duel.fighters]
         self._hp = [fighter.typed.hp for fighter in duel.fighters]
         self._appraised: Raw = {}
+        self._fires = duel.fires_after(duel.so_far.rounds)
 
     def play(self) -> Ending:
         steps = {APPRAISAL: self._appraise, EVIL_EYE: self._stare, FIRE: self._fire}
@@ -165,7 +169,9 @@ class Bout:
             leader = SIDES.index(now.leader) if now.leader else gunfire.initiative(table, *sides)
         rounds = now.rounds + 1
         with table.under(f"Round {rounds}"):
-            decided = gunfire.fire_round(table, duel.book, sides, self._hp, leader, opening=True)
+            decided = gunfire.fire_round(
+                table, duel.book, sides, self._hp, leader, opening=True, fires=next(self._fires)
+            )
         if decided is None and duel.rounds and rounds >= duel.rounds:
             decided = gunfire.NEITHER_FALLS
         self._move(rounds=rounds, shaken=(), decided=decided, stage=BLEEDING if decided else FIRE)

@@ -64,7 +64,8 @@ Intelligence = Annotated[
 
 
 def skill_named(tables: Tables, name: str) -> str | None:
-    return match(name, tables.skills) or match(f"Knowledge ({name})", tables.skills)
+    spellings = (name, f"Knowledge ({name})", f"Craft ({name})")
+    return next(filter(None, (match(one, tables.skills) for one in spellings)), None)
 
 
 def feat_named(tables: Tables, text: str) -> tuple[str, str]:
@@ -118,6 +119,16 @@ class Build:
         if self.book.rulings["multiclass"] == "best":
             return max((one.defense[self.level - 1] for one, _ in self._progressions()), default=0)
         return sum(column.defense[level - 1] for column, level in self._progressions())
+
+    @property
+    def uncanny_dodge(self) -> int:
+        """1 for Uncanny Dodge and 2 for Improved. Gaining it from two classes improves it."""
+        classes = self.book.tables.classes
+        return sum(
+            needed is not None and level >= needed
+            for name, level in self.levels.items()
+            for needed in (classes[name].uncanny_dodge, classes[name].improved_uncanny_dodge)
+        )
 
     def bonus(self, ability: str) -> Part:
         return Part(spoken(ability), ability_bonus(self.scores[ability]))

@@ -63,9 +63,8 @@ def shelter(tables: Tables, against: str | None, cover: str | None, prone: bool)
     """Cover, and lying prone. `against` is None for a missile that penetrates nothing."""
     pierced = () if against in (None, BLADE) else row(tables.penetration, str(against)).cover
     bonus = row(tables.cover, cover) if cover and not match_loosely(cover, pierced) else 0
-    return counting(
-        Part("Cover", bonus), Part("Prone", tables.combat.prone * (prone and against != BLADE))
-    )
+    lying = tables.combat.prone_in_melee if against == BLADE else tables.combat.prone
+    return counting(Part("Cover", bonus), Part("Prone", lying * prone))
 
 
 class Protected(Inputs):
@@ -86,7 +85,10 @@ class Protected(Inputs):
         str, OneOf(*ARMOR_TYPES, "proof"), about("What natural armour counts as against firearms.")
     ] = "medium"
     misc: Annotated[int, about("Any other bonus to AC.", -100, 100), Helps.MORE] = 0
-    uncanny_dodge: Annotated[bool, about("Cannot be flanked or caught flat-footed.")] = False
+    uncanny_dodge: Annotated[bool, about("Has Uncanny Dodge, if not from a class level.")] = False
+    improved_uncanny_dodge: Annotated[
+        bool, about("Has Improved Uncanny Dodge, if not from a class level.")
+    ] = False
     sword: Annotated[Name | None, about("The sword in hand, for Tordoran fencing.")] = None
     light_weapon: Annotated[bool, about("A light weapon is in the other hand.")] = False
 
@@ -103,9 +105,15 @@ class Protected(Inputs):
     def fences(self, build: Build, feat: str) -> bool:
         return build.has(feat) and self.unfenced(build, feat) is None
 
+    def never_flanked(self, build: Build) -> bool:
+        return self.improved_uncanny_dodge or build.uncanny_dodge > 1
+
+    def never_flat_footed(self, build: Build) -> bool:
+        return self.uncanny_dodge or self.improved_uncanny_dodge or build.uncanny_dodge > 0
+
     def outflanked(self, build: Build, stance: Stance) -> bool:
         """Whether flanking costs the class bonus."""
-        spared = self.uncanny_dodge or (stance.dodging and self.fences(build, MASTER))
+        spared = self.never_flanked(build) or (stance.dodging and self.fences(build, MASTER))
         return stance.flanked and not spared and build.book.rulings["flanked"] == "loses_class"
 
     def armor_class(self, build: Build, against: str | None, stance: Stance) -> Parts:
@@ -113,7 +121,7 @@ class Protected(Inputs):
         tables = build.book.tables
         suit = row(tables.armor, self.armor) if self.armor else None
         pierced = () if against in (None, BLADE) else row(tables.penetration, str(against)).armor
-        flat_footed = stance.flat_footed and (stance.duel or not self.uncanny_dodge)
+        flat_footed = stance.flat_footed and (stance.duel or not self.never_flat_footed(build))
         dex, trained = build.bonus("dex").amount, build.class_bonus
         if suit:
             dex = min(dex, suit.max_dex)
@@ -161,6 +169,7 @@ class Defense(Armored, IronRule, Calculation):
     """Itemise a character's AC against blade, pistol, rifle and cannon."""
 
     command = "defense"
+    revision = 2
     examples = (
         {"levels": ["fighter=10"], "dex": 14, "armor": "chain shirt", "against": "pistol"},
         {"levels": ["fighter=4", "rogue=3"], "dex": 16, "flanked": True},
@@ -176,7 +185,7 @@ class Defense(Armored, IronRule, Calculation):
     flanked: Annotated[bool, about("Flanked.")] = False
     dodging: Annotated[bool, about("The attacker is the subject of the Dodge feat.")] = False
     cover: Cover = None
-    prone: Annotated[bool, about("Lying prone, which counts against shots.")] = False
+    prone: Annotated[bool, about("Lying prone: better against shots, worse in melee.")] = False
     modifiers: Annotated[Modifiers, about("A named bonus or penalty to AC, like Ring=1.")] = ()
 
     def faults(self) -> Iterable[Problem]:
@@ -211,12 +220,14 @@ class Defense(Armored, IronRule, Calculation):
                 f"{self.armor} caps Dex ({dex:+}) and the class bonus ({build.class_bonus:+}) "
                 f"at {cap:+} together."
             )
-        if (self.flat_footed or self.flanked) and self.uncanny_dodge:
-            yield "Uncanny Dodge keeps the Dex and class bonuses."
-        elif self.flat_footed:
+        if self.flat_footed and not self.never_flat_footed(build):
             yield "Flat-footed: no Dex bonus, class bonus or Dodge."
         elif self.outflanked(build, stance):
             yield "Flanked: no class bonus."
+        elif self.flanked and self.never_flanked(build):
+            yield "Improved Uncanny Dodge: cannot be flanked."
+        elif self.flat_footed:
+            yield "Uncanny Dodge keeps the Dex and class bonuses."
         for feat in filter(build.has, (FENCER, MASTER)):
             reason = self.unfenced(build, feat)
             if reason or not self.dodging:

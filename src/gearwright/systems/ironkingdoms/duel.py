@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Annotated, Any
 
 import numpy as np
@@ -25,7 +26,9 @@ from gearwright.systems.ironkingdoms.d20 import DEAD, condition, total
 from gearwright.systems.ironkingdoms.duellists import Duellist, Fighter, evil_eye
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.gunfire import SIDES, Exchange, Gunman
+from gearwright.systems.ironkingdoms.reloading import Firing, Magazine, firing, unknown_reloads
 from gearwright.systems.ironkingdoms.shootout import Judged, Rounds, Shootout
+from gearwright.systems.ironkingdoms.shots import out_of_reach
 from gearwright.systems.ironkingdoms.tables import MOST_FEET
 from gearwright.systems.ironkingdoms.weapons import IN_FEET
 
@@ -42,6 +45,7 @@ class Duel(IronRule, LongWork):
     """
 
     command = "duel"
+    revision = 2
     unit = "rounds"
     outcomes = (bout.YIELDS[0], *Shootout.outcomes, bout.YIELDS[1])
     successes = frozenset({gunfire.FIRST_WINS, bout.YIELDS[1]})
@@ -100,8 +104,26 @@ class Duel(IronRule, LongWork):
                 yield f"{fighter.name} is out, and cannot duel until healed above 0 hit points."
             charisma = fighter.build.bonus("charisma").amount
             yield from (f"{fighter.name}: {text}" for text in fighter.typed.overreach(charisma))
+        if not self._decided:
+            yield from unknown_reloads(self._guns, self.rounds)
+            for one in self.fighters:
+                increment = one.typed.aim(one.build, one.typed.weapon_name, None).increment
+                yield from (
+                    f"{one.name}: {t}" for t in out_of_reach(self.tables, self.range, increment)
+                )
         if self.yields and self.so_far.stage != bout.EVIL_EYE:
             yield "A duellist may yield only after the appraisal and before the Evil Eye."
+
+    @property
+    def _guns(self) -> list[Magazine]:
+        return [Magazine(one.name, one.typed.capacity, one.typed.reload) for one in self.fighters]
+
+    def fires_after(self, rounds: int) -> Iterator[Firing]:
+        return islice(firing(self._guns), rounds, None)
+
+    @property
+    def _rounds_left(self) -> int | None:
+        return self.rounds and max(1, self.rounds - self.so_far.rounds)
 
     def gunman(self, side: int, *, shaken: bool, opening: bool) -> Gunman:
         """One side, from the duel's first round if `opening`, or else from a later one."""
@@ -146,8 +168,7 @@ class Duel(IronRule, LongWork):
     def races(self) -> Sequence[Race]:
         if self._decided:
             return []
-        left = self.rounds and max(1, self.rounds - self.so_far.rounds)
-        hp = [fighter.typed.hp for fighter in self.fighters]
+        hp, left = [fighter.typed.hp for fighter in self.fighters], self._rounds_left
         return [
             gunfire.race(self.tables, one, hp[1 - n], left) for (n, _), one in self._gunmen.items()
         ]
@@ -163,7 +184,7 @@ class Duel(IronRule, LongWork):
         if self._decided:
             return self._aftermath(self._decided, within)
         solved = dict(zip(self._gunmen, finishes, strict=True))
-        exchange = Exchange(finishes)
+        exchange = Exchange(finishes, self.fires_after(self.so_far.rounds), self._rounds_left)
         for shaken, chance in self._nerves.items():
             states = list(enumerate(shaken))
             for leader, share in self._leaders([self._gunmen[s] for s in states]).items():
@@ -172,6 +193,7 @@ class Duel(IronRule, LongWork):
         fates = self._fates(exchange.falls)
         summary = fates._replace(
             sections=(*fates.sections, self._numbers()),
+            notes=gunfire.notes(list(self._gunmen.values())),
             headline=f"{gunfire.rows(chances, timing, self._names, within)} {fates.headline}",
         )
         return self.timed_forecast(chances, timing, within, summary)

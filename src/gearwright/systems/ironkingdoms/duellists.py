@@ -17,7 +17,14 @@ from gearwright.systems.ironkingdoms.d20 import Opposed, Parts, counting, total
 from gearwright.systems.ironkingdoms.defense import Armored, Stance
 from gearwright.systems.ironkingdoms.game import Book
 from gearwright.systems.ironkingdoms.gunfire import MOST_HP
-from gearwright.systems.ironkingdoms.shots import Attack, Veiled, drops_on, range_penalty
+from gearwright.systems.ironkingdoms.shots import (
+    Attack,
+    Fortitude,
+    Massive,
+    Veiled,
+    drops_on,
+    range_penalty,
+)
 from gearwright.systems.ironkingdoms.tables import LOWEST_HP
 from gearwright.systems.ironkingdoms.weapons import Arm, Like, Weapon
 
@@ -65,6 +72,7 @@ Fearless = Annotated[bool, about("Immune to fear.")]
 class Duellist(Tells, Weapon, Armored, Skilled):
     hp: Annotated[int, about("Hit points.", LOWEST_HP, MOST_HP), Helps.MORE]
     like: Like = "pistol"
+    fortitude: Fortitude = None
     fear_save: FearSave = 0
     fearless: Fearless = False
     called: Annotated[Name | None, about("The duellist's name.")] = None
@@ -119,5 +127,6 @@ class Fighter:
         bonus = aim.attack + range_penalty(book.tables, feet, aim.increment) + self._shaken(shaken)
         stance = Stance(flat_footed, dodging=True, duel=True)
         ac = total(foe.typed.armor_class(foe.build, self.arm.penetration, stance))
-        critical = weapon.threat, weapon.multiplier, drops_on(book)
+        massive = Massive.of(book.tables, foe.typed.fortitude, foe.typed.veiled)
+        critical = weapon.threat, weapon.multiplier, massive, drops_on(book)
         return Attack(bonus, ac, parse(weapon.damage), aim.damage, *critical, weapon.veiled)

@@ -1,20 +1,22 @@
 """A duel's third step. Each side's shots are a race against the other's hit points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gearwright.core.wording import counted, percent, timed
+from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Table, bind
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race, Turn, each_turn
 from gearwright.odds.timing import Timetable
-from gearwright.systems.ironkingdoms.d20 import STANDING, Opposed, condition
+from gearwright.systems.ironkingdoms.d20 import DEAD, STANDING, Opposed, condition
 from gearwright.systems.ironkingdoms.game import Book
+from gearwright.systems.ironkingdoms.reloading import Firing
 from gearwright.systems.ironkingdoms.shots import DROPPED, Attack, Fired, landed, shoot
 from gearwright.systems.ironkingdoms.tables import Tables
 
@@ -38,6 +40,7 @@ def fire_round(
     leader: int | None,
     *,
     opening: bool,
+    fires: Firing,
 ) -> str | None:
     """Take one round's wounds off `hp`, and give the outcome if someone fell.
 
@@ -47,6 +50,9 @@ def fire_round(
         if leader is not None and hp[side] <= 0:
             break
         shooter, victim = sides[side], sides[1 - side]
+        if not fires[side]:
+            table.say(f"{shooter.name} reloads.")
+            continue
         attack = shooter.opening if opening else shooter.usual
         fired = table.sub(bind(shoot, attack), shooter.name)
         left = hp[1 - side] = wounded(book.tables, hp[1 - side], fired)
@@ -74,6 +80,7 @@ def initiative(table: Table, first: Gunman, second: Gunman) -> int:
 
 MOST_HP = 1_000
 MOST_ROUNDS = 1_000
+_ROUND_COST = 1_000
 SIDES = ("first", "second")
 FIRST_WINS, SECOND_WINS = "first_wins", "second_wins"
 BOTH_FALL, NEITHER_FALLS = "both_fall", "neither_falls"
@@ -87,19 +94,23 @@ def _left(hp: int, dropped: bool, dropped_to: int, dead_at: int) -> int:
 def wounded(tables: Tables, hp: int, fired: Fired) -> int:
     """Hit points after a shot. They go no lower than death."""
     floors = tables.duel.dropped_to, tables.combat.dead_at
+    if fired.killed:
+        return tables.combat.dead_at
     return _left(hp - fired.damage, fired.outcome == DROPPED, *floors)
 
 
-def _fire(table: Table, _: bool, attack: Attack) -> Turn:
-    outcome, damage = shoot(table, attack)
-    return Turn(damage, outcome == DROPPED, outcome == DROPPED)
+def _fire(table: Table, _: str, attack: Attack) -> Turn:
+    fired = shoot(table, attack)
+    felled = DEAD if fired.killed else DROPPED if fired.outcome == DROPPED else ""
+    return Turn(fired.damage, felled, bool(felled))
 
 
 @lru_cache(maxsize=64)
-def _verdict(dropped_to: int, dead_at: int) -> Callable[[int, bool], int | str]:
-    def fate(surplus: int, dropped: bool) -> int | str:
-        standing = surplus < 0 and not dropped
-        return STANDING if standing else _left(-surplus, dropped, dropped_to, dead_at)
+def _verdict(dropped_to: int, dead_at: int) -> Callable[[int, str], int | str]:
+    def fate(surplus: int, felled: str) -> int | str:
+        if surplus < 0 and not felled:
+            return STANDING
+        return dead_at if felled == DEAD else _left(-surplus, bool(felled), dropped_to, dead_at)
 
     return fate
 
@@ -109,38 +120,50 @@ def race(tables: Tables, shooter: Gunman, hp: int, rounds: int | None) -> Race:
     opening = () if shooter.opening == shooter.usual else (each_turn(_fire, shooter.opening),)
     fate = _verdict(tables.duel.dropped_to, tables.combat.dead_at)
     usual = each_turn(_fire, shooter.usual)
-    return Race(hp, usual, fate, opening, rounds, carry=False, turn_by_turn=True)
+    return Race(hp, usual, fate, opening, rounds, carry="", turn_by_turn=True)
 
 
 class Exchange:
     """The chance of each ending in each round, added up over the ways that a duel can begin."""
 
-    def __init__(self, finishes: Sequence[Finish]) -> None:
-        self._rounds = max(len(finish.by_turn) for finish in finishes)
+    def __init__(
+        self, finishes: Sequence[Finish], fires: Iterator[Firing], limit: int | None
+    ) -> None:
+        """A race counts shots. `fires` says in which of the next `limit` rounds each is fired."""
+        most = max(len(finish.by_turn) for finish in finishes)
+        self._fired_in: tuple[list[int], list[int]] = ([], [])
+        self._rounds = 0
+        while min(map(len, self._fired_in)) < most and self._rounds != limit:
+            for rounds, fired in zip(self._fired_in, next(fires), strict=True):
+                rounds += [self._rounds] * fired
+            self._rounds += 1
+        spend(self._rounds * _ROUND_COST)
         self._endless = any(finish.endless for finish in finishes)
         outcomes = (FIRST_WINS, SECOND_WINS, BOTH_FALL, NEITHER_FALLS)
         self._ends = {outcome: np.zeros(self._rounds) for outcome in outcomes}
         # For each side, the chance of falling with so many hit points.
         self.falls: tuple[dict[int, float], dict[int, float]] = ({}, {})
 
-    def _course(self, finish: Finish) -> tuple[Chances, Chances, Chances]:
+    def _course(self, finish: Finish, side: int) -> tuple[Chances, Chances, Chances]:
         """The victim's chance of falling in each round, and of standing before it and after."""
         fell = np.zeros(self._rounds + 1)
         falling = np.array([verdict != STANDING for verdict in finish.verdicts], dtype=float)
-        fell[: len(finish.by_turn)] = finish.by_turn @ falling
-        fell[-1] = finish.chances.get(STANDING, 0.0)
+        by_shot, rounds = finish.by_turn @ falling, self._fired_in[side][: len(finish.by_turn)]
+        fell[rounds] = by_shot[: len(rounds)]
+        fell[-1] = finish.chances.get(STANDING, 0.0) + by_shot[len(rounds) :].sum()
         standing = np.cumsum(fell[::-1])[::-1]
         return fell[:-1], standing[:-1], standing[1:]
 
     def add(self, chance: float, shots: Sequence[Finish], leader: int | None) -> None:
         """`shots` are the first side's race, then the second's."""
-        courses = [self._course(finish) for finish in shots]
+        courses = [self._course(finish, side) for side, finish in enumerate(shots)]
         for side, outcome in enumerate((FIRST_WINS, SECOND_WINS)):
             _, before, after = courses[1 - side]
             self._ends[outcome] += chance * courses[side][0] * (before if leader == side else after)
             fires = before if leader in (None, side) else after
             by_turn, falls = shots[side].by_turn, self.falls[1 - side]
-            fates = (fires[: len(by_turn)] @ by_turn).tolist()
+            rounds = self._fired_in[side][: len(by_turn)]
+            fates = (fires[rounds] @ by_turn[: len(rounds)]).tolist()
             for hp, share in zip(shots[side].verdicts, fates, strict=True):
                 if isinstance(hp, int):
                     falls[hp] = falls.get(hp, 0.0) + chance * share
@@ -157,6 +180,10 @@ class Exchange:
         ended = np.sum(list(self._ends.values()), axis=0)
         rounds = np.arange(1.0, self._rounds + 1)
         return Timetable(rounds, ended, self._ends[FIRST_WINS], self._endless)
+
+
+def notes(sides: Sequence[Gunman]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(note for side in sides for note in side.usual.notes))
 
 
 def ending(outcome: str, names: Sequence[str]) -> str:

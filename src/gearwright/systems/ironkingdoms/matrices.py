@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from gearwright.core.errors import Problem
-from gearwright.core.marks import Listed, about
+from gearwright.core.marks import Listed, Mark, about
 from gearwright.core.names import match_loosely, unknown
 from gearwright.core.result import Result, Section
-from gearwright.core.wording import counted
+from gearwright.core.wording import counted, listed
 from gearwright.engine import Calculation, Public
 from gearwright.systems.ironkingdoms.character import Entries, numbered
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.tables import MOST_GOLD, MOST_MATRICES
 
+MECHANIKA, WONDROUS = "Craft (mechanika)", "Craft Wondrous Item"
 MatrixCount = Annotated[int, about("How many matrices are conduited: 1 to 4.", 1, MOST_MATRICES)]
 Plates = Annotated[
     Entries,
@@ -40,6 +41,8 @@ class Matrix(IronRule, Calculation):
 
     count: MatrixCount
     plates: Plates = ()
+    # In a campaign, who has the skill to make plates, and whether each has the feat as well.
+    makers: Annotated[dict[str, bool] | None, Mark.INTERNAL] = None
 
     def faults(self) -> Iterable[Problem]:
         plates, most = self.tables.plates, len(self.tables.matrix.fees)
@@ -69,6 +72,15 @@ class Matrix(IronRule, Calculation):
                 f"not {len(self.plates)}. Take off {over}"
                 f"{', or conduit more matrices' if more else ''}."
             )
+
+    def _making(self) -> Section:
+        rows = [("Takes", f"{MECHANIKA}, and for some {WONDROUS}. The rules give no DC.")]
+        if self.makers is not None:
+            names = (
+                f"{n} ({'with' if has else 'without'} the feat)" for n, has in self.makers.items()
+            )
+            rows.append(("Who could", listed(names) or f"Nobody in the party has {MECHANIKA}."))
+        return Section.of("Making the plates", rows)
 
     def calculate(self) -> Result:
         matrix, plates = self.tables.matrix, self.tables.plates
@@ -100,5 +112,9 @@ class Matrix(IronRule, Calculation):
                 "plates": [name for name, _ in fitted],
                 "plate_limit": self.intelligence,
             },
-            sections=(Section.of("Mind", mind), Section.of("Bill", rows, ("Part", "Cost", "Does"))),
+            sections=(
+                Section.of("Mind", mind),
+                Section.of("Bill", rows, ("Part", "Cost", "Does")),
+                *([self._making()] if fitted else []),
+            ),
         )

@@ -27,6 +27,8 @@ from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.shots import (
     Ac,
     Attack,
+    Fortitude,
+    Massive,
     Range,
     Shooting,
     Veiled,
@@ -39,7 +41,7 @@ from gearwright.systems.ironkingdoms.weapons import MOST_LOADED, not_in
 MOST_TARGETS = 50
 _DETAIL = re.compile(
     r"ac ?(?P<ac>-?\d{1,9})|(?P<range>\d{1,9}) ?(?:ft\.?|feet)|(?P<cover>.+) cover"
-    r"|(?P<prone>prone)|(?P<unseen>unseen)",
+    r"|(?P<prone>prone)|(?P<unseen>unseen)|fort(?:itude)? ?(?P<fortitude>[+-]?\d{1,9})",
     re.IGNORECASE,
 )
 
@@ -95,7 +97,7 @@ class Overwatch(Watching, Calculation):
 
 
 class Target(Inputs):
-    """Typed as `Bandit, AC 14, 60 ft, light cover, prone`, or `Bandit, unseen`."""
+    """Typed as `Bandit, AC 14, 60 ft, light cover, prone, Fort +4`, or `Bandit, unseen`."""
 
     name: Name
     ac: Ac | None = None
@@ -103,6 +105,7 @@ class Target(Inputs):
     cover: Cover = None
     prone: bool = False
     unseen: bool = False
+    fortitude: Fortitude = None
     veiled: Veiled = False
 
     @model_validator(mode="before")
@@ -146,6 +149,7 @@ class Volley(Watching, Shooting, SingleRoll):
     """
 
     command = "volley"
+    revision = 2
     outcomes = ("no_shots", "all_miss", "some_hit", "all_hit")
     successes = frozenset({"some_hit", "all_hit"})
     examples = (
@@ -164,6 +168,7 @@ class Volley(Watching, Shooting, SingleRoll):
         fired: int
         hits: Public[int]
         damage: Public[dict[str, int]]
+        killed: Public[list[str]]
 
     class OwnForecast(Forecast):
         shots: int
@@ -196,7 +201,9 @@ class Volley(Watching, Shooting, SingleRoll):
                 continue
             fired.add(key(target.name))
             sheltered = shelter(self.tables, self.penetration, target.cover, target.prone)
-            plan.append((target, self.aimed((target.ac or 0) + total(sheltered), target.range)))
+            ac = (target.ac or 0) + total(sheltered)
+            massive = Massive.of(self.tables, target.fortitude, target.veiled)
+            plan.append((target, self.aimed(ac, target.range, massive)))
         return plan
 
     def _spared(self, target: Target, fired: set[str]) -> str | None:
@@ -229,7 +236,7 @@ class Volley(Watching, Shooting, SingleRoll):
     def roll_live(self, table: LiveTable) -> Ending:
         """The same shots as `play`, with each target's damage kept apart."""
         damage: dict[str, int] = {}
-        rows = []
+        rows, killed = [], []
         for target, attack in self._plan:
             if isinstance(attack, str):
                 rows.append((target.name, attack))
@@ -237,10 +244,11 @@ class Volley(Watching, Shooting, SingleRoll):
             table.say(f"{target.name} has AC {attack.ac}.", secret=target.veiled)
             fired = table.sub(bind(shoot, attack), target.name)
             damage[target.name] = fired.damage
+            killed += [target.name] * fired.killed
             rows.append((target.name, landed(fired)))
         hits = sum(map(bool, damage.values()))
         verdict = f"{counted(hits, 'hit')} from {counted(len(damage), 'shot')}."
-        figures = {"hits": hits, "damage": damage}
+        figures = {"hits": hits, "damage": damage, "killed": killed}
         return Ending(self._outcome(hits), verdict, figures, (Section.of("Targets", rows),))
 
     def summarise(self, spread: Mapping[Volleyed, float]) -> Summary:
@@ -256,6 +264,7 @@ class Volley(Watching, Shooting, SingleRoll):
         return Summary(
             {"hits": expected, "damage": damage},
             (Section.of("Targets", rows, ("Target", "AC", "Hit", "Mean damage")),),
+            tuple(dict.fromkeys(note for attack in self._attacks for note in attack.notes)),
             headline=f"{counted(round(expected, 2), 'hit')} on average, "
             f"from {counted(len(damage), 'shot')}.",
         )

@@ -39,6 +39,7 @@ from gearwright.systems.ironkingdoms.things import SavedWeapon
 _TERMS = ("judged", "holstered", "range", "rounds", "tended")
 _STEPS = 3
 Ids = Annotated[dict[SideName, str], Mark.INTERNAL]
+HitPoints = Annotated[dict[SideName, int], Mark.INTERNAL]
 Learned = Annotated[dict[SideName, dict[str, int]], Mark.INTERNAL]
 
 
@@ -54,6 +55,9 @@ class DuelProject(Project):
     weapons: Ids = Field(default_factory=dict)
     so_far: Annotated[SoFar, Mark.INTERNAL] = Field(default_factory=SoFar)
     conditions: Annotated[dict[SideName, str], Mark.INTERNAL] = Field(default_factory=dict)
+    # As the last step left them. Players never get those of a hidden character.
+    hp: HitPoints = Field(default_factory=dict)
+    hidden_hp: HitPoints = Field(default_factory=dict)
     # What each side believes of the other. Players never get that of a hidden character.
     learned: Learned = Field(default_factory=dict)
     learned_secretly: Learned = Field(default_factory=dict)
@@ -61,7 +65,7 @@ class DuelProject(Project):
     bluffs_known: Annotated[bool, Mark.INTERNAL] = False
 
     def known(self) -> Raw:
-        known = self.only(*_TERMS, "duellists", "weapons", "so_far", "conditions", "learned")
+        known = self.only(*_TERMS, "duellists", "weapons", "so_far", "conditions", "learned", "hp")
         secrets = self.only("learned_secretly", "deceived", "bluffs_known")
         return known | secrets if self.bluffs_known else known
 
@@ -89,6 +93,8 @@ class DuelProject(Project):
         for side, name in zip(SIDES, names, strict=True):
             sheet = draft.peek(self.duellists[side])
             hp = sheet.record.hp if sheet else None
+            if now.stage == bout.OVER:
+                hp = {**self.hp, **self.hidden_hp}.get(side)
             state = "shaken" if side in now.shaken else self.conditions.get(side, STANDING)
             believes = (told(learned[side]) or "nothing") if side in learned else ""
             believes += " (deceived)" if side in self.deceived else ""
@@ -123,8 +129,11 @@ class DuelProject(Project):
         now = {name: result.figures[name] for name in SoFar.model_fields if name != "decided"}
         decided = None if result.outcome == UNFINISHED else result.outcome
         values: Raw = {"so_far": now | {"decided": decided}, "conditions": result.conditions}
+        public = rule.public(result).figures
+        values["hp"] = public["hp"]
+        values["hidden_hp"] = {s: hp for s, hp in result.hp.items() if s not in public["hp"]}
         if "learned" in result.figures:
-            shared = rule.public(result).figures["learned"]
+            shared = public["learned"]
             values["learned"] = shared
             values["learned_secretly"] = {
                 s: v for s, v in result.learned.items() if s not in shared

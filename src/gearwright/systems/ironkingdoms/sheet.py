@@ -38,12 +38,14 @@ from gearwright.systems.ironkingdoms.defense import (
 from gearwright.systems.ironkingdoms.duellists import Fearless, FearSave
 from gearwright.systems.ironkingdoms.game import Book
 from gearwright.systems.ironkingdoms.gunfire import MOST_HP
+from gearwright.systems.ironkingdoms.shots import Fortitude
 from gearwright.systems.ironkingdoms.tables import ABILITIES, HIGHEST_LEVEL, LOWEST_HP
 from gearwright.systems.ironkingdoms.things import SavedWeapon
 
 _SHORT = {name[:3]: name for name in ABILITIES} | {
     "dexterity": "dex",
     "hit points": "hp",
+    "fort": "fortitude",
     "level": "levels",
     "class": "levels",
     "classes": "levels",
@@ -80,6 +82,7 @@ class Sheet(Protected, Record):
         about("Saved weapons. The first is the one in hand."),
         Names(SavedWeapon.kind),
     ] = ()
+    fortitude: Fortitude = None
     fear_save: FearSave = 0
     fearless: Fearless = False
     hidden: Annotated[bool, about("Players know the name, but none of the numbers.")] = False

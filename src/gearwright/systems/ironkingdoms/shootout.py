@@ -17,9 +17,17 @@ from gearwright.odds.race import Race
 from gearwright.systems.ironkingdoms import gunfire
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.gunfire import SIDES, Exchange, Gunman
-from gearwright.systems.ironkingdoms.shots import Ac, Attack, AttackBonus, drops_on
+from gearwright.systems.ironkingdoms.reloading import Magazine, firing, unknown_reloads
+from gearwright.systems.ironkingdoms.shots import (
+    Ac,
+    Attack,
+    AttackBonus,
+    Fortitude,
+    Massive,
+    drops_on,
+)
 from gearwright.systems.ironkingdoms.tables import MOST_BONUS
-from gearwright.systems.ironkingdoms.weapons import Damage, Multiplier, Threat
+from gearwright.systems.ironkingdoms.weapons import Capacity, Damage, Multiplier, Reload, Threat
 
 Judged = Annotated[bool, about("A judged duel: the shots land together, with no initiative.")]
 Rounds = Annotated[int | None, about("Stop after this many rounds.", 1, gunfire.MOST_ROUNDS)]
@@ -37,6 +45,9 @@ class Side(Inputs):
     initiative: Annotated[
         int, about("The initiative bonus.", -MOST_BONUS, MOST_BONUS), Helps.MORE
     ] = 0
+    capacity: Capacity = 1
+    reload: Reload = None
+    fortitude: Fortitude = None
 
 
 class Shootout(IronRule, LongWork):
@@ -72,7 +83,8 @@ class Shootout(IronRule, LongWork):
     rounds: Rounds = None
 
     def _gunman(self, name: str, side: Side, foe: Side) -> Gunman:
-        weapon = parse(side.damage), 0, side.threat, side.multiplier, drops_on(self.book)
+        massive = Massive.of(self.tables, foe.fortitude)
+        weapon = parse(side.damage), 0, side.threat, side.multiplier, massive, drops_on(self.book)
         usual = Attack((Part("Bonus", side.attack),), foe.ac, *weapon)
         opening = usual if foe.flat_ac is None else usual._replace(ac=foe.flat_ac)
         always = self.book.rulings["flat_footed"] == "always"
@@ -83,15 +95,23 @@ class Shootout(IronRule, LongWork):
         first, second = self.first, self.second
         return self._gunman(_NAMES[0], first, second), self._gunman(_NAMES[1], second, first)
 
+    @property
+    def _guns(self) -> list[Magazine]:
+        sides = zip(_NAMES, (self.first, self.second), strict=True)
+        return [Magazine(name, side.capacity, side.reload) for name, side in sides]
+
+    def unmet(self) -> Iterable[str]:
+        return unknown_reloads(self._guns, self.rounds)
+
     def roll_live(self, table: LiveTable) -> Ending:
-        sides, rounds = self._sides, 0
+        sides, rounds, fires = self._sides, 0, firing(self._guns)
         hp, outcome = [side.hp for side in sides], None
         leader = None if self.judged else gunfire.initiative(table, *sides)
         while outcome is None and table.next_turn():
             rounds += 1
             with table.under(f"Round {rounds}"):
                 outcome = gunfire.fire_round(
-                    table, self.book, sides, hp, leader, opening=rounds == 1
+                    table, self.book, sides, hp, leader, opening=rounds == 1, fires=next(fires)
                 )
             if outcome is None and rounds == self.rounds:
                 outcome = gunfire.NEITHER_FALLS
@@ -108,7 +128,7 @@ class Shootout(IronRule, LongWork):
         return [gunfire.race(self.tables, *pair, self.rounds) for pair in pairs]
 
     def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
-        exchange = Exchange(finishes)
+        exchange = Exchange(finishes, firing(self._guns), self.rounds)
         if self.judged:
             exchange.add(1.0, finishes, None)
         else:
@@ -116,7 +136,8 @@ class Shootout(IronRule, LongWork):
                 exchange.add(chance, finishes, leader)
         chances, timing = exchange.chances, exchange.timing
         headline = gunfire.rows(chances, timing, _NAMES, within)
-        return self.timed_forecast(chances, timing, within, Summary(headline=headline))
+        summary = Summary(notes=gunfire.notes(self._sides), headline=headline)
+        return self.timed_forecast(chances, timing, within, summary)
 
     def levers(self) -> Iterable[Lever]:
         first = self.first

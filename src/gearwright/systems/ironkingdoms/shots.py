@@ -1,6 +1,6 @@
 """One shot: the attack, its confirmations and its damage."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
@@ -32,6 +32,19 @@ from gearwright.systems.ironkingdoms.weapons import (
 MISS, HIT, THREAT, CRITICAL, DROPPED = "miss", "hit", "threat", "critical", "dropped"
 
 
+class Massive(NamedTuple):
+    """A hit of so much `damage` calls for a Fortitude save, if the target's bonus is given."""
+
+    damage: int
+    dc: int
+    fortitude: int | None
+    secret: bool
+
+    @classmethod
+    def of(cls, tables: Tables, fortitude: int | None, secret: bool = False) -> "Massive":
+        return cls(tables.combat.massive_damage, tables.combat.massive_dc, fortitude, secret)
+
+
 class Attack(NamedTuple):
     """`drops_on` holds the results of a second confirmation that fell a duellist."""
 
@@ -41,16 +54,38 @@ class Attack(NamedTuple):
     extra: int
     threat: int
     multiplier: int
+    massive: Massive
     drops_on: tuple[str, ...] = ()
     secret: bool = False
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a forecast of this shot leaves out."""
+        most = ((self.damage.maximum or 0) + self.extra) * self.multiplier
+        possible = self.massive.fortitude is None and most >= self.massive.damage
+        return (_left_out(self.massive),) if possible else ()
 
 
 class Fired(NamedTuple):
     outcome: str
     damage: int
+    # By massive damage, whatever the hit points.
+    killed: bool = False
 
 
 def shoot(table: Table, attack: Attack) -> Fired:
+    fired, massive = _hit(table, attack), attack.massive
+    if fired.damage < massive.damage:
+        return fired
+    if massive.fortitude is None:
+        table.say(_left_out(massive), secret=massive.secret)
+        return fired
+    save = _saving_throw(massive.fortitude, massive.dc)
+    saved = table.draw(f"Massive damage, Fortitude DC {massive.dc}", save, secret=massive.secret)
+    return fired._replace(killed=saved != "saved")
+
+
+def _hit(table: Table, attack: Attack) -> Fired:
     roll, secret = _attack_roll(total(attack.bonus), attack.ac, attack.threat), attack.secret
     result = table.draw("Attack", roll, attack.bonus, secret=secret)
     if result == MISS:
@@ -72,6 +107,20 @@ def _attack_roll(bonus: int, ac: int, threat: int) -> Bands[str]:
     return Bands(tuple(results), bonus)
 
 
+@lru_cache(maxsize=1024)
+def _saving_throw(bonus: int, dc: int) -> Bands[str]:
+    """Like an attack, it fails on a natural 1 and succeeds on a natural 20."""
+    faces = _attack_roll(bonus, dc, 20).results
+    return Bands(tuple("failed" if face == MISS else "saved" for face in faces), bonus)
+
+
+def _left_out(massive: Massive) -> str:
+    return (
+        f"Death by massive damage ({massive.damage} or more in one hit) is left out, because the "
+        "target's fortitude is not given."
+    )
+
+
 def _damage(table: Table, attack: Attack) -> int:
     label = f"Damage ({attack.extra:+})" if attack.extra else "Damage"
     return table.draw(label, attack.damage, secret=attack.secret) + attack.extra
@@ -81,6 +130,9 @@ Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
 AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
 Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
 Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
+Fortitude = Annotated[
+    int | None, about("The Fortitude save, for massive damage.", -MOST_BONUS, MOST_BONUS)
+]
 # The parts of a number that a sheet supplied.
 SheetParts = Annotated[Parts, Mark.INTERNAL]
 # Players may not know the numbers of a character whose sheet is hidden.
@@ -96,10 +148,17 @@ def range_penalty(tables: Tables, feet: int | None, increment: int | None) -> Pa
     return counting(Part("Range", tables.combat.range_penalty * increments))
 
 
+def out_of_reach(tables: Tables, feet: int | None, increment: int | None) -> Iterator[str]:
+    most = tables.combat.most_increments
+    if feet and increment and feet > most * increment:
+        yield f"A shot reaches {most} range increments: {most * increment:,} ft, not {feet:,}."
+
+
 def landed(fired: Fired) -> str:
     """A shot's result in words that players may read."""
     words = {HIT: "a hit", CRITICAL: "a critical hit", DROPPED: "a felling shot"}
-    return f"{words[fired.outcome]} for {fired.damage} damage" if fired.damage else "a miss"
+    kills = ", which kills outright" if fired.killed else ""
+    return f"{words[fired.outcome]} for {fired.damage} damage{kills}" if fired.damage else "a miss"
 
 
 def mean_damage(spread: Mapping[Fired, float]) -> float:
@@ -131,7 +190,11 @@ class Shooting(IronRule):
             name: {"penetration": one.penetration} for name, one in book.tables.firearms.items()
         }
 
-    def aimed(self, ac: int, feet: int | None) -> Attack:
+    def overruling(self, entry: Mapping[str, Any]) -> list[str]:
+        # For a sheet, the kind of firearm also decides proficiency.
+        return [] if self.attack_parts else super().overruling(entry)
+
+    def aimed(self, ac: int, feet: int | None, massive: Massive) -> Attack:
         close = feet is not None and feet <= self.tables.combat.point_blank_range
         to_attack, to_damage = self.point_blank if close else (0, 0)
         bonus = (
@@ -141,7 +204,7 @@ class Shooting(IronRule):
             *(modifier.part for modifier in self.modifiers),
         )
         weapon = parse(self.damage), self.damage_bonus + to_damage, self.threat, self.multiplier
-        return Attack(bonus, ac, *weapon, secret=self.veiled)
+        return Attack(bonus, ac, *weapon, massive, secret=self.veiled)
 
     def levers(self) -> Iterable[Lever]:
         yield Lever("Gain +1 to attack", {"attack": self.attack + 1}, "a feat or a finer weapon")
@@ -150,10 +213,11 @@ class Shooting(IronRule):
 class Shot(Shooting, SingleRoll):
     """Fire one shot.
 
-    Faces come in order: attack, confirmation, second confirmation, then damage.
+    Faces come in order: attack, confirmation, second confirmation, damage, then any save.
     """
 
     command = "shot"
+    revision = 2
     outcomes = (MISS, HIT, CRITICAL, DROPPED)
     successes = frozenset({HIT, CRITICAL, DROPPED})
     examples = (
@@ -163,15 +227,20 @@ class Shot(Shooting, SingleRoll):
 
     class OwnResult(Result):
         damage: Public[int]
+        killed: Public[bool]
 
     class OwnForecast(Forecast):
         damage: float
+        killed: float
 
     ac: Annotated[Ac, about("The target's AC against this weapon, before cover."), Helps.LESS]
     range: Range = None
     cover: Cover = None
     prone: Annotated[bool, about("The target lies prone.")] = False
     duel: Annotated[bool, about("Use a duel's criticals.")] = False
+    fortitude: Annotated[Fortitude, about("The target's Fortitude save, for massive damage.")] = (
+        None
+    )
     ac_parts: SheetParts = ()
     veiled_target: Veiled = False
 
@@ -179,11 +248,15 @@ class Shot(Shooting, SingleRoll):
         if self.range is not None and self.increment is None and not self.attack_parts:
             yield Problem("A range needs the weapon's range increment too.", "increment")
 
+    def unmet(self) -> Iterable[str]:
+        return out_of_reach(self.tables, self.range, self.increment)
+
     @cached_property
     def _aim(self) -> tuple[Attack, str]:
         sheltered = shelter(self.tables, self.penetration, self.cover, self.prone)
         parts = itemised("AC", self.ac, self.ac_parts) + sheltered
-        attack = self.aimed(total(parts), self.range)
+        massive = Massive.of(self.tables, self.fortitude, self.veiled_target)
+        attack = self.aimed(total(parts), self.range, massive)
         words = f"Against AC {attack.ac}" + (f": {summed(parts)}." if len(parts) > 1 else ".")
         if self.cover and all(part.label != "Cover" for part in sheltered):
             words += f" The shot goes through {self.cover} cover."
@@ -196,16 +269,20 @@ class Shot(Shooting, SingleRoll):
 
     def verdict(self, played: Fired) -> str:
         fall = f": the target drops to {self.tables.duel.dropped_to} hit points or lower"
-        return f"{spoken(landed(played))}{fall if played.outcome == DROPPED else ''}."
+        return (
+            f"{spoken(landed(played))}{fall * (played.outcome == DROPPED and not played.killed)}."
+        )
 
     def summarise(self, spread: Mapping[Fired, float]) -> Summary:
         attack, words = self._aim
         mean = mean_damage(spread)
         hits = percent(sum(chance for fired, chance in spread.items() if fired.damage))
+        killed = sum((chance for fired, chance in spread.items() if fired.killed), 0.0)
+        kills = [f"Massive damage kills {percent(killed)} of the time."] if killed else []
         return Summary(
-            {"damage": mean},
+            {"damage": mean, "killed": killed},
             (Section.of("Attack", [(part.label, f"{part.amount:+}") for part in attack.bonus]),),
-            (words,),
+            (words, *kills, *attack.notes),
             f"Hits {hits} of the time, for {number(round(mean, 1))} damage a shot on average.",
         )
 

@@ -59,6 +59,12 @@ class Progression(Inputs):
 class CharacterClass(Inputs):
     progression: Name
     firearms: Annotated[tuple[Name, ...], about("Proficiencies, and single firearms.")] = ()
+    armor: Annotated[
+        str | None, OneOf("none", *ARMOR_TYPES), about("The heaviest armour that it is trained in.")
+    ] = None
+    arcane: Annotated[bool, about("Whether armour can make its spells fail.")] = False
+    uncanny_dodge: Annotated[Count | None, about("The level that gives Uncanny Dodge.")] = None
+    improved_uncanny_dodge: Annotated[Count | None, about("The level that improves it.")] = None
 
 
 class Firearm(Inputs):
@@ -75,6 +81,10 @@ class Penetration(Inputs):
 class Combat(Inputs):
     base_ac: Annotated[Count, about("AC before any bonus.")]
     prone: Annotated[Bonus, about("AC against shots for lying prone.")]
+    prone_in_melee: Annotated[Bonus, about("AC against melee attacks for lying prone.")]
+    most_increments: Annotated[int, about("The range increments that a shot reaches.", 1, 100)]
+    massive_damage: Annotated[int, about("The damage in one hit that can kill.", 1, 100_000)]
+    massive_dc: Annotated[Count, about("The DC of the Fortitude save against it.")]
     range_penalty: Annotated[Bonus, about("To attack, for each full range increment.")]
     not_proficient: Annotated[Bonus, about("To attack, without proficiency.")]
     shaken: Annotated[Bonus, about("To attacks and checks, while shaken.")]

@@ -8,16 +8,32 @@ from gearwright.core.errors import GearwrightError
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Note
-from gearwright.core.record import Description, Record, Thing
+from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Result, Section
-from gearwright.systems.ironkingdoms.matrices import Matrix, MatrixCount, Plates
-from gearwright.systems.ironkingdoms.weapons import MOST_LOADED, Weapon
+from gearwright.core.wording import counted
+from gearwright.systems.ironkingdoms.matrices import (
+    MECHANIKA,
+    WONDROUS,
+    Matrix,
+    MatrixCount,
+    Plates,
+)
+from gearwright.systems.ironkingdoms.weapons import Weapon
 
 Remark = Annotated[Note, about("What it is.")]
 
 
 def _remark(text: str) -> Section:
     return Section.of("", [(text,)] if text else [])
+
+
+def plate_makers(draft: Draft) -> dict[str, bool]:
+    """Who has ranks in Craft (mechanika), and whether each has Craft Wondrous Item too."""
+    return {
+        who.name: WONDROUS in who.record.feats
+        for who in draft.world.every(CHARACTER)
+        if not (who.secret or who.record.hidden) and who.record.skills.get(MECHANIKA)
+    }
 
 
 class Design(Record):
@@ -32,7 +48,9 @@ class Design(Record):
         return self.only("count", "plates", "description")
 
     def priced(self, draft: Draft) -> Result:
-        return draft.rule(Matrix, count=self.count, plates=self.plates).result()
+        return draft.rule(
+            Matrix, count=self.count, plates=self.plates, makers=plate_makers(draft)
+        ).result()
 
     @classmethod
     def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
@@ -54,11 +72,10 @@ class SavedWeapon(Weapon, Record):
     kind: ClassVar[str] = "weapon"
     form: ClassVar[str] = "weapon"
 
-    capacity: Annotated[int, about("Shots that it fires without reloading.", 1, MOST_LOADED)] = 1
     description: Remark = ""
 
     def known(self) -> Raw:
-        return self.only(*Weapon.model_fields, "capacity", "description")
+        return self.only(*Weapon.model_fields, "description")
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         if self.arm(draft.book.tables, thing.name).penetration is None:
@@ -72,6 +89,7 @@ class SavedWeapon(Weapon, Record):
         reach = f", {self.increment} ft" if self.increment else ""
         rows = [
             ("Capacity", self.capacity),
+            *([] if self.reload is None else [("Reload", counted(self.reload, "round"))]),
             ("Proficiency", arm.proficiency or "not given, so anyone may use it"),
             ("Ignores", arm.penetrates(tables)),
             *([("Attack", f"{self.accuracy:+}")] if self.accuracy else []),

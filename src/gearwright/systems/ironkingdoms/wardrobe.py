@@ -1,6 +1,6 @@
 """Ranking every armour for one character."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from gearwright.core.errors import Problem
@@ -16,6 +16,7 @@ from gearwright.systems.ironkingdoms.tables import ARMOR_TYPES, MOST_GOLD, Armor
 NOTHING = "No armour"
 _BARE = Suit(type="light", ac=0, max_dex=0, cost=0, check_penalty=0, don=0)
 _UNKNOWN = "?"
+_WEIGHTS = ("none", *ARMOR_TYPES)
 
 
 class Armor(Armored, IronRule, Calculation):
@@ -26,6 +27,7 @@ class Armor(Armored, IronRule, Calculation):
     """
 
     command = "armor"
+    revision = 2
     examples = (
         {"levels": ["rogue=4"], "dex": 14, "heaviest": "light"},
         {"levels": ["fighter=10"], "dex": 18, "against": "rifle"},
@@ -36,25 +38,54 @@ class Armor(Armored, IronRule, Calculation):
         ac_against: dict[str, dict[str, int]]
 
     against: Annotated[Against | None, about("The attack that matters most.")] = None
-    heaviest: Annotated[ArmorType, about("The heaviest armour to consider.")] = "heavy"
-    budget: Annotated[
-        int | None, about("The most gold to spend. Unpriced armour is left out.", 0, MOST_GOLD)
+    heaviest: Annotated[
+        ArmorType | None, about("The heaviest armour to consider, whatever the classes can wear.")
     ] = None
+    budget: Annotated[int | None, about("The most gold to spend.", 0, MOST_GOLD)] = None
 
     def faults(self) -> Iterable[Problem]:
         return self.unlisted(self.book)
 
+    def _hindrance(self, suit: Suit) -> str | None:
+        """Why the character should not wear it. Untrained, its check penalty hits attacks too."""
+        classes = [self.tables.classes[name] for name in self.build(self.book).levels]
+        if self.heaviest or not classes:
+            return None
+        trained = max(_WEIGHTS.index(one.armor or "none") for one in classes)
+        if _WEIGHTS.index(suit.type) > trained and suit.check_penalty != 0:
+            known = all(one.armor for one in classes)
+            return (
+                "for lack of training"
+                if known
+                else "as the rules do not give this class's training"
+            )
+        if any(one.arcane for one in classes) and suit.spell_failure != 0:
+            return "for spell failure"
+        return None
+
     def _choices(self) -> dict[str, Suit]:
-        allowed = ARMOR_TYPES[: ARMOR_TYPES.index(self.heaviest) + 1]
+        allowed = _WEIGHTS[: _WEIGHTS.index(self.heaviest or "heavy") + 1]
         return {NOTHING: _BARE} | {
             name: suit
             for name, suit in self.tables.armor.items()
             if name == self.armor
             or (
                 suit.type in allowed
-                and (self.budget is None or (suit.cost is not None and suit.cost <= self.budget))
+                and not self._hindrance(suit)
+                and (self.budget is None or (suit.cost or 0) <= self.budget)
             )
         }
+
+    def _remarks(self, ranked: list[str], best: str) -> Iterator[str]:
+        suits = self.tables.armor
+        if coat := next((n for n in ranked if n != NOTHING and suits[n].don == 1), None):
+            yield f"The best that goes on or comes off in one full-round action: {coat}."
+        if unpriced := ranked[: ranked.index(best)]:
+            yield f"Better, but with no price in these rules: {listed(unpriced)}."
+        reasons = {n: self._hindrance(suit) for n, suit in suits.items() if n not in ranked}
+        for reason in dict.fromkeys(filter(None, reasons.values())):
+            count = sum(one == reason for one in reasons.values())
+            yield f"{counted(count, 'armour')} left out {reason}. Give heaviest to compare more."
 
     def _wearing(self, name: str) -> dict[str, int]:
         """Only the suit that is worn now keeps its enhancement and its proof."""
@@ -75,10 +106,9 @@ class Armor(Armored, IronRule, Calculation):
             return [-ac[self.against] if self.against else 0, -sum(ac.values()), *burdens]
 
         ranked = sorted(suits, key=drawbacks)
-        best = ranked[0]
+        affordable = (n for n in ranked if n == self.armor or suits[n].cost is not None)
+        best = ranked[0] if self.budget is None else next(affordable)
         against = listed(f"{classes[best][a]} ({label.lower()})" for a, label in headings.items())
-        coats = [name for name in ranked if suits[name].don == 1]
-        quick = f"The best that goes on or comes off in one full-round action: {listed(coats[:1])}."
         rows = [(f"{n} (worn)" if n == self.armor else n, *classes[n].values()) for n in ranked]
         facts = [_facts(name, suits[name]) for name in ranked if name != NOTHING]
         columns = ("Armour", "Type", "AC", "Max Dex", "Cost", "Check", "Spell", "Move", "Lb", "Don")
@@ -86,7 +116,7 @@ class Armor(Armored, IronRule, Calculation):
             title="Armour",
             verdict=f"Best: {best}, for AC {against}.",
             figures={"best": best, "ac_against": {name: classes[name] for name in ranked}},
-            steps=(Step(quick),) if coats else (),
+            steps=tuple(map(Step, self._remarks(ranked, best))),
             sections=(
                 Section.of("AC, best first", rows, ("Armour", *headings.values())),
                 Section.of(f"The armour ({_UNKNOWN} is not in these rules)", facts, columns),

@@ -22,6 +22,7 @@ from gearwright.systems.ironkingdoms.tables import MOST_FEET, Tables, Training
 MOST_DAMAGE = 1_000
 MOST_MULTIPLIER = 10
 MOST_LOADED = 1_000
+LONGEST_RELOAD = 20
 
 
 def _bounded(text: str) -> str:
@@ -64,6 +65,10 @@ Multiplier = Annotated[
 ]
 Increment = Annotated[
     int | None, about("The range increment in feet.", 1, MOST_FEET), IN_FEET, Helps.MORE
+]
+Capacity = Annotated[int, about("Shots that it fires without reloading.", 1, MOST_LOADED)]
+Reload = Annotated[
+    int | None, about("Rounds to reload it, in a duel of unequal capacities.", 0, LONGEST_RELOAD)
 ]
 Calibre = Annotated[
     Name | None,
@@ -156,6 +161,8 @@ class Weapon(Inputs):
     accuracy: Annotated[
         int, about("The weapon's own bonus to attack, as for masterwork.", -100, 100), Helps.MORE
     ] = 0
+    capacity: Capacity = 1
+    reload: Reload = None
 
     def arm(self, tables: Tables, name: str | None) -> Arm:
         return Arm.of(tables, name, self.like, self.proficiency, self.penetration)
@@ -206,7 +213,7 @@ class Proficiency(Trained, IronRule, Calculation):
 
     def faults(self) -> Iterable[Problem]:
         if not self.levels:
-            yield Problem("Give a class and its level, like --level rogue=5.", "levels")
+            yield Problem("Give a class and its level, like rogue=5.", "levels")
         yield from self.unlisted(self.book)
 
     def calculate(self) -> Result:

@@ -12,10 +12,12 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, key, match_loosely, pick, unknown
+from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import PROJECT, Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
 from gearwright.core.wording import spoken
+from gearwright.systems.nwod.aftermath import Left, salvage_key
 from gearwright.systems.nwod.check import Check
 from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.crafter import Conditions, Crafter, Magic
@@ -31,6 +33,7 @@ from gearwright.systems.nwod.machine import Machine
 from gearwright.systems.nwod.piece import Piece, Stage
 from gearwright.systems.nwod.project import FIXABLE, Helper, ItemProject, MachineProject, Work
 from gearwright.systems.nwod.sheet import Sheet
+from gearwright.systems.nwod.specialities import fitting
 from gearwright.systems.nwod.things import Design
 from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant, Tools, Workshop
 
@@ -54,18 +57,23 @@ class CheckAction(Action[Check]):
         names = list(dict.fromkeys(map(key, split_list((self.using or "").replace("+", ",")))))
         if not names and "pool" not in typed:
             raise BadInput(f"Say which traits {who.name} is using, like resolve,crafts.", "using")
-        if missing := [name for name in names if name not in sheet.stats]:
+        tables = draft.book.tables
+        # A Skill that the sheet leaves out has no dots.
+        dots = dict.fromkeys(map(key, tables.unskilled), 0) | sheet.stats
+        if missing := [name for name in names if name not in dots]:
             where = f"trait on {who.name}'s sheet called"
             raise NotFound([unknown(name, sheet.stats, where) for name in missing], "using")
-        stats = [{"name": spoken(name), "amount": sheet.stats[name]} for name in names]
+        stats = [{"name": spoken(name), "amount": dots[name]} for name in names]
         inputs: Raw = {"willpower_left": sheet.willpower, "stats": stats}
-        inputs["pool"] = sum(sheet.stats[name] for name in names)
+        inputs["pool"] = sum(dots[name] for name in names)
+        penalties = [] if "pool" in typed else [tables.unskilled_dice(n, dots[n]) for n in names]
+        inputs["modifiers"] = [{"name": "Unskilled", "amount": n} for n in penalties if n]
         if self.speciality:
             held = sheet.speciality(names or sheet.specialities, self.speciality)
             if held is None:
                 text = f"{who.name} has no speciality {self.speciality} in these traits."
                 raise NotAllowed(text, "speciality")
-            inputs["modifiers"] = [{"name": held, "amount": draft.book.tables.speciality_dice}]
+            inputs["modifiers"] += [{"name": held, "amount": tables.speciality_dice}]
         return inputs
 
     def settle(self, draft: Draft, rule: Check, result: Result) -> None:
@@ -80,6 +88,7 @@ class _Building(Action[Any]):
         about("What is built: a design of the campaign, or any other name."),
         Names(Design.kind),
     ] = None
+    new: NewDesign = False
 
     def designed(self, draft: Draft, typed: Raw) -> Raw:
         """What was typed, over what the campaign's designs say."""
@@ -102,12 +111,22 @@ class _Building(Action[Any]):
 
     def inputs(self, draft: Draft, typed: Raw) -> Raw:
         inputs = self.designed(draft, typed)
+        if self.item and not (self.new or inputs.get("design")):
+            check_new_design(draft, Design.kind, self.item, "item")
         wanted = [inputs.get(name) for name in ("speciality", "science_speciality")]
         speciality, science = (None if name is None else str(name) for name in wanted)
         if draft.by:
             sheet = draft.actor(Sheet).record
             own = {n: grade for n, grade in sheet.only("workshop", "tools").items() if grade}
-            inputs = crafter_inputs(draft, sheet, speciality, science) | own | inputs
+            given = own | inputs
+            inputs = crafter_inputs(draft, sheet, speciality, science) | given
+            if not (speciality and science):
+                alone: Any = draft.rule(self.rule, **inputs | {"assistants": ()})
+                names = [self.item, getattr(alone, "like", None), *(j.name for j in alone.jobs)]
+                given |= fitting(draft, alone, list(filter(None, names)))
+                speciality = given.get("speciality")
+                science = given.get("science_speciality")
+                inputs = crafter_inputs(draft, sheet, speciality, science) | given
         crew = inputs.get("assistants")
         if isinstance(crew, list | tuple) and len(crew) <= MOST_ASSISTANTS:
             named = {
@@ -164,7 +183,8 @@ class CraftAction(_Building):
             example = match_loosely(self.item, draft.book.tables.catalogue)
             bare = not (example or typed.keys() & {"tier", "complexity", "size"})
             design = self.design(draft, self.item, required=bare)
-            inputs |= {"like": example} if example and not design else {}
+            says = Craft.catalogue(draft.book).get(example or "", {})
+            inputs |= {"like": example} if says.keys() - typed.keys() and not design else {}
         if design and design.record.components:
             raise BadInput(f"{design.name} has components: build it with machine.", "item")
         known = design.record.only("tier", "complexity", "size", "speciality") if design else {}
@@ -236,14 +256,25 @@ class NextRoll(ProjectTurn):
     workshop: Annotated[Workshop | None, about("The workshop for this roll.")] = None
     tools: Annotated[Tools | None, about("The tools for this roll.")] = None
     component: Annotated[Name | None, about("The component of a machine to work on.")] = None
+    speciality: Annotated[
+        Name | None, about("The Crafts speciality that fits this roll, if not the project's.")
+    ] = None
 
     def faults(self) -> list[str]:
         both = self.alone and self.assistants
         return ["Work alone or with an assistant, not both."] if both else []
 
     def rule(self, draft: Draft, project: Thing[Work]) -> Crafter:
-        work = project.record
+        work = project.record.replace(speciality=self.speciality or project.record.speciality)
+        inputs = self._inputs(draft, project, work)
+        rule = draft.rule(work.rule, **inputs)
+        if named := fitting(draft, rule, [job.name for job in rule.jobs if job.name]):
+            return draft.rule(work.rule, **self._inputs(draft, project, work.replace(**named)))
+        return rule
+
+    def _inputs(self, draft: Draft, project: Thing[Work], work: Work) -> Raw:
         inputs = work.rest(draft, project.owner, self.component)
+        inputs |= {"first_only": True} if isinstance(work, MachineProject) else {}
         inputs |= self.model_dump(include={"magic", "workshop", "tools"}, exclude_none=True)
         inputs["willpower"] = max(inputs["willpower"], int(self.willpower))
         roll = sum(stage.rolls for stage in work.stages.values()) + 1
@@ -255,7 +286,7 @@ class NextRoll(ProjectTurn):
             named = filter(None, (draft.get(Sheet, helper.character) for helper in helpers))
             check_helpers(list(named), draft.by)
             inputs["assistants"] = work.crew(draft, helpers)
-        return draft.rule(work.rule, **inputs)
+        return inputs
 
     def settle(self, draft: Draft, project: Thing[Work], rule: Any, result: Result) -> None:
         _advance(draft, project, rule, result)
@@ -285,5 +316,7 @@ class Rebuild(Command):
         if stage.outcome is None or stage.outcome in SUCCESSES:
             raise NotAllowed(f"{name} has not failed, so there is nothing to rebuild.", "component")
         fresh = Stage(**stage.model_dump(exclude={"progress", "rolls", "inspired", "outcome"}))
+        # The failure did happen, so its salvage stays.
+        work = work.replace(left=work.left | {salvage_key(name): Left()})
         work.with_stages(work.components | {name: fresh}).follow(project, draft)
         return Result("Rebuilding", f"Work on {name} for {project.name} begins again.")

@@ -9,7 +9,7 @@ from pydantic import Field
 from gearwright.core import limits
 from gearwright.core.action import Project
 from gearwright.core.draft import Draft
-from gearwright.core.inputs import Raw
+from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.names import Name, Note
 from gearwright.core.record import Thing
@@ -34,12 +34,21 @@ class Aftermath(Consequence):
     outcome: str
 
 
+class Left(Inputs):
+    """The id of the salvage or design that a result left, and any values of it that it replaced."""
+
+    thing: str | None = None
+    before: Raw = Field(default_factory=dict)
+
+
 class Outcomes(Project, Conditions):
     """The part of a project that its results depend on or change."""
 
     item: Annotated[Name | None, about("What it makes, if not the project's name.")] = None
     detail: Annotated[Note, about("The mishap, unforeseen effect or mastercraft bonus.")] = ""
     aftermath: Annotated[dict[str, Aftermath], Mark.INTERNAL] = Field(default_factory=dict)
+    # Kept so that a changed result can take back what the earlier one left.
+    left: Annotated[dict[str, Left], Mark.INTERNAL] = Field(default_factory=dict)
     # The id of the item that it made.
     made: Annotated[str | None, Mark.INTERNAL] = None
 
@@ -48,8 +57,12 @@ class Outcomes(Project, Conditions):
         raise NotImplementedError
 
 
+def salvage_key(part: str) -> str:
+    return f"salvage {part}".strip()
+
+
 def conclude(draft: Draft, project: Thing[Any], work: Outcomes) -> Raw:
-    """Act on each result that is new, once. Gives the project's values that change."""
+    """Act on each result that is new or changed, once. Gives the project's values that change."""
     name, aftermath = work.item or project.name, {}
     for part, stage in work.stages.items():
         if stage.outcome is None:
@@ -58,54 +71,81 @@ def conclude(draft: Draft, project: Thing[Any], work: Outcomes) -> Raw:
         if known is None or known.outcome != stage.outcome:
             consequence = stage.rules(draft.book.tables).consequence(stage.outcome)
             known = Aftermath(**dict(consequence), outcome=stage.outcome)
-            _settle(draft, project, part or name, stage, known, work.speciality)
+            if known.materials in _MATERIALS:
+                draft.tell(f"The materials for {part or name} {_MATERIALS[known.materials]}.")
+            if known.detail:
+                draft.tell(f"The {known.detail} is the Storyteller's to describe.")
         aftermath[part] = known
     if aftermath == work.aftermath:
         return {}
-    whole = len(aftermath) == len(work.stages)
-    if whole and "" not in aftermath and all(a.outcome in SUCCESSES for a in aftermath.values()):
-        _learn_machine(draft, name, work)
+    left = dict(work.left)
+    before, now = (_due(draft, name, work, results) for results in (work.aftermath, aftermath))
+    for slot in (slot for slot in before if slot not in now):
+        left[slot] = _take_back(draft, left.get(slot) or _by_name(draft, project, *before[slot]))
+    for slot in (slot for slot in now if slot not in before):
+        left[slot] = _leave(draft, project, left.get(slot, Left()), *now[slot])
     conditions = [one.item for one in aftermath.values() if one.item]
     complete = len(conditions) == len(work.stages)
     condition = min(conditions, key=CONDITIONS.index) if complete else None
-    return {"aftermath": aftermath, "made": _keep(draft, project, work, condition)}
+    return {"aftermath": aftermath, "left": left, "made": _keep(draft, project, work, condition)}
 
 
-def _settle(
-    draft: Draft,
-    project: Thing[Any],
-    name: str,
-    stage: Stage,
-    after: Aftermath,
-    speciality: str | None,
-) -> None:
-    if after.materials in _MATERIALS:
-        draft.tell(f"The materials for {name} {_MATERIALS[after.materials]}.")
-    if after.materials.endswith("salvageable"):
-        heap = draft.free_name(Item.kind, f"Salvage from {name}")
-        draft.create(heap, Item(condition=SALVAGE), draft.get(Sheet, project.owner))
-        draft.tell(f"New item: {heap}.")
-    if after.detail:
-        draft.tell(f"The {after.detail} is the Storyteller's to describe.")
-    tier = stage.rules(draft.book.tables).becomes
-    if tier and after.outcome in SUCCESSES:
-        design = Design(
-            tier=tier, complexity=stage.complexity, size=stage.size, speciality=speciality
-        )
-        _learn(draft, name, design)
-
-
-def _learn_machine(draft: Draft, name: str, work: Outcomes) -> None:
+def _due(
+    draft: Draft, name: str, work: Outcomes, results: Mapping[str, Aftermath]
+) -> dict[str, tuple[str, Item | Design]]:
+    """The salvage and the designs that these results leave, each with its name."""
+    due: dict[str, tuple[str, Item | Design]] = {}
     tiers = {part: stage.rules(draft.book.tables).becomes for part, stage in work.stages.items()}
-    if tier := next(filter(None, tiers.values()), None):
+    built = [part for part, after in results.items() if after.outcome in SUCCESSES]
+    for part, after in results.items():
+        if after.materials.endswith("salvageable"):
+            due[salvage_key(part)] = f"Salvage from {part or name}", Item(condition=SALVAGE)
+        if part in built and (becomes := tiers[part]):
+            piece = work.stages[part].model_dump(include={"complexity", "size"})
+            design = Design(tier=becomes, speciality=work.speciality, **piece)
+            due[f"design {part}".strip()] = part or name, design
+    tier = next(filter(None, tiers.values()), None)
+    if tier and "" not in tiers and len(built) == len(tiers):
         components = {
             part: stage.model_copy(update={"tier": tiers[part] or stage.tier}).in_words
             for part, stage in work.stages.items()
         }
-        _learn(draft, name, Design(tier=tier, components=components, speciality=work.speciality))
+        due["design"] = name, Design(tier=tier, components=components, speciality=work.speciality)
+    return due
 
 
-def _learn(draft: Draft, name: str, design: Design) -> None:
+def _leave(draft: Draft, project: Thing[Any], left: Left, name: str, record: Item | Design) -> Left:
+    if earlier := draft.peek(left.thing):
+        draft.put(replace(earlier, retired=False))
+        draft.tell(f"The {record.kind} {earlier.name} is back in play.")
+        return left
+    if isinstance(record, Design):
+        return _learn(draft, name, record)
+    heap = draft.create(draft.free_name(Item.kind, name), record, draft.get(Sheet, project.owner))
+    draft.tell(f"New item: {heap.name}.")
+    return Left(thing=heap.id)
+
+
+def _take_back(draft: Draft, left: Left) -> Left:
+    thing = draft.peek(left.thing)
+    if thing and left.before:
+        draft.update(thing, **left.before)
+        draft.tell(f"The design {thing.name} is as it was before.")
+        return Left()
+    if thing and not thing.retired:
+        draft.put(replace(thing, retired=True))
+        draft.tell(f"The {thing.record.kind} {thing.name} is now out of play.")
+    return left
+
+
+def _by_name(draft: Draft, project: Thing[Any], name: str, record: Item | Design) -> Left:
+    """What a result left, in a project of format 1, which does not record it."""
+    thing = draft.world.named(record.kind, name[: limits.NAME])
+    ours = thing and int(thing.id) > int(project.id) and thing.record == record
+    return Left(thing=thing.id if thing and ours else None)
+
+
+def _learn(draft: Draft, name: str, design: Design) -> Left:
     """Keep a design. One that was only an idea until now moves to its new tier."""
     known = draft.world.named(Design.kind, name[: limits.NAME])
     same = (
@@ -117,11 +157,13 @@ def _learn(draft: Draft, name: str, design: Design) -> None:
     )
     if known and same:
         if (known.record.tier, known.record.components) == (design.tier, design.components):
-            return
-        name = draft.update(known, tier=design.tier, components=design.components).name
+            return Left()
+        before = known.record.only("tier", "components")
+        thing = draft.update(known, tier=design.tier, components=design.components)
     else:
-        name = draft.create(draft.free_name(Design.kind, name), design).name
-    draft.tell(f"From now on {name} can be built as a {tier_title(design.tier)}.")
+        before, thing = {}, draft.create(draft.free_name(Design.kind, name), design)
+    draft.tell(f"From now on {thing.name} can be built as a {tier_title(design.tier)}.")
+    return Left(thing=thing.id, before=before)
 
 
 def _keep(draft: Draft, project: Thing[Any], work: Outcomes, condition: str | None) -> str | None:

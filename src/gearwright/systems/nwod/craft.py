@@ -46,6 +46,7 @@ class Craft(Crafter, _Subject):
     """
 
     command = "craft"
+    revision = 2
     examples = (
         {"like": "musket", "size": 3, "attribute": 2, "crafts": 3},
         {"tier": "invention", "complexity": "complex", "size": 3, "attribute": 3, "crafts": 4}
@@ -75,7 +76,10 @@ class Craft(Crafter, _Subject):
 
     @classmethod
     def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
-        return {n: item.model_dump(exclude_none=True) for n, item in book.tables.catalogue.items()}
+        return {
+            name: item.model_dump(exclude={"craft"}, exclude_none=True)
+            for name, item in book.tables.catalogue.items()
+        }
 
     def _validate(self, inputs: Raw) -> None:
         # Which attribute of a sheet counts depends on the tier, which the catalogue can supply.

@@ -149,6 +149,8 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
         tables = self.tables
         yield attribute
         yield Part("Crafts", self.crafts)
+        if penalty := tables.unskilled_dice("Crafts", self.crafts):
+            yield Part("Unskilled", penalty)
         if not self.no_speciality:
             name = self.speciality_held or self.speciality
             yield Part(f"{name} speciality" if name else "Speciality", tables.speciality_dice)

@@ -39,8 +39,9 @@ def assistant_named(draft: Draft, name: str) -> Thing[Sheet]:
 def assistant_inputs(draft: Draft, who: Thing[Sheet], speciality: str | None) -> Raw:
     """A character rolls what the crafter rolls, from their own dots."""
     sheet = who.record
-    skilled = sheet.speciality(["crafts"], speciality) is not None
-    pool = sheet.stats.get("crafts", 0) + skilled * draft.book.tables.speciality_dice
+    tables, dots = draft.book.tables, sheet.stats.get("crafts", 0)
+    fits = bool(speciality and sheet.speciality(["crafts"], speciality))
+    pool = dots + tables.unskilled_dice("Crafts", dots) + fits * tables.speciality_dice
     attributes = _attributes(draft, sheet)
     return {"name": who.name, "pool": pool, "character": True, "attributes": attributes}
 

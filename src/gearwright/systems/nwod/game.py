@@ -67,6 +67,7 @@ class Example(Inputs):
     tier: Annotated[Name | None, about("Its tier.")] = None
     complexity: Annotated[Name | None, about("Its complexity.")] = None
     size: Annotated[Size | None, about("Its Size.")] = None
+    craft: Annotated[Name | None, about("The Crafts speciality that usually fits it.")] = None
 
 
 class Tables(Inputs):
@@ -76,6 +77,7 @@ class Tables(Inputs):
     speciality_dice: Annotated[Bonus, about("Dice for a speciality.")]
     willpower_dice: Annotated[Bonus, about("Dice for a point of Willpower.")]
     dramatic_assistant_dice: Annotated[int, about("Dice for an assistant's disaster.", -20, 0)]
+    unskilled: Annotated[Mapping[Name, Bonus], about("Dice for having no dots in each Skill.")]
     complexity: Annotated[Mapping[Name, Needed], about("Successes for each complexity.")]
     sizes: Annotated[
         Mapping[Needed, tuple[Size, Size]],
@@ -113,6 +115,10 @@ class Tables(Inputs):
     @property
     def largest_size(self) -> int:
         return max(high for _, high in self.sizes.values())
+
+    def unskilled_dice(self, skill: str, dots: int) -> int:
+        name = None if dots else match(skill, self.unskilled)
+        return self.unskilled[name] if name else 0
 
     def size_successes(self, size: int) -> int:
         return next(n for n, (low, high) in self.sizes.items() if low <= max(1, size) <= high)

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs
-from gearwright.core.marks import Helps, about
+from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.names import key
 from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted, listed, number, percent, timed
@@ -75,6 +75,7 @@ class Machine(Crafter, _Parts):
     """
 
     command = "machine"
+    revision = 2
     examples = (
         {
             "components": [
@@ -98,6 +99,9 @@ class Machine(Crafter, _Parts):
         needed: int
         components: list[dict[str, Any]]
 
+    # One roll of a project is for one component, so the others' requirements do not count.
+    first_only: Annotated[bool, Mark.INTERNAL] = False
+
     @cached_property
     def stages(self) -> dict[str, Stage]:
         stages = {one.name: one.staged(self.tables, self.tier) for one in self.components}
@@ -113,8 +117,13 @@ class Machine(Crafter, _Parts):
         return [
             self.job(name, stage, self._dots(stage) or 0)
             for name, stage in self.stages.items()
-            if stage.outcome is None
+            if name in self._to_do
         ]
+
+    @cached_property
+    def _to_do(self) -> list[str]:
+        names = [one.name for one in self.components if not (one.stage and one.stage.outcome)]
+        return names[:1] if self.first_only else names
 
     @property
     def rolls_made(self) -> int:
@@ -134,12 +143,12 @@ class Machine(Crafter, _Parts):
             try:
                 stage = one.staged(self.tables, self.tier)
                 problems = list(stage.beyond(self.tables))
-                if stage.outcome is None and not self._dots(stage):
+                if one.name in self._to_do and not self._dots(stage):
                     lacking[stage.rules(self.tables).attribute] = one.name
             except BadInput as error:
                 problems = list(error.problems)
             faults += [f"{one.name}: {problem.text}" for problem in problems]
-        if all(one.stage and one.stage.outcome for one in self.components):
+        if not self._to_do:
             faults.append("Every component has its result already.")
         yield from (Problem(text, "components") for text in faults)
         for attribute, name in lacking.items():

@@ -12,7 +12,8 @@ from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match, pick
-from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
+from gearwright.core.near_miss import SheetOfStats
+from gearwright.core.record import CHARACTER, Description, Thing, split_list
 from gearwright.core.result import Section
 from gearwright.core.wording import quoted, spoken
 from gearwright.systems.nwod.game import MOST_DOTS
@@ -20,6 +21,7 @@ from gearwright.systems.nwod.typed import Dots, Tools, Workshop
 
 CRAFTING = ("intelligence", "composure", "resolve", "crafts", "science")
 MOST_TRAITS = 100
+_OTHER_ATTRIBUTES = ("wits", "strength", "dexterity", "stamina", "presence", "manipulation")
 _OWN = ("willpower", "workshop", "tools")
 _SHORT = {"int": "intelligence", "craft": "crafts", "wp": "willpower"}
 _SPECIALITY = re.compile(r"(?:(.+?)[ .])?special(?:i?ty|i?ties)(?:\. ?(.+))?")
@@ -27,7 +29,7 @@ _BRACKETED = re.compile(r"([^(]*)\((.*)\)", re.DOTALL)
 Specialities = Annotated[tuple[Name, ...], Field(max_length=MOST_TRAITS)]
 
 
-class Sheet(Record):
+class Sheet(SheetOfStats):
     kind: ClassVar[str] = CHARACTER
     form: ClassVar[str] = CHARACTER
 
@@ -46,6 +48,13 @@ class Sheet(Record):
         """The speciality that is wanted, if it is held. If none is named, any will do."""
         held = [name for skill in skills for name in self.specialities.get(skill, ())]
         return match(wanted, held) if wanted else next(iter(held), None)
+
+    @classmethod
+    def usual_stats(cls, draft: Draft) -> Iterable[str]:
+        return (*CRAFTING, *_OTHER_ATTRIBUTES, *_OWN, *draft.book.tables.unskilled)
+
+    def stat_names(self) -> Iterable[str]:
+        return (*self.stats, *self.specialities)
 
     @classmethod
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:

@@ -9,6 +9,7 @@ from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name, key, match, nearest, unknown
+from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Lever, Rule
@@ -98,6 +99,7 @@ class PracticeAction(CheckAction):
     rule: ClassVar[type[Rule]] = Practice
 
     item: Annotated[Name | None, about("The design to craft."), Names(Design.kind)] = None
+    new: NewDesign = False
 
     def work(self) -> list[str]:
         return [self.rule.command, self.item or ""]
@@ -111,6 +113,8 @@ class PracticeAction(CheckAction):
             if project and draft.peek(project.id) and not project.record.invented:
                 raise NotAllowed(f"{project.name} is not invented yet. Finish it first.", "item")
             if "difficulty" in typed:
+                if not self.new:
+                    check_new_design(draft, Design.kind, self.item, "item")
                 return None
         return draft.find(Design, self.item, "item")
 
@@ -229,6 +233,6 @@ class AdvanceAction(Action[Advance]):
         misspelled = key(self.stat) not in sheet.stats and nearest(self.stat, sheet.stats)
         if misspelled and "rank" not in typed:
             missing = unknown(self.stat, sheet.stats, "stat on the sheet called")
-            raise NotFound(f"{missing} For a new skill, add --rank 0.", "stat")
+            raise NotFound(f"{missing} For a new skill, give rank 0.", "stat")
         rank = sheet.stats.get(key(self.stat), 0)
         return {"rank": rank, "to": rank + 1, "earned": sheet.experience.get(key(self.stat), 0)}

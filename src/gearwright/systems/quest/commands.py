@@ -132,6 +132,7 @@ class Accident(Command):
         project = draft.find(InventionProject, self.project, "project")
         number = project.record.penalties + 1
         worded = {str(number): self.penalty} if self.penalty else {}
-        draft.update(project, penalties=number, penalty=project.record.penalty | worded)
+        earlier = project.record.current_words["penalty"]
+        draft.update(project, penalties=number, penalty=earlier | worded)
         words = f": {self.penalty}" if self.penalty else "."
         return Result("Accident", f"{project.name} takes penalty {number}{words}")

@@ -11,6 +11,7 @@ from gearwright.core.errors import Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Helps, Listed, Mark, about
 from gearwright.core.modifier import Modifier
+from gearwright.core.names import match_loosely
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import counted
 from gearwright.dice.table import Call, Table
@@ -36,6 +37,21 @@ def invent(table: Table, leftover: int, pool: Pool, difficulty: int, book: Book)
 
 MOST_USES = 100
 _IN_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+# The source's own words for some of the catalogue's examples.
+_AS_WRITTEN = {
+    "Water/Windmill powered infrastructure": "Windmill",
+    "Watermill powered infrastructure": "Watermill",
+    "Windmill powered infrastructure": "Windmill",
+    "Sewer Creation": "Sewer",
+    "Empire Fortress Creation": "Empire fortress",
+    "Empire Grenade Launching Blunderbuss": "Grenade-launching blunderbuss",
+    "Empire Great Cannon": "Great cannon",
+    "Canal Creation": "Canal",
+    "Advanced sewage system creation": "Advanced sewage system",
+    "Beginnings of Industrialization proper with Factory Creation": "Factory",
+    "Factory Creation": "Factory",
+    "Formation of Dawi Runecraft": "Dawi runecraft",
+}
 
 
 def _tier(given: Any) -> Any:
@@ -69,6 +85,7 @@ class Invention(DifficultyRule, RaceRule):
     """
 
     command = "invention"
+    revision = 2
     unit = "actions"
     outcomes = (NEVER, UNFINISHED, "invented")
     successes = frozenset({"invented"})
@@ -110,6 +127,15 @@ class Invention(DifficultyRule, RaceRule):
     @classmethod
     def catalogue(cls, book: Rulebook[Any]) -> Mapping[str, Mapping[str, Any]]:
         return {name: {"tier": tier} for name, tier in book.tables.catalogue.items()}
+
+    @classmethod
+    def example_named(cls, name: str, catalogue: Iterable[str]) -> str:
+        written = None if match_loosely(name, catalogue) else match_loosely(name, _AS_WRITTEN)
+        return super().example_named(_AS_WRITTEN[written] if written else name, catalogue)
+
+    def overruling(self, entry: Mapping[str, Any]) -> list[str]:
+        usual = self.book.tables.tiers.get(self.tier, self.total)
+        return super().overruling(entry) or (["target"] if self.total != usual else [])
 
     @property
     def total(self) -> int:

@@ -1,6 +1,6 @@
 """An invention in a campaign: hidden until half way, then a design and a prototype."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
 
@@ -97,12 +97,20 @@ class InventionProject(Marked, Project):
         )
 
     @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
-        before = values.get("tier")
-        super().enter(values, name, value, draft)
-        if cls.field_named(name) == "tier" and str(value) not in ("", str(before)):
-            tier = cls(tier=value).tier
-            values["target"] = draft.book.tables.tiers.get(tier, values.get("target"))
+    def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
+        record = super().entered(entries, draft, old and old.replace(**old.current_words))
+        typed = {cls.field_named(name) for name in entries}
+        for mark, count, words in record.marks:
+            if mark in typed and (last := max(map(int, words), default=0)) > count:
+                raise BadInput(f"There is no {mark} {last} to word: it has {count}.", mark)
+        if old is None or record.tier in (None, old.tier) or "target" in typed:
+            return record
+        tiers = draft.book.tables.tiers
+        if record.tier not in tiers and old.target == tiers.get(old.tier):
+            raise BadInput(
+                f"Tier {record.tier} has no progress total: give one as the target.", "target"
+            )
+        return record.replace(target=tiers.get(record.tier, old.target))
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         if self.difficulty is None or self.target is None:
@@ -215,6 +223,8 @@ class NextAction(FromSheet, ProjectTurn):
             boons=record.boons + result.boons,
             penalties=record.penalties + result.penalties,
             lowered=0,
+            # An amended roll keeps the words that its boon or penalty was given.
+            **({} if draft.amending else record.current_words),
             unnamed=record.unnamed | unnamed_in(draft, traits),
             difficulty_known=True,
         )

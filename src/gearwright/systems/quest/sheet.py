@@ -1,7 +1,7 @@
 """A character's sheet: attributes, skills, experience and traits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
@@ -13,7 +13,8 @@ from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match
-from gearwright.core.record import CHARACTER, Description, Record, Thing
+from gearwright.core.near_miss import SheetOfStats
+from gearwright.core.record import CHARACTER, Description, Thing
 from gearwright.core.result import HIDDEN, Section
 from gearwright.core.wording import quoted, spoken
 from gearwright.systems.quest.advancement import rank_cost
@@ -29,7 +30,7 @@ _TABLES = {"stat": "stats", "skill": "stats", "xp": "experience", "trait": "trai
 _LABELLED = re.compile(r"^\s*(stat|skill|xp|experience|crafted|trait)s?\s*:", re.IGNORECASE)
 
 
-class Sheet(Record):
+class Sheet(SheetOfStats):
     kind: ClassVar[str] = CHARACTER
     form: ClassVar[str] = CHARACTER
 
@@ -57,6 +58,13 @@ class Sheet(Record):
     def revealed(self) -> Self:
         traits = {name: dict(trait) | {"hidden": False} for name, trait in self.traits.items()}
         return self.replace(traits=traits)
+
+    @classmethod
+    def usual_stats(cls, draft: Draft) -> Iterable[str]:
+        return (*ATTRIBUTES, "engineering")
+
+    def stat_names(self) -> Iterable[str]:
+        return (*self.stats, *self.experience)
 
     @classmethod
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:

@@ -46,10 +46,17 @@ class Marked(Record):
     def tally(self) -> str:
         return f"{counted(self.boons, 'boon')}, {counted(self.penalties, 'penalty', 'penalties')}"
 
+    @property
+    def current_words(self) -> dict[str, dict[str, str]]:
+        """The words of the boons and penalties that it has. An undone roll leaves others."""
+        return {
+            mark: {n: words[n] for n in sorted(words, key=int) if int(n) <= count}
+            for mark, count, words in self.marks
+        }
+
     def described_marks(self) -> Description:
         rows, figures = [], {}
-        for mark, count, words in self.marks:
-            worded = {n: words[n] for n in sorted(words, key=int) if int(n) <= count}
+        for mark, worded in self.current_words.items():
             rows += [(f"{spoken(mark)} {n}", text) for n, text in worded.items()]
             figures[f"{mark}_words"] = worded
         totals = {"boons": self.boons, "penalties": self.penalties}

@@ -10,6 +10,7 @@ from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Names, about
 from gearwright.core.names import Name, unknown
+from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
@@ -76,6 +77,7 @@ class BuildAction(Action[Build]):
         about("The saved design to build. A new name saves the options given."),
         Names(SavedDesign.kind),
     ] = None
+    new: NewDesign = False
 
     def inputs(self, draft: Draft, typed: Raw) -> Raw:
         planned = {name: typed[name] for name in _PLAN if typed.get(name) is not None}
@@ -86,6 +88,8 @@ class BuildAction(Action[Build]):
             inputs |= wanted.plan | {"description": wanted.description}
             if draft.by and (design := self._saved(draft, wanted)[1]):
                 inputs["familiarity"] = draft.actor(Sheet).record.familiarity(design)
+        elif self.design and not self.new:
+            check_new_design(draft, SavedDesign.kind, self.design, "design")
         elif draft.by and not planned:
             raise BadInput("Say what is built: a design, a complexity, or options.", "design")
         if draft.by is None:
@@ -117,8 +121,7 @@ class BuildAction(Action[Build]):
         return design
 
     def start(self, draft: Draft, rule: Build, typed: Raw) -> BuildProject:
-        draft.actor(Sheet)
-        design = self._design(draft, rule)
+        maker, design = draft.actor(Sheet).record, self._design(draft, rule)
         return BuildProject(
             **rule.options,
             **{name: getattr(rule, name) for name in STANDING if name in typed},
@@ -128,6 +131,7 @@ class BuildAction(Action[Build]):
             complexity=rule.job.complexity,
             modifiers=rule.modifiers,
             design=design.id if design else None,
+            stays_first=bool(design and maker.familiarity(design) != "first"),
         )
 
     def settle(self, draft: Draft, rule: Build, result: Result) -> None:

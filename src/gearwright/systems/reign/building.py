@@ -30,7 +30,7 @@ from gearwright.systems.reign.pool import Face, Pool, PoolRule, SetMaster
 T = TypeVar("T")
 BUILT = "built"
 MOST_SNAGS = 1_000_000
-Progress = Annotated[int, about("Successful days of a first build so far.", 0, limits.TARGET)]
+Progress = Annotated[int, about("Successful days so far, from a first build.", 0, limits.TARGET)]
 Snags = Annotated[int, about("Days lost to snags so far.", 0, MOST_SNAGS)]
 HeightSoFar = Annotated[Face, about("The height that the successful days so far gave.")]
 Width = Annotated[int | None, about("The width of the set that gave the height.", 2, MOST_DICE)]
@@ -129,10 +129,13 @@ class Build(Options, PoolRule, RaceRule):
             yield Problem("A height so far needs the progress that gave it.", "height")
         if not self.progress:
             return
-        if self.familiarity != "first":
-            yield Problem("Only a first build has progress: the others take one roll.", "progress")
+        if self.familiarity == "routine":
+            yield Problem("A routine build has no progress: it takes one roll.", "progress")
         elif self.progress >= self.job.complexity:
             yield Problem("That progress finishes the build already. Give less.", "progress")
+        elif self.familiarity == "repeat":
+            if self.height:
+                yield Problem("A repeat takes its height from its one roll. Give none.", "height")
         elif not self.height and self.book.rulings["height_from"] != "last":
             yield Problem("Give the height that the successful days so far gave.", "height")
 
@@ -236,7 +239,8 @@ class Build(Options, PoolRule, RaceRule):
         }
         lost = f", with {counted(snags, 'snag')}" if snags else ""
         if not run.verdict:
-            done = f"{progress} of {counted(job.complexity, 'day')} done" if first else "No set yet"
+            done = f"{progress} of {counted(job.complexity, 'day')} done"
+            done = done if first or progress else "No set yet"
             high = f": height {found.height} so far" if found else ""
             return Ending(UNFINISHED, f"{done}{lost}{high}.", figures)
         verdict = f"Built in {timed(snags + job.days(found), 'days')}{lost}: height {found.height}."
@@ -251,7 +255,9 @@ class Build(Options, PoolRule, RaceRule):
     def timing(self, finish: Finish) -> Paced | Timetable:
         if self.familiarity == "first" or finish.never:
             return self.paced(finish, 1)
-        taken = [self.job.days(v) if isinstance(v, Set) else 0.0 for v in finish.verdicts]
+        taken = [
+            self.job.days(v) - self.progress if isinstance(v, Set) else 0.0 for v in finish.verdicts
+        ]
         # The turns before the successful one are snags of a day each.
         times = np.add.outer(np.arange(len(finish.by_turn)), taken)
         possible = finish.by_turn > 0

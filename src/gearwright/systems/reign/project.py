@@ -55,11 +55,13 @@ class BuildProject(Clockwork, Project):
     trapmaker_limit: TrapmakerLimit = None
     # The saved design, by its id.
     design: Annotated[str | None, Mark.INTERNAL] = None
+    # Its owner knew the design already, so a first build is what was asked for.
+    stays_first: Annotated[bool, Mark.INTERNAL] = False
     # The days that it took in all, once it is built.
     days: Annotated[float | None, Mark.INTERNAL] = None
 
     def known(self) -> Raw:
-        known = super().known() | self.only(*STANDING, *_STATE, "design", "days")
+        known = super().known() | self.only(*STANDING, *_STATE, "design", "days", "stays_first")
         return known | {"modifiers": [one.known for one in self.modifiers]}
 
     def revealed(self) -> Self:
@@ -68,10 +70,25 @@ class BuildProject(Clockwork, Project):
     def standing(self) -> Standing:
         return Standing(self.progress, self.complexity, None if self.days is None else BUILT)
 
+    def familiarity_for(self, draft: Draft, who: Thing[Sheet] | None) -> str:
+        """An open first build is a repeat once its builder has finished one of the design."""
+        design = draft.peek(self.design)
+        if self.familiarity != "first" or self.stays_first or self.days is not None:
+            return self.familiarity
+        made = who and design and who.record.familiarity(design) != "first"
+        return "repeat" if made and design and self.follows(design.record, draft) else "first"
+
+    def follows(self, design: SavedDesign, draft: Draft) -> bool:
+        """Whether the design is still what is being built. It can be changed meanwhile."""
+        return (design.options, design.total(draft)) == (self.options, self.complexity)
+
     def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
         yield WorkLeft(rule=NextDay().rule(draft, thing))
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
+        old = draft.world.get(thing.id)
+        if old and old.record.familiarity != self.familiarity:
+            thing = draft.update(thing, stays_first=True)
         if self.complexity is None:
             thing = draft.update(thing, complexity=self.total(draft))
         if self.days is not None:
@@ -86,15 +103,16 @@ class BuildProject(Clockwork, Project):
 
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         days = self.progress + self.snags if self.days is None else self.days
+        familiarity = self.familiarity_for(draft, draft.peek(thing.owner))
         rows = {
             "Design": draft.name_of(self.design),
-            "Familiarity": spoken(FAMILIARITY[self.familiarity]),
+            "Familiarity": spoken(FAMILIARITY[familiarity]),
             "Height": self.height,
             "Modifiers": ", ".join(map(str, self.modifiers)),
             "Aim": self.aim,
             "Does": self.description,
         }
-        figures = self.only("familiarity", "snags", "height")
+        figures = self.only("snags", "height") | {"familiarity": familiarity}
         return Description(
             f"{timed(days, 'days')} spent, {counted(self.snags, 'snag')}",
             (
@@ -120,6 +138,8 @@ class NextDay(ProjectTurn):
         typed |= {} if record.pool is None else {"pool": record.pool}
         typed |= {name: value for name, value in self if value and name != "modifiers"}
         inputs = clockworker(who, typed) | record.only(*_STATE)
+        if _both_repeat(draft, project, who):
+            inputs |= {"familiarity": "repeat", "height": None, "width": None}
         if who.id != project.owner and not _knows(draft, who, record):
             inputs["lacks"].append(
                 f"{project.name} is a {record.familiarity} build, and {who.name} does not know the "
@@ -146,6 +166,12 @@ class NextDay(ProjectTurn):
             finish(draft, project.name, project.record, owner, result.devices)
 
 
+def _both_repeat(draft: Draft, project: Thing[BuildProject], who: Thing[Sheet]) -> bool:
+    """A helper who has never made the design goes on as with a first build."""
+    builders = who, draft.peek(project.owner)
+    return all(project.record.familiarity_for(draft, one) == "repeat" for one in builders)
+
+
 def _knows(draft: Draft, who: Thing[Sheet], record: BuildProject) -> bool:
     design = draft.peek(record.design)
     return at_least(who.record.familiarity(design) if design else "first", record.familiarity)
@@ -158,7 +184,7 @@ def at_least(familiarity: str, wanted: str) -> bool:
 
 def rolled(result: Build.OwnResult) -> Raw:
     """A project's values after a roll."""
-    values = {name: result.figures[name] for name in ("progress", "snags", "width", "height")}
+    values = {name: result.figures[name] for name in _STATE if name != "description"}
     return values | {"days": result.days if result.succeeded else None}
 
 
@@ -182,7 +208,6 @@ def finish(
     design = draft.get(SavedDesign, build.design)
     if not (design and maker) or maker.record.familiarity(design) != "first":
         return
-    # The design may have been changed while this one was on the bench.
-    if (design.record.options, design.record.total(draft)) == (build.options, build.complexity):
+    if build.follows(design.record, draft):
         learn(draft, maker, design, "repeat")
         draft.tell(f"{maker.name} has now made {design.name}: the next takes only one roll.")

@@ -1,6 +1,6 @@
 """A clockworker's sheet: stats, skills with their special dice, and the designs they know."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
@@ -11,7 +11,8 @@ from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key
-from gearwright.core.record import CHARACTER, Description, Record, Thing
+from gearwright.core.near_miss import SheetOfStats
+from gearwright.core.record import CHARACTER, Description, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import quoted, spoken
 from gearwright.dice.sets import FACES, SIDES
@@ -57,7 +58,7 @@ class Practice(Inputs):
     options: str = ""
 
 
-class Sheet(Record):
+class Sheet(SheetOfStats):
     kind: ClassVar[str] = CHARACTER
     form: ClassVar[str] = CHARACTER
 
@@ -82,6 +83,13 @@ class Sheet(Record):
         practice = self.designs.get(design.id)
         same = practice and practice.options == design.record.signature
         return practice.familiarity if practice and same else "first"
+
+    @classmethod
+    def usual_stats(cls, draft: Draft) -> Iterable[str]:
+        return _CLOCKWORKING
+
+    def stat_names(self) -> Iterable[str]:
+        return self.stats
 
     @classmethod
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:
