@@ -112,9 +112,9 @@ def test_a_duel_in_steps_reloads_and_keeps_its_last_hit_points(new_campaign):
     campaign.start("duel", "Dawn", by="Renald", opponent="Sherron", judged=True)
     for seed in (1, 2):
         campaign.work("Dawn", seed=seed)
-    campaign.work("Dawn", dice=[15, 15])
+    campaign.work("Dawn", dice=[18, 18])
     assert campaign.show("Dawn").forecasts[0].forecast.timing.succeeded_by(1) == 0
-    last = campaign.work("Dawn", dice=[15])
+    last = campaign.work("Dawn", dice=[18])
     assert (last.outcome, last.steps[0].text[-15:]) == ("second_wins", "Renald reloads.")
     campaign.set("Renald", {"hp": 24})
     for view, shown in [(campaign, ["0", "5"]), (campaign.players, ["0", "?"])]:

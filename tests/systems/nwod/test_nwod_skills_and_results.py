@@ -34,7 +34,7 @@ def test_an_assistant_is_unskilled_too_and_needs_the_works_speciality(shop, help
 
 def test_a_speciality_is_named_or_said_to_be_taken(shop):
     saddle = {"by": "Ada", "item": "Saddle", "tier": "reproduction", "size": 3}
-    with pytest.raises(BadInput, match="Saddle calls for Leatherwork. Ada has Gunsmithing"):
+    with pytest.raises(BadInput, match=r"Saddle calls for Leatherwork\. Ada has Gunsmithing"):
         shop.odds("craft", **saddle)
     assert shop.odds("craft", speciality="gunsmithing", complexity="simple", **saddle).pool == 7
     with pytest.raises(BadInput, match="Wheels and Barrels"):

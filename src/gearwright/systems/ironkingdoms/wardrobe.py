@@ -1,5 +1,6 @@
 """Ranking every armour for one character."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
@@ -83,9 +84,9 @@ class Armor(Armored, IronRule, Calculation):
         if unpriced := ranked[: ranked.index(best)]:
             yield f"Better, but with no price in these rules: {listed(unpriced)}."
         reasons = {n: self._hindrance(suit) for n, suit in suits.items() if n not in ranked}
-        for reason in dict.fromkeys(filter(None, reasons.values())):
-            count = sum(one == reason for one in reasons.values())
-            yield f"{counted(count, 'armour')} left out {reason}. Give heaviest to compare more."
+        if counts := Counter(filter(None, reasons.values())):
+            left_out = listed(f"{count} {reason}" for reason, count in counts.items())
+            yield f"Armour left out: {left_out}. Give heaviest to compare it too."
 
     def _wearing(self, name: str) -> dict[str, int]:
         """Only the suit that is worn now keeps its enhancement and its proof."""
