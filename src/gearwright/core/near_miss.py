@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from itertools import islice
 from typing import Annotated, Any, Self
 
 from gearwright.core.draft import Draft
@@ -69,9 +68,10 @@ class SheetOfStats(Record):
             for stat in dict.fromkeys(sheet.stat_names())
             if stat not in known and not any(name.endswith(stat) for name in confirmed)
         ]
-        if new:
-            party = islice(draft.every(cls), _SHEETS_COMPARED)
-            known.update(stat for who in party for stat in who.record.stat_names())
+        party = draft.world.names(cls.kind, secret=False) if new else []
+        for name in party[:_SHEETS_COMPARED]:
+            if not known.issuperset(new) and (who := draft.world.named(cls.kind, name)):
+                known.update(who.record.stat_names())
         faults = [
             f"There is no skill {quoted(stat)}. Did you mean {near}? "
             f"If it really is a new one, name it {quoted(f'{stat} (new)')}."

@@ -26,7 +26,14 @@ def play(campaign: Any) -> None:
         },
     )
     campaign.add_character(
-        "Odile", {"levels": "arcane mechanik 5", "hp": 18, "int": 17, "armor": "Armoured Apron"}
+        "Odile",
+        {
+            "levels": "arcane mechanik 5",
+            "hp": 18,
+            "int": 17,
+            "mechanika": 8,
+            "armor": "Armoured Apron",
+        },
     )
     campaign.add_character(
         "Sherron",

@@ -38,6 +38,7 @@ from gearwright.systems.ironkingdoms.defense import (
 from gearwright.systems.ironkingdoms.duellists import Fearless, FearSave
 from gearwright.systems.ironkingdoms.game import Book
 from gearwright.systems.ironkingdoms.gunfire import MOST_HP
+from gearwright.systems.ironkingdoms.matrices import MECHANIKA
 from gearwright.systems.ironkingdoms.shots import Fortitude
 from gearwright.systems.ironkingdoms.tables import ABILITIES, HIGHEST_LEVEL, LOWEST_HP
 from gearwright.systems.ironkingdoms.things import SavedWeapon
@@ -179,7 +180,8 @@ class Sheet(Protected, Record):
         }
         scores = [getattr(self, ability) for ability in ABILITIES]
         rolls = {"Initiative": build.initiative, "Appraise a foe": build.appraise}
-        rolls |= {name: build.skill(name) for name in tables.skills}
+        skills = [name for name in tables.skills if name != MECHANIKA or name in build.ranks]
+        rolls |= {name: build.skill(name) for name in skills}
         rolls["Intimidate"] = build.intimidate
         bonuses = [(name, f"{total(parts):+}", summed(parts)) for name, parts in rolls.items()]
         shots = []
