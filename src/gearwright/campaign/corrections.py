@@ -45,7 +45,7 @@ def undo(recorder: Recorder, number: int | None, note: str) -> Event:
     ):
         raise NotAllowed(
             f"Event {event.number} cannot be undone, because the values that it changed have been "
-            "revealed since. Override them with 'set'."
+            "revealed since. Override them instead."
         )
     for thing in filter(None, map(recorder.world.get, event.uses)):
         draft.use(thing)
@@ -92,7 +92,7 @@ def amend(
         raise NotAllowed("The sheet has changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
         raise BadInput(
-            "That changes nothing. Say what to amend, like --modifier 'Forgot=+1'. "
+            "That changes nothing. Say what to amend, such as `modifiers` Forgot=+1. "
             "To correct mistyped faces, undo the roll and make it again."
         )
     older = [one.rolled.drawn for one in chain[1:] if one.rolled]
@@ -149,7 +149,7 @@ def _refuse(dependants: Iterator[Event], event: Event, done: str) -> None:
         some = listed([*named[:_MOST_NAMED], *(["more"] if named[_MOST_NAMED:] else [])])
         raise NotAllowed(
             f"Event {event.number} cannot be {done}, because later events depend on it: {some}. "
-            "Undo those first, or override the value with 'set'."
+            "Undo those first, or override the value."
         )
 
 

@@ -29,6 +29,8 @@ class Entry(Result):
     subject: str | None = None
     note: str = ""
     effects: tuple[str, ...] = ()
+    # What a player typed beyond their own choices, by the input's name.
+    given: Mapping[str, str] = field(default_factory=dict)
     state: str = "stands"  # or "undone", or "amended"
     corrects: int | None = None  # the event that an undo or an amendment is about
     secret: bool = False
@@ -55,7 +57,7 @@ class Entry(Result):
         own = ("event", "kind", "turn", "by", "subject", "note", "state", "corrects", "secret")
         for_game_master = ("players_event", "at", "seed")
         data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_game_master)}
-        return data | {"effects": list(self.effects)}
+        return data | {"effects": list(self.effects), "given": dict(self.given)}
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,8 @@ class Status:
     turn_name: str
     things: Mapping[str, tuple[Card, ...]]
     more: Mapping[str, int]
+    # How many players' requests wait.
+    waiting: int = 0
 
     @property
     def characters(self) -> tuple[Card, ...]:
@@ -161,6 +165,7 @@ class Status:
             **{name: getattr(self, name) for name in ("name", "system", "turn", "turn_name")},
             **cards_json(card for cards in self.things.values() for card in cards),
             "more": dict(self.more),
+            "waiting": self.waiting,
         }
 
 

@@ -49,6 +49,8 @@ class RequestCard:
     inputs: dict[str, str]
     note: str
     state: State
+    # The project whose roll it asks for, if any.
+    project: str | None = None
     # Why it was declined, or why it has gone stale.
     reason: str = ""
     stale: bool = False

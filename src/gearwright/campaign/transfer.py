@@ -136,7 +136,7 @@ def _checked(file: IO[bytes], events: IO[bytes]) -> dict[str, Any]:
     if mark == "players' view":
         raise BadInput("This export is the players' view, without the secrets. Export it whole.")
     if mark != _MARK:
-        raise BadInput("This is not a Gearwright export. Make one with 'gearwright export'.")
+        raise BadInput("This is not a Gearwright export. Export a campaign to make one.")
     if type(version := export.get("format")) is not int:
         raise BadInput(
             f"This export's format is {quoted(version)}, which is not a plain whole number. "

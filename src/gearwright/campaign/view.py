@@ -9,6 +9,7 @@ from typing import Any
 from gearwright.campaign.events import SETTINGS, Event
 from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
 from gearwright.campaign.reports import Card, Entry, Log, Status
+from gearwright.campaign.requests import REQUEST
 from gearwright.campaign.saved import ACTION
 from gearwright.campaign.world import OPENING, StoredWorld
 from gearwright.core.action import Project, WorkLeft
@@ -58,8 +59,9 @@ class View:
                 things[kind] = tuple(self._card(thing, draft) for thing in shown)
             settings = self.world.settings
             turn, turn_name = settings.record.turn, settings.record.turn_name
+            waiting = len(self.names(REQUEST))
         more = {kind: count for kind, count in more.items() if count}
-        return Status(settings.name, self.system.name, turn, turn_name, things, more)
+        return Status(settings.name, self.system.name, turn, turn_name, things, more, waiting)
 
     def _listed(self, kind: str, *, everything: bool) -> tuple[list[Thing[Any]], int]:
         if everything:

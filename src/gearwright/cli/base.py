@@ -45,10 +45,10 @@ class Command(click.Command):
 
 
 def _flagged(problem: Problem, flags: dict[Any, str]) -> Problem:
-    text, field = problem
+    text, field = problem.worded(flags), problem.field
     if field in flags and text.startswith((f"{field} ", f"{field}:")):
         return Problem(flags[field] + text[len(field) :], field)
-    return problem
+    return Problem(text, field)
 
 
 class Group(Command, click.Group):

@@ -43,6 +43,7 @@ class Derived(Command):
         ]
         parameters = [*field_options(self.fields), *more]
         parameters += [options.as_player_option()] if kind.role is Role.READER else []
+        parameters += [options.as_character_option()] if kind.role is not Role.GAME_MASTER else []
         parameters += [options.campaign_option(), *(output_options() if output is None else output)]
         words = {
             "name": kind.command.split()[-1],
@@ -93,7 +94,7 @@ class Derived(Command):
 
 def run(campaign: Campaign, kind: type[base.Command[Any]], fields: Raw, given: Raw) -> Any:
     """Run a command. On a terminal, one that rolls asks for missing faces and for choices."""
-    if not issubclass(kind, WithDice):
+    if not (issubclass(kind, WithDice) and campaign.call.is_game_master):
         return campaign.run(kind.of(**fields))
     rest = {name: value for name, value in fields.items() if name not in ("dice", "seed")}
     return with_answers(

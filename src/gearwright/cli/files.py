@@ -6,7 +6,6 @@ from typing import IO, Any
 
 import click
 
-from gearwright.campaign.transfer import MOST_BYTES
 from gearwright.cli import options
 from gearwright.cli.derived import Derived
 from gearwright.cli.options import ENVIRONMENT, Option, command
@@ -65,7 +64,7 @@ def new_command(
 def import_command(export: IO[bytes], **given: Any) -> None:
     """Make a new campaign file from an export."""
     path = options.needed_path(given["campaign"])
-    with Campaign.import_(path, export.read(MOST_BYTES + 1)) as campaign:
+    with Campaign.import_(path, export) as campaign:
         emit(campaign.status(), given)
 
 

@@ -199,11 +199,25 @@ def as_player_option(heading: str = "Options") -> Option:
     )
 
 
+def as_character_option(heading: str = "Options") -> Option:
+    about = "Send it as this character's player would. It may then wait as a request."
+    names = completing("character")
+    return Option(
+        ["--as", "as_character"], metavar="NAME", help=about, shell_complete=names, heading=heading
+    )
+
+
 @contextmanager
 def viewing(given: Mapping[str, Any]) -> Iterator["Campaign"]:
     """The campaign that the flags name, for whom they name."""
     with opened(given["campaign"]) as campaign:
-        yield campaign.players if given.get("as_player") else campaign
+        if given.get("as_character") is None:
+            yield campaign.players if given.get("as_player") else campaign
+        elif given.get("as_player"):
+            raise BadInput("Choose one of --as and --as-player.")
+        else:
+            # Whoever has the file has the table's real dice too.
+            yield campaign.seat(given["as_character"], own_dice=True)
 
 
 def house_rules_in(given: Mapping[str, Any], below: HouseRules | None = None) -> HouseRules | None:

@@ -100,6 +100,7 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
         *field_options(Secret, IN_A_CAMPAIGN),
         *field_options(Noted, IN_A_CAMPAIGN),
         options.as_player_option(IN_A_CAMPAIGN),
+        options.as_character_option(IN_A_CAMPAIGN),
         *(field_options(OtherRules) if system else []),
         *output_options(),
     ]
@@ -118,7 +119,8 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     typed = typed_inputs(given)
     looking = _check_flags(given)
     recorded = (
-        any(given.get(name) for name in ("by", "secret", "note")) or given.get("start") is not None
+        any(given.get(name) for name in ("by", "as_character", "secret", "note"))
+        or given.get("start") is not None
     )
     needed = recorded or given["as_player"] or any(not rule.field_named(name) for name in typed)
     path = (
@@ -126,7 +128,7 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
         if needed
         else options.campaign_path(given["campaign"])
     )
-    with options.opened(path) if path else nullcontext() as campaign:
+    with options.viewing(given) if path else nullcontext() as campaign:
         if campaign and system and campaign.system is not system:
             if needed:
                 raise BadInput(
@@ -136,8 +138,8 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
         if campaign and needed and not (looking or given["as_player"]):
             report = _record(campaign, rule, typed, given)
         else:
-            view = campaign.players if campaign and given["as_player"] else campaign
-            report = _answer(rule, typed | given_fields(OtherRules, given), view, given)
+            given["by"] = campaign.call.whose(given["by"]) if campaign else None
+            report = _answer(rule, typed | given_fields(OtherRules, given), campaign, given)
     lab.save_chart(report, given)
     emit(report, given)
 

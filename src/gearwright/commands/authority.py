@@ -1,19 +1,20 @@
 """Whose say a player's command needs. It reads only the players' view, so it tells no secret."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gearwright.campaign.preparing import Modified
 from gearwright.commands.base import WithInputs
 from gearwright.commands.call import Call
 from gearwright.core.action import Options
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GameMasterNeeded, GearwrightError, NotAllowed, NotFound
 from gearwright.core.fields import InputField
-from gearwright.core.inputs import Raw
+from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Authority
+from gearwright.core.names import key
 from gearwright.core.record import CHARACTER, Thing, as_typed
 from gearwright.core.wording import listed
 
@@ -77,7 +78,8 @@ def needs_of(call: Call, command: Proposable) -> Needs:
     """Refuses whatever no answer could put right."""
     typed = {name: value for name, value in command.typed(call).items() if value not in ([], ())}
     fields = {field.name: field for field in command.input_fields(call)}
-    _refuse_secrets(typed)
+    if hiding := [name for name in typed if name.endswith("modifiers") and _hides(typed[name])]:
+        raise NotAllowed("Only the game master may hide a modifier.", hiding[0])
     options = command.options(call, typed)
     touched: Iterable[Thing[Any]] = ()
     blocked = incomplete = False
@@ -109,17 +111,15 @@ def needs_of(call: Call, command: Proposable) -> Needs:
     return Needs(given, beyond, blocked, incomplete, others)
 
 
-def _refuse_secrets(typed: Raw) -> None:
-    for name, value in typed.items():
-        for one in value if "modifiers" in name and isinstance(value, list | tuple) else ():
-            # A modifier for some rolls only is written in another way, and ends in the same word.
-            hidden = str(one).casefold().rstrip().endswith(" hidden") or "'hidden': True" in str(
-                one
-            )
-            with suppress(BadInput):
-                hidden = Modified(**{"modifiers": [one]}).modifiers[0].hidden
-            if hidden:
-                raise NotAllowed("Only the game master may hide a modifier.", name)
+def _hides(value: Any) -> bool:
+    """Whether a modifier is marked as hidden, in any of the ways in which one can be written."""
+    if isinstance(value, Mapping | Inputs):
+        return any(
+            (key(str(n)) == "hidden" and one) or _hides(one) for n, one in dict(value).items()
+        )
+    if isinstance(value, list | tuple):
+        return any(map(_hides, value))
+    return "hidden" in re.sub(r"^\D*", "", str(value)).casefold()
 
 
 def _refuse_unless_lacking(

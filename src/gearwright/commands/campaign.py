@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
 
 from gearwright.campaign import migrations, transfer
 from gearwright.campaign.changes import value_at
@@ -98,8 +98,8 @@ class Campaign(View):
             raise
 
     @classmethod
-    def import_(cls, path: FilePath, export: str | bytes) -> Self:
-        """Make a new campaign from the text of an export."""
+    def import_(cls, path: FilePath, export: str | bytes | IO[bytes]) -> Self:
+        """Make a new campaign from the text of an export, or a binary file that holds one."""
         transfer.import_into(Path(path), export)
         return cls.open(path)
 

@@ -33,7 +33,8 @@ def keep(call: Call, command: Proposable, needs: Needs) -> Entry:
     assert isinstance(command, Command)
     world, draft = call.recorder.players, call.draft(getattr(command, "by", None))
     who, typed = draft.actor(call.system.sheet), command.typed(call)
-    if len(world.every(REQUEST, who.id)) >= MOST_WAITING:
+    waiting = world.every(REQUEST, who.id)
+    if len(waiting) >= MOST_WAITING:
         raise NotAllowed(
             f"{who.name} is at the limit of {MOST_WAITING} waiting requests. Withdraw one first."
         )
@@ -51,6 +52,8 @@ def keep(call: Call, command: Proposable, needs: Needs) -> Entry:
         own_dice=call.actor.own_dice,
         after_event=command.after_event(call),
     )
+    for same in (one for one in waiting if one.record == request):
+        raise NotAllowed(f"That is waiting already, as request {same.name}.")
     latest = [*world.every(REQUEST), *_answered(call, None, 1)]
     number = 1 + max((int(thing.name) for thing in latest), default=0)
     draft.create(str(number), request, who)
@@ -102,6 +105,7 @@ def card_of(call: Call, thing: Thing[Request]) -> RequestCard:
         inputs=shown_inputs(typed),
         note=sent.get("note", ""),
         state=request.state,
+        project=sent.get("project"),
         reason=request.reason,
     )
     if request.state != "waiting":
@@ -197,10 +201,11 @@ class Approve(WithDice, WithInputs, _OfRequest):
         theirs, command = _as_sent(call, self.waiting(call))
         return command.input_fields(theirs) if call.is_game_master else ()
 
-    def as_sent(self, call: Call) -> dict[str, Any]:
-        """The inputs that the player sent, for a form to start from."""
-        sent: dict[str, Any] = self.waiting(call).record.sent
-        return dict(sent["inputs"]) if call.is_game_master else {}
+    def asked(self, call: Call) -> Proposable:
+        """The command that the player sent, for a form to start from."""
+        call.actor.require(Role.GAME_MASTER)
+        command: Proposable = _as_sent(call, self.waiting(call))[1]
+        return command
 
     def perform(self, call: Call) -> Entry:
         thing = self.waiting(call)

@@ -128,7 +128,10 @@ class Play(Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         if self.options(call, typed).only_in_steps:
             raise NotAllowed("Start it as a project, so that the other side has its say.")
-        self.prepared(call, draft, typed).require()
+        prepared = self.prepared(call, draft, typed)
+        prepared.require()
+        if isinstance(prepared.rule, Calculation):
+            prepared.settle(prepared.rule.result())
         return draft.used.values()
 
 

@@ -57,6 +57,8 @@ class Draft:
     # What a player typed beyond their own choices, and those of them that others may not read.
     given: dict[str, str] = field(default_factory=dict)
     given_secretly: frozenset[str] = frozenset()
+    # True when an earlier roll is played again, in the world as it was before that roll.
+    amending: bool = False
     used: dict[str, Thing[Any]] = field(default_factory=dict)
     changed: dict[str, Thing[Any]] = field(default_factory=dict)
     created: list[str] = field(default_factory=list)
@@ -75,12 +77,13 @@ class Draft:
         """A rule under the rulings and tables in force."""
         if rule.game is None:
             return rule(**inputs)
-        return rule(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)
+        make = rule.corrected if self.amending else rule
+        return make(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)
 
     def actor(self, sheet: type[R]) -> Thing[R]:
         """The character who acts, for an action that needs one."""
         if self.by is None or not isinstance(self.by.record, sheet):
-            raise BadInput("Say which character does this, with --by NAME.", "by")
+            raise BadInput("Say which character does this, with `by`.", "by")
         return self.changed.get(self.by.id, self.by)
 
     def get(self, record: type[R], thing_id: str | None) -> Thing[R] | None:

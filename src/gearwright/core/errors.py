@@ -1,14 +1,22 @@
 """The errors that a user can cause. Each names its cause and the fix."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, NamedTuple
 
 
 class Problem(NamedTuple):
-    """One thing that is wrong, and the input that it belongs to, if any."""
+    """One thing that is wrong, and the input that it belongs to, if any.
+
+    The text names any other input in backticks, like `by`, and never as a flag or a label.
+    """
 
     text: str
     field: str = ""
+
+    def worded(self, names: Mapping[str, str]) -> str:
+        """The text with each input as a front end calls it, such as "--by" or "Character"."""
+        return re.sub(r"`([\w.]+)`", lambda found: names.get(found[1], found[1]), self.text)
 
 
 class GearwrightError(Exception):

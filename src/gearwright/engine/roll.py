@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
-from gearwright.core.marks import Mark, about
+from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.wording import number, spoken
 from gearwright.core.work_budget import spend
 from gearwright.dice.live import LiveTable
@@ -33,7 +33,9 @@ class Roll(DiceRule):
         {"expression": "5d10>=8!"},
     )
 
-    expression: Annotated[Notation, Mark.POSITIONAL, about("The dice to roll, like 2d6+3.")]
+    expression: Annotated[
+        Notation, Mark.POSITIONAL, about("The dice to roll, like 2d6+3."), Authority.CHOICE
+    ]
 
     def __init__(self, expression: str | None = None, **raw: Any) -> None:
         super().__init__(**(raw if expression is None else {"expression": expression, **raw}))

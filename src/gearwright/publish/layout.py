@@ -1,10 +1,12 @@
 """Results, forecasts and a campaign's reports, laid out as blocks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import singledispatch
 from itertools import groupby
 
 from gearwright.campaign.reports import Card, Entry, Log, Status
+from gearwright.campaign.requests import Requests
+from gearwright.core.fields import InputField
 from gearwright.core.forecast import Forecast
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.wording import counted, number, percent, spoken, timed
@@ -35,8 +37,20 @@ def _result(result: Result) -> Iterator[Block]:
 def _entry(entry: Entry) -> Iterator[Block]:
     yield Heading(entry.heading, tags=tags(entry))
     yield from _explained(entry)
-    yield from (Line(effect, "effect") for effect in entry.effects)
+    yield from (Line(effect, "effect") for effect in (*entry.effects, *given(entry)))
     yield from (Line(f"Note: {line}", "quiet") for line in entry.note.splitlines() if line)
+
+
+def given(entry: Entry) -> list[str]:
+    return [f"Given by the player: {in_words(entry.given)}."] if entry.given else []
+
+
+def label_of(name: str) -> str:
+    return InputField(name).label
+
+
+def in_words(inputs: Mapping[str, str]) -> str:
+    return "; ".join(f"{label_of(name)} {text}" for name, text in inputs.items())
 
 
 def tags(entry: Entry) -> tuple[str, ...]:
@@ -186,6 +200,8 @@ def _status(status: Status) -> Iterator[Block]:
             yield Section.of(plural(kind), [row if owned else (row[0], *row[2:]) for row in rows])
         if more := status.more.get(kind):
             yield Line(f"and {counted(more, 'older one')}, which 'status --all' lists", "quiet")
+    if status.waiting:
+        yield Line(f"Players have {counted(status.waiting, 'request')} waiting.", "strong")
     if not any(status.things.values()):
         yield Line("No characters yet. Add one with: gearwright character add NAME", "quiet")
 
@@ -205,6 +221,18 @@ def _handout(rules: Handout) -> Iterator[Block]:
     yield Heading(rules.title, 1, ("rules in force",))
     yield Line("A * marks a house change." if rules.changes else "As published.", "quiet")
     yield from rules.sections
+
+
+@blocks.register
+def _requests(found: Requests) -> Iterator[Block]:
+    for one in found.requests:
+        yield Heading(one.heading, tags=(f"request {one.number}",))
+        yield from [Line(f"With {in_words(one.inputs)}.")] if one.inputs else []
+        yield from (Line(f"Note: {line}", "quiet") for line in one.note.splitlines() if line)
+        result = f" See event {one.result}." if one.result else ""
+        yield Line(one.standing + result, "strong" if one.state == "waiting" else "quiet")
+    if not found.requests:
+        yield Line("No requests.", "quiet")
 
 
 @blocks.register

@@ -45,11 +45,14 @@ def _post(post: Post) -> Iterator[Block]:
 
 
 def results(post: Post) -> Iterator[Block]:
-    """The turn's events. One that was undone in the same turn is named by its undo alone."""
+    """The turn's events. One that was undone in the same turn is named by its undo alone.
+
+    A request is left out: what came of it is an event of its own.
+    """
     undone = {entry.corrects for entry in post.events if entry.kind == "undo"}
     shown = False
     for entry in post.events:
-        if entry.event in undone:
+        if entry.event in undone or entry.kind == "request":
             continue
         if entry.kind == "turn":
             yield from (Line(line, "quiet") for line in entry.note.splitlines() if line)

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
 
 from gearwright.campaign.reports import Card, Entry, Log, Status
+from gearwright.campaign.requests import Requests
 from gearwright.core.forecast import Forecast
 from gearwright.core.result import Result
 from gearwright.core.wording import plain
 from gearwright.lab.handout import Handout
+from gearwright.publish import layout
 from gearwright.publish.blocks import Throw
 
 Row = Sequence[object]
@@ -87,9 +89,21 @@ def _log(log: Log) -> Iterator[Row]:
         parts = [Throw("", step.parts, (), "").itemised for step in entry.steps if step.parts]
         yield (
             *(getattr(entry, name) for name in plainly),
-            *(" ".join(entry.effects), "; ".join(parts), " ".join(map(str, entry.dice))),
+            *(
+                " ".join([*entry.effects, *layout.given(entry)]),
+                "; ".join(parts),
+                " ".join(map(str, entry.dice)),
+            ),
             *(getattr(entry, name) for name in after),
         )
+
+
+@rows.register
+def _requests(found: Requests) -> Iterator[Row]:
+    yield ("request", "by", "summary", "inputs", "note", "state", "standing")
+    for one in found.requests:
+        inputs = layout.in_words(one.inputs)
+        yield (one.number, one.by, one.summary, inputs, one.note, one.state, one.standing)
 
 
 @rows.register

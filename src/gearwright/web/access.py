@@ -13,7 +13,8 @@ from fastapi import Depends, Query, Request
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from gearwright.campaign.reports import Card
+from gearwright.campaign.reports import Card, Entry
+from gearwright.campaign.requests import RequestCard
 from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
 from gearwright.commands.base import Command
 from gearwright.commands.campaign import Campaign
@@ -61,6 +62,10 @@ class Visit:
     def acts(self) -> bool:
         return self.actor.role >= Role.PLAYER
 
+    @property
+    def must_ask(self) -> bool:
+        return self.actor.role is Role.PLAYER and not self.actor.trusted
+
     @cached_property
     def character(self) -> str | None:
         return self.view.call.whose(None)
@@ -88,6 +93,13 @@ class Visit:
 
     def go(self, path: str = "", /, **query: Any) -> RedirectResponse:
         return RedirectResponse(self.url(path, **query), 303)
+
+    def go_on(self, entry: Entry, path: str = "", /, **query: Any) -> RedirectResponse:
+        """Go to that page, or to the board if what was sent only waits as a request."""
+        return self.go() if entry.kind == "request" else self.go(path, **query)
+
+    def requests(self) -> tuple[RequestCard, ...]:
+        return self.view.requests().requests if self.acts else ()
 
     def run(self, command: Command[T], posted: FormData) -> T:
         """Run a form's command. The very same form, sent again, acts no more."""
@@ -121,7 +133,7 @@ def visited(request: Request, slug: str, *, as_player: bool) -> Iterator[Visit]:
         actor = READER if as_player or link else GAME_MASTER
         # The player of a retired character can still follow the game.
         if link and (own := campaign.players.world.get(link.character or "")) and not own.retired:
-            actor = Actor(Role.PLAYER, own.id, link.own_dice)
+            actor = Actor(Role.PLAYER, own.id, link.own_dice, link.trusted)
         view = Campaign(replace(campaign.call, actor=actor, compute=in_worker))
         yield Visit(request, slug, path, view, as_player and link is None, view.version)
 

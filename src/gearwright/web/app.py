@@ -48,7 +48,10 @@ def create_app(site: Site) -> FastAPI:
     for routes in (systems, lab, workshop, files, commands):
         app.include_router(routes.router, prefix=API)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
-    app.mount("/static", StaticFiles(packages=[("gearwright.web", "static")]))
+    app.mount(
+        "/static",
+        StaticFiles(packages=[("gearwright.web", "static"), ("gearwright.publish", "static")]),
+    )
     for kind in (GearwrightError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
     app.add_middleware(Guard)

@@ -20,7 +20,9 @@ from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form
 from gearwright.web.rendering import page
+from gearwright.web.worker_pool import CALCULATORS, CAMPAIGNS
 
+T = TypeVar("T")
 RuleT = TypeVar("RuleT", bound=Rule)
 
 
@@ -82,6 +84,10 @@ class BuilderContext:
     def rule(self, kind: type[RuleT], /, **inputs: Any) -> RuleT:
         return kind(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)
 
+    def compute(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Work for a visitor with no link must not hold up a campaign's."""
+        return (CAMPAIGNS if self.visit else CALCULATORS).run(function, *arguments)
+
     def cards(self, kind: str) -> tuple[Card, ...]:
         """What the campaign holds of one kind, to start from."""
         return self.visit.view.status().things.get(kind, ()) if self.visit else ()
@@ -130,6 +136,8 @@ def save_design(
     with calculator_form.beside(saving):
         if not name:
             raise BadInput("Give the design a name.", "save")
-        visit.run(Play(rule=rule, by=by, secret=secret, inputs=inputs() | {"save": name}), posted)
-        return visit.go("/show", kind="design", name=name)
+        done = visit.run(
+            Play(rule=rule, by=by, secret=secret, inputs=inputs() | {"save": name}), posted
+        )
+        return visit.go_on(done, "/show", kind="design", name=name)
     return redraw(builder, saving)

@@ -152,10 +152,9 @@ class Form:
     def problems(self, field: InputField | None = None) -> list[str]:
         """What is wrong with one field or, with none, what belongs to no field."""
         found = self.error.problems if self.error else ()
-        texts = [_labelled(p, field) for p in found if self._field_of(p) == field]
-        # A message that was written for the command line names a flag, which is a field here.
-        labels = {one.flag: f"“{one.label}”" for one in self.fields} if texts else {}
-        return [re.sub(r"--[\w.-]*\w", lambda flag: labels.get(flag[0], flag[0]), t) for t in texts]
+        labels = {one.name: f"“{one.label}”" for one in self.fields} if found else {}
+        own = (problem for problem in found if self._field_of(problem) == field)
+        return [_labelled(one._replace(text=one.worded(labels)), field) for one in own]
 
     def touched(self, fields: Iterable[InputField]) -> bool:
         """Whether any of these holds a value or a fault, so that they must not be folded away."""

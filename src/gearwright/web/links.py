@@ -29,6 +29,7 @@ class Link(BaseModel, frozen=True):
     began: str
     character: str | None = None
     own_dice: bool = False
+    trusted: bool = False
 
     def opens(self, campaign: Campaign) -> bool:
         return self.file == campaign.path and self.began == campaign.origin(self.character)
@@ -73,19 +74,18 @@ class Links:
         with self._lock:
             return self.of(campaign).get(None) or self.issue(campaign)
 
-    def issue(
-        self, campaign: Campaign, character: str | None = None, *, own_dice: bool = False
-    ) -> Link:
+    def issue(self, campaign: Campaign, character: str | None = None, **allowed: bool) -> Link:
         """Make a link. The one that it replaces stops working."""
         began = campaign.origin(character)
-        link = Link(file=campaign.path, began=began, character=character, own_dice=own_dice)
+        link = Link(file=campaign.path, began=began, character=character).model_copy(update=allowed)
         self._put(campaign, character, link)
         return link
 
-    def allow_dice(self, campaign: Campaign, character: str, *, own_dice: bool) -> None:
+    def allow(self, campaign: Campaign, character: str, **allowed: bool) -> None:
+        """Change `own_dice` or `trusted`. The link itself stays the same."""
         with self._lock:
             if link := self.of(campaign).get(character):
-                self._put(campaign, character, link.model_copy(update={"own_dice": own_dice}))
+                self._put(campaign, character, link.model_copy(update=allowed))
 
     def revoke(self, campaign: Campaign, character: str) -> None:
         self._put(campaign, character, None)

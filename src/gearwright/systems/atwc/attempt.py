@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Helps, Listed, Mark, Names, about
+from gearwright.core.marks import Authority, Helps, Listed, Mark, Names, about
 from gearwright.core.names import Name, key, match_loosely, unknown
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, percent, spoken
@@ -105,9 +105,11 @@ class Attempt(SingleRoll):
     tech: Annotated[
         int, about("The character's tech rating.", -HIGHEST_RATING, HIGHEST_RATING), Helps.MORE
     ]
-    device: DeviceName
-    task: Task
-    unfamiliar: Annotated[bool, about("The character does not know how it works.")] = False
+    device: Annotated[DeviceName, Authority.CHOICE]
+    task: Annotated[Task, Authority.CHOICE]
+    unfamiliar: Annotated[
+        bool, about("The character does not know how it works."), Authority.FIGURE
+    ] = False
     insist: Annotated[bool, about("Try it even if it is hopeless.")] = False
     damage: Annotated[Damage, Helps.LESS] = 0
     # What a campaign knows. Without one, `broken` is None: any device may be in need of repair.

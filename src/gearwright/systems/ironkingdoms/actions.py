@@ -4,9 +4,10 @@ from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.marks import Names, about
+from gearwright.core.marks import Authority, Names, about
 from gearwright.core.names import Name, key, match
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
@@ -18,18 +19,18 @@ from gearwright.systems.ironkingdoms.defense import Defense, Stance
 from gearwright.systems.ironkingdoms.duellists import true_facts
 from gearwright.systems.ironkingdoms.feats import Feats
 from gearwright.systems.ironkingdoms.from_sheet import (
+    Armed,
     CharacterName,
-    WeaponName,
     actor,
     in_hand,
     other,
 )
 from gearwright.systems.ironkingdoms.matrices import Matrix
-from gearwright.systems.ironkingdoms.overwatch import Overwatch, Targets, Volley
+from gearwright.systems.ironkingdoms.overwatch import Overwatch, Target, Targets, Volley
 from gearwright.systems.ironkingdoms.sheet import Sheet
 from gearwright.systems.ironkingdoms.shots import HIT, Fired, Shot
 from gearwright.systems.ironkingdoms.tactics import ONCE_A_COMBAT, SKILL, Tactics
-from gearwright.systems.ironkingdoms.things import Design
+from gearwright.systems.ironkingdoms.things import Design, plate_makers
 from gearwright.systems.ironkingdoms.wardrobe import Armor
 from gearwright.systems.ironkingdoms.weapons import Arm, Calibre, Like, Proficiency
 
@@ -39,23 +40,23 @@ COMBATS_REMEMBERED = 100
 class MatrixAction(Action[Matrix]):
     rule: ClassVar[type[Rule]] = Matrix
 
-    design: Annotated[Name | None, about("A saved design to start from."), Names(Design.kind)] = (
-        None
-    )
+    design: Annotated[
+        Name | None, about("A saved design to start from."), Names(Design.kind), Authority.CHOICE
+    ] = None
     save: Annotated[Name | None, about("Save the design under this name.")] = None
 
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return self.save is not None
+
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
-        if self.design is None:
-            return {}
-        return draft.find(Design, self.design, "design").record.only("count", "plates")
+        saved = draft.find(Design, self.design, "design").record if self.design else None
+        return (saved.only("count", "plates") if saved else {}) | {"makers": plate_makers(draft)}
 
     def settle(self, draft: Draft, rule: Matrix, result: Result) -> None:
         if self.save is None:
             return
         if self.design and key(self.design) == key(self.save):
             saved = draft.find(Design, self.design)
-            if not draft.sees_secrets and saved.owner != draft.actor(Sheet).id:
-                raise NotAllowed(f"{saved.name} is not yours. Save it under another name.", "save")
             draft.update(saved, count=rule.count, plates=rule.plates)
         else:
             saved = draft.create(self.save, Design(count=rule.count, plates=rule.plates), draft.by)
@@ -103,14 +104,18 @@ def _guard(draft: Draft, who: Thing[Sheet], inputs: Raw, stance: Stance) -> Part
     return counting(*who.record.armor_class(who.record.build(draft.book), against, stance))
 
 
-class ShotAction(Action[Shot]):
+class ShotAction(Armed, Action[Shot]):
     rule: ClassVar[type[Rule]] = Shot
 
-    weapon: WeaponName = None
-    target: Annotated[CharacterName, about("The character shot at, who takes the damage.")] = None
+    target: Annotated[
+        CharacterName, about("The character shot at, who takes the damage."), Authority.CHOICE
+    ] = None
     flat_footed: Annotated[bool, about("The target is flat-footed.")] = False
     flanked: Annotated[bool, about("The target is flanked.")] = False
     dodging: Annotated[bool, about("The shooter is the subject of the target's Dodge.")] = False
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return self.target is not None
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         weapon = in_hand(draft, draft.by, self.weapon)
@@ -120,19 +125,18 @@ class ShotAction(Action[Shot]):
             stance = Stance(self.flat_footed, self.flanked, self.dodging, bool(typed.get("duel")))
             parts = _guard(draft, who, inputs | typed, stance)
             inputs |= {"ac": total(parts), "ac_parts": parts, "veiled_target": who.record.hidden}
+            inputs["fortitude"] = who.record.fortitude
         return inputs
 
     def settle(self, draft: Draft, rule: Shot, result: Result) -> None:
         assert isinstance(result, Shot.OwnResult)
         if self.target:
-            fired = Fired(str(result.outcome), result.damage)
+            fired = Fired(str(result.outcome), result.damage, result.killed)
             from_sheet.wound(draft, draft.find(Sheet, self.target), fired)
 
 
-class OverwatchAction(DefenseAction):
+class OverwatchAction(Armed, DefenseAction):
     rule: ClassVar[type[Rule]] = Overwatch
-
-    weapon: WeaponName = None
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         inputs = super().from_campaign(draft, typed)
@@ -149,6 +153,21 @@ class _Entering(Inputs):
 
 class VolleyAction(OverwatchAction):
     rule: ClassVar[type[Rule]] = Volley
+
+    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
+        """Characters whose sheets give all the numbers are a choice of whom to shoot."""
+        if field.name != "targets":
+            return super().authority(draft, field, value)
+        targets = _Entering(targets=value).targets
+        plain = all(
+            one == Target(name=one.name) and draft.lookup(Sheet, one.name) for one in targets
+        )
+        return Authority.CHOICE if plain else field.authority
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return any(
+            draft.lookup(Sheet, one.name) for one in _Entering(targets=typed["targets"]).targets
+        )
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         weapon = in_hand(draft, draft.by, self.weapon)
@@ -168,6 +187,8 @@ class VolleyAction(OverwatchAction):
             if draft.lookup(Sheet, target["name"]):
                 who = other(draft, target["name"], "target")
                 target |= {"name": who.name, "veiled": who.record.hidden}
+                if target["fortitude"] is None:
+                    target["fortitude"] = who.record.fortitude
                 if target["ac"] is None:
                     target["ac"] = total(_guard(draft, who, inputs, Stance()))
         return inputs | {"targets": targets}
@@ -176,13 +197,15 @@ class VolleyAction(OverwatchAction):
         assert isinstance(result, Volley.OwnResult)
         for name, damage in result.damage.items():
             if who := draft.lookup(Sheet, name):
-                from_sheet.wound(draft, who, Fired(HIT, damage))
+                from_sheet.wound(draft, who, Fired(HIT, damage, name in result.killed))
 
 
 class AppraiseAction(Action[Appraise]):
     rule: ClassVar[type[Rule]] = Appraise
 
-    opponent: Annotated[CharacterName, about("The character who is sized up.")] = None
+    opponent: Annotated[
+        CharacterName, about("The character who is sized up."), Authority.CHOICE
+    ] = None
     unaware: Annotated[bool, about("The opponent does not notice, and so cannot bluff.")] = False
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
@@ -204,11 +227,17 @@ class TacticsAction(Action[Tactics]):
     rule: ClassVar[type[Rule]] = Tactics
 
     opponents: Annotated[
-        tuple[Name, ...], about("A character on the other side."), Names(Sheet.kind)
+        tuple[Name, ...],
+        about("A character on the other side."),
+        Names(Sheet.kind),
+        Authority.CHOICE,
     ] = ()
     combat: Annotated[
         Name | None, about("The combat's name. Without one, this turn is a single combat.")
     ] = None
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return False
 
     def _combat(self, draft: Draft) -> str:
         return key(self.combat) if self.combat else f"turn {draft.turn}"

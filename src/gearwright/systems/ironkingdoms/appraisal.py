@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from gearwright.core.errors import Problem
 from gearwright.core.inputs import Frozen, Inputs
-from gearwright.core.marks import Helps, OneOf, about
+from gearwright.core.marks import Authority, Helps, OneOf, about
 from gearwright.core.record import split_list
 from gearwright.core.result import Result, itemised
 from gearwright.core.rule import Lever
@@ -77,6 +77,7 @@ class Tells(Inputs):
         Field(max_length=len(FACTS)),
         BeforeValidator(lambda given: split_list(given) if isinstance(given, str) else given),
         about("A fact to learn, most wanted first: bab, dex or familiarity."),
+        Authority.CHOICE,
     ] = ()
     lie: Annotated[
         int | None,
@@ -126,11 +127,17 @@ class Appraise(Tells, IronRule, SingleRoll):
         deceived: float
 
     bonus: Annotated[Bonus, about("The appraiser's BAB plus Wisdom bonus."), Helps.MORE]
-    bluff: Annotated[Bonus | None, about("The foe's Bluff bonus, if the foe bluffs.")] = None
-    charisma: Annotated[Bonus | None, about("The foe's Charisma bonus.")] = None
-    bab: Annotated[int | None, about("The foe's true BAB.", 0, MOST_BONUS)] = None
-    dex: Annotated[int | None, about("The foe's true Dexterity.", 1, HIGHEST_SCORE)] = None
-    familiarity: Annotated[int | None, about("The foe's feats for the weapon.", 0, 100)] = None
+    bluff: Annotated[
+        Bonus | None, about("The foe's Bluff bonus, if the foe bluffs."), Authority.FIGURE
+    ] = None
+    charisma: Annotated[Bonus | None, about("The foe's Charisma bonus."), Authority.FIGURE] = None
+    bab: Annotated[int | None, about("The foe's true BAB.", 0, MOST_BONUS), Authority.FIGURE] = None
+    dex: Annotated[
+        int | None, about("The foe's true Dexterity.", 1, HIGHEST_SCORE), Authority.FIGURE
+    ] = None
+    familiarity: Annotated[
+        int | None, about("The foe's feats for the weapon.", 0, 100), Authority.FIGURE
+    ] = None
     bonus_parts: SheetParts = ()
     veiled: Veiled = False
 

@@ -1,11 +1,13 @@
 """A rule's inputs from sheets, and wounds written back to them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+from gearwright.core.action import Options
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Names, about
+from gearwright.core.marks import Authority, Names, about
 from gearwright.core.names import Name
 from gearwright.core.record import Thing
 from gearwright.core.wording import counted
@@ -23,10 +25,25 @@ WeaponName = Annotated[
 ]
 
 
+class Armed(Options):
+    weapon: WeaponName = None
+
+    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
+        """A player chooses among the weapons that their character carries or owns."""
+        if field.name != "weapon":
+            return field.authority
+        who, weapon = draft.actor(Sheet), draft.world.named(SavedWeapon.kind, str(value))
+        carried = [one.id for one in who.record.carried(draft)]
+        theirs = weapon and (weapon.id in carried or weapon.owner == who.id)
+        return Authority.PARTY if theirs else Authority.GAME_MASTER
+
+
 def readable(draft: Draft, who: Thing[Sheet]) -> Thing[Sheet]:
     """Refuse a player a hidden sheet: a roll or a forecast would give its numbers away."""
-    if who.record.hidden and not draft.sees_secrets:
-        raise NotAllowed(f"{who.name}'s sheet is hidden, so only the game master can use it.")
+    if who.record.hidden:
+        draft.require_game_master(
+            f"{who.name}'s sheet is hidden, so only the game master can use it."
+        )
     return who
 
 

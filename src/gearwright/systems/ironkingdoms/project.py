@@ -9,7 +9,7 @@ from gearwright.core.action import Action, Project, ProjectTurn, Standing, WorkL
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Mark, about
+from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.names import pick
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import Result, Section
@@ -22,6 +22,7 @@ from gearwright.systems.ironkingdoms.bout import SideName, SoFar
 from gearwright.systems.ironkingdoms.d20 import STANDING
 from gearwright.systems.ironkingdoms.duel import Duel, Holstered, Paces, Tended
 from gearwright.systems.ironkingdoms.from_sheet import (
+    Armed,
     CharacterName,
     WeaponName,
     actor,
@@ -39,6 +40,7 @@ from gearwright.systems.ironkingdoms.things import SavedWeapon
 _TERMS = ("judged", "holstered", "range", "rounds", "tended")
 _STEPS = 3
 Ids = Annotated[dict[SideName, str], Mark.INTERNAL]
+HitPoints = Annotated[dict[SideName, int], Mark.INTERNAL]
 Learned = Annotated[dict[SideName, dict[str, int]], Mark.INTERNAL]
 
 
@@ -54,6 +56,9 @@ class DuelProject(Project):
     weapons: Ids = Field(default_factory=dict)
     so_far: Annotated[SoFar, Mark.INTERNAL] = Field(default_factory=SoFar)
     conditions: Annotated[dict[SideName, str], Mark.INTERNAL] = Field(default_factory=dict)
+    # As the last step left them. Players never get those of a hidden character.
+    hp: HitPoints = Field(default_factory=dict)
+    hidden_hp: HitPoints = Field(default_factory=dict)
     # What each side believes of the other. Players never get that of a hidden character.
     learned: Learned = Field(default_factory=dict)
     learned_secretly: Learned = Field(default_factory=dict)
@@ -61,7 +66,7 @@ class DuelProject(Project):
     bluffs_known: Annotated[bool, Mark.INTERNAL] = False
 
     def known(self) -> Raw:
-        known = self.only(*_TERMS, "duellists", "weapons", "so_far", "conditions", "learned")
+        known = self.only(*_TERMS, "duellists", "weapons", "so_far", "conditions", "learned", "hp")
         secrets = self.only("learned_secretly", "deceived", "bluffs_known")
         return known | secrets if self.bluffs_known else known
 
@@ -89,6 +94,8 @@ class DuelProject(Project):
         for side, name in zip(SIDES, names, strict=True):
             sheet = draft.peek(self.duellists[side])
             hp = sheet.record.hp if sheet else None
+            if now.stage == bout.OVER:
+                hp = {**self.hp, **self.hidden_hp}.get(side)
             state = "shaken" if side in now.shaken else self.conditions.get(side, STANDING)
             believes = (told(learned[side]) or "nothing") if side in learned else ""
             believes += " (deceived)" if side in self.deceived else ""
@@ -123,8 +130,11 @@ class DuelProject(Project):
         now = {name: result.figures[name] for name in SoFar.model_fields if name != "decided"}
         decided = None if result.outcome == UNFINISHED else result.outcome
         values: Raw = {"so_far": now | {"decided": decided}, "conditions": result.conditions}
+        public = rule.public(result).figures
+        values["hp"] = public["hp"]
+        values["hidden_hp"] = {s: hp for s, hp in result.hp.items() if s not in public["hp"]}
         if "learned" in result.figures:
-            shared = rule.public(result).figures["learned"]
+            shared = public["learned"]
             values["learned"] = shared
             values["learned_secretly"] = {
                 s: v for s, v in result.learned.items() if s not in shared
@@ -147,9 +157,11 @@ def _unready(who: Thing[Sheet], inputs: Raw) -> Iterator[str]:
 
 
 class NextStep(ProjectTurn):
-    yields: Annotated[CharacterName, about("The duellist who yields, after the appraisal.")] = None
-    first: Tells | None = None
-    second: Tells | None = None
+    yields: Annotated[
+        CharacterName, about("The duellist who yields, after the appraisal."), Authority.CHOICE
+    ] = None
+    first: Annotated[Tells | None, Authority.CHOICE] = None
+    second: Annotated[Tells | None, Authority.CHOICE] = None
     tended: Tended = False
 
     def rule(self, draft: Draft, project: Thing[DuelProject]) -> Duel:
@@ -157,12 +169,10 @@ class NextStep(ProjectTurn):
         sheets, inputs = duel.sheets(draft), duel.only(*_TERMS, "so_far")
         inputs["tended"] = duel.tended or self.tended
         if self.yields:
-            inputs["yields"] = self._yielding(draft, sheets)
+            inputs["yields"] = self._yielding(sheets)
         if (self.first or self.second) and duel.so_far.stage != bout.APPRAISAL:
             raise NotAllowed("The appraisal is over, so there is nothing to ask or to lie about.")
         for side, who, tells in zip(SIDES, sheets, (self.first, self.second), strict=True):
-            if tells and not draft.sees_secrets and who.id != draft.actor(Sheet).id:
-                raise NotAllowed(f"You may not choose for {who.name}.", side)
             if not self.yields:
                 readable(draft, who)
             inputs[side] = duellist(who, draft.get(SavedWeapon, duel.weapons.get(side)))
@@ -171,11 +181,19 @@ class NextStep(ProjectTurn):
             inputs[side] |= tells.model_dump() if tells else {}
         return draft.rule(Duel, **inputs)
 
-    def _yielding(self, draft: Draft, sheets: Sequence[Thing[Sheet]]) -> str:
+    def touches(self, draft: Draft, project: Thing[DuelProject]) -> Iterator[Thing[Sheet]]:
+        """A duellist decides on their own questions and lies, and whether to yield or stand."""
+        duel = project.record
+        sheets = duel.sheets(draft)
+        yielding = self._yielding(sheets) if self.yields else None
+        standing = duel.so_far.stage == bout.EVIL_EYE and not yielding
+        for side, who, tells in zip(SIDES, sheets, (self.first, self.second), strict=True):
+            if tells or standing or side == yielding:
+                yield who
+
+    def _yielding(self, sheets: Sequence[Thing[Sheet]]) -> str:
         names = [who.name for who in sheets]
         side = names.index(pick(self.yields or "", names, "duellist", "yields"))
-        if not draft.sees_secrets and sheets[side].id != draft.actor(Sheet).id:
-            raise NotAllowed(f"You may not yield for {names[side]}.", "yields")
         return SIDES[side]
 
     def settle(self, draft: Draft, project: Thing[DuelProject], rule: Any, result: Result) -> None:
@@ -184,12 +202,14 @@ class NextStep(ProjectTurn):
         _hurt(draft, project.record.sheets(draft), result)
 
 
-class DuelAction(Action[Duel]):
+class DuelAction(Armed, Action[Duel]):
     rule: ClassVar[type[Rule]] = Duel
     starts: ClassVar[bool] = True
+    only_in_steps: ClassVar[bool] = True
 
-    opponent: Annotated[CharacterName, about("The character who is challenged.")] = None
-    weapon: WeaponName = None
+    opponent: Annotated[
+        CharacterName, about("The character who is challenged."), Authority.CHOICE
+    ] = None
     opponent_weapon: Annotated[WeaponName, about("The opponent's weapon, if not the first.")] = None
 
     def _sheets(self, draft: Draft) -> list[Thing[Sheet] | None]:
@@ -237,8 +257,6 @@ class DuelAction(Action[Duel]):
     def settle(self, draft: Draft, rule: Duel, result: Result) -> None:
         assert isinstance(result, Duel.OwnResult)
         sheets = self._sheets(draft)
-        if not draft.sees_secrets and sheets[1]:
-            raise NotAllowed(f"Start the duel as a project, so that {sheets[1].name} can yield.")
         _hurt(draft, sheets, result)
         if result.stage != bout.OVER and all(sheets) and all(self._weapons(draft)):
             draft.keep_project("Duel", self._project(draft, rule).after(rule, result))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, NamedTuple
 
-from gearwright.core.marks import Helps, Mark, OneOf, about
+from gearwright.core.marks import Authority, Helps, Mark, OneOf, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.result import Part, Result, Section, itemised, summed
 from gearwright.core.rule import Lever
@@ -53,10 +53,16 @@ class Tactics(IronRule, SingleRoll):
         moves: float
         cover: float
 
-    use: Annotated[str, OneOf(*ONCE_A_COMBAT, "cover", "lore"), about("The task.")]
+    use: Annotated[
+        str, OneOf(*ONCE_A_COMBAT, "cover", "lore"), about("The task."), Authority.CHOICE
+    ]
     bonus: Annotated[Bonus, about("The Knowledge (tactics) bonus."), Helps.MORE]
-    opposing: Annotated[Bonus, about("The best opposing tactician's bonus."), Helps.LESS] = 0
-    target_int: Annotated[Bonus, about("The highest Int bonus among the ambushed."), Helps.LESS] = 0
+    opposing: Annotated[
+        Bonus, about("The best opposing tactician's bonus."), Helps.LESS, Authority.FIGURE
+    ] = 0
+    target_int: Annotated[
+        Bonus, about("The highest Int bonus among the ambushed."), Helps.LESS, Authority.FIGURE
+    ] = 0
     modifiers: Annotated[Modifiers, about("Added to the DC, like Open ground=2.")] = ()
     bonus_parts: SheetParts = ()
     veiled: Veiled = False

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from gearwright.core import limits
 from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs
-from gearwright.core.marks import Helps, about
+from gearwright.core.marks import Authority, Helps, about
 from gearwright.core.result import Part, Result, itemised
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, spoken
@@ -55,7 +55,9 @@ class Check(PoolRule, SingleRoll, _Dice):
     class OwnResult(Result):
         successes: Public[int]
 
-    willpower: Annotated[int, about("Spend a point of Willpower: 1.", 0, 1), Helps.MORE] = 0
+    willpower: Annotated[
+        int, about("Spend a point of Willpower: 1.", 0, 1), Helps.MORE, Authority.CHOICE
+    ] = 0
     stats: FromSheet = ()
 
     @cached_property

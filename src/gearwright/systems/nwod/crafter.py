@@ -11,8 +11,9 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Inputs
-from gearwright.core.marks import Helps, Listed, Mark, OneOf, about
+from gearwright.core.marks import Authority, Helps, Listed, Mark, Names, OneOf, about
 from gearwright.core.names import Name
+from gearwright.core.record import CHARACTER
 from gearwright.core.result import Part
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, percent, spoken
@@ -64,6 +65,7 @@ class Conditions(Rolling):
         int,
         about("Spend a point of Willpower on each of this many rolls.", 0, MOST_PLANNED),
         Helps.MORE,
+        Authority.CHOICE,
     ] = 0
     roll_modifiers: Annotated[
         tuple[RollModifier, ...],
@@ -90,7 +92,7 @@ class _Skills(Inputs):
     no_science_speciality: Annotated[
         bool, about("The crafter has no fitting Science speciality.")
     ] = False
-    assistants: Assistants = ()
+    assistants: Annotated[Assistants, Authority.PARTY, Names(CHARACTER)] = ()
 
 
 class Crafter(PoolRule, LongWork, Conditions, _Skills):
@@ -149,6 +151,8 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
         tables = self.tables
         yield attribute
         yield Part("Crafts", self.crafts)
+        if penalty := tables.unskilled_dice("Crafts", self.crafts):
+            yield Part("Unskilled", penalty)
         if not self.no_speciality:
             name = self.speciality_held or self.speciality
             yield Part(f"{name} speciality" if name else "Speciality", tables.speciality_dice)

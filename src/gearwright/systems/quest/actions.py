@@ -7,8 +7,9 @@ from gearwright.core.action import Action
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Names, about
+from gearwright.core.marks import Authority, Names, about
 from gearwright.core.names import Name, key, match, nearest, unknown
+from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Lever, Rule
@@ -39,6 +40,9 @@ from gearwright.systems.quest.traits import Trait
 class CheckAction(FromSheet, Action[Any]):
     rule: ClassVar[type[Rule]] = Check
 
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return False
+
     def work(self) -> list[str]:
         return [self.rule.command]
 
@@ -63,8 +67,13 @@ class CheckAction(FromSheet, Action[Any]):
 class ContestAction(CheckAction):
     rule: ClassVar[type[Rule]] = Contest
 
-    opponent: Annotated[Name | None, about("The character opposed."), Names(Sheet.kind)] = None
+    opponent: Annotated[
+        Name | None, about("The character opposed."), Names(Sheet.kind), Authority.CHOICE
+    ] = None
     opponent_using: Annotated[Words, about("The opponent's stats, if not the same ones.")] = ()
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return self.opponent is not None
 
     def _theirs(self, draft: Draft) -> tuple[FromSheet, Thing[Sheet], dict[str, Trait]]:
         opponent = draft.find(Sheet, self.opponent or "", "opponent")
@@ -97,7 +106,10 @@ class ContestAction(CheckAction):
 class PracticeAction(CheckAction):
     rule: ClassVar[type[Rule]] = Practice
 
-    item: Annotated[Name | None, about("The design to craft."), Names(Design.kind)] = None
+    item: Annotated[
+        Name | None, about("The design to craft."), Names(Design.kind), Authority.CHOICE
+    ] = None
+    new: NewDesign = False
 
     def work(self) -> list[str]:
         return [self.rule.command, self.item or ""]
@@ -111,6 +123,8 @@ class PracticeAction(CheckAction):
             if project and draft.peek(project.id) and not project.record.invented:
                 raise NotAllowed(f"{project.name} is not invented yet. Finish it first.", "item")
             if "difficulty" in typed:
+                if not self.new:
+                    check_new_design(draft, Design.kind, self.item, "item")
                 return None
         return draft.find(Design, self.item, "item")
 
@@ -121,12 +135,20 @@ class PracticeAction(CheckAction):
             inputs["experience"] = draft.actor(Sheet).record.crafted.get(design.id, 0)
         return inputs
 
-    def settle(self, draft: Draft, rule: Any, result: Result) -> None:
-        raise BadInput("In a campaign, practice is only a forecast. Ask for its odds, or craft.")
+    def require(self, draft: Draft, rule: Any) -> None:
+        if isinstance(rule, Practice):
+            raise BadInput(
+                "In a campaign, practice is only a forecast. Ask for its odds, or craft."
+            )
+        if self.item:
+            draft.actor(Sheet)
 
 
 class CraftAction(PracticeAction):
     rule: ClassVar[type[Rule]] = Craft
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return self.item is not None
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         design = self.design(draft, typed)
@@ -148,6 +170,7 @@ class CraftAction(PracticeAction):
             if rule.experience:
                 crafter = draft.actor(Sheet)
                 draft.update(crafter, crafted=crafter.record.crafted | {design.id: rule.experience})
+                draft.tell(f"{crafter.name} starts with {rule.experience:,} Experience with it.")
         elif design.record.lowered:
             draft.update(design, lowered=0)
         if result.outcome != "nothing":
@@ -170,8 +193,18 @@ class CraftAction(PracticeAction):
 class InventionAction(CheckAction):
     rule: ClassVar[type[Rule]] = Invention
     starts: ClassVar[bool] = True
+    hidden_inputs: ClassVar[frozenset[str]] = frozenset({"difficulty", "like", "target", "tier"})
 
-    item: Annotated[Name | None, about("Its name, when it is rolled to its end at once.")] = None
+    item: Annotated[
+        Name | None, about("Its name, when it is rolled to its end at once."), Authority.CHOICE
+    ] = None
+
+    def require(self, draft: Draft, rule: Invention) -> None:
+        if self.item:
+            draft.claim(PROJECT, self.item)
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return True
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         if draft.by is None and not self.using:
@@ -229,6 +262,6 @@ class AdvanceAction(Action[Advance]):
         misspelled = key(self.stat) not in sheet.stats and nearest(self.stat, sheet.stats)
         if misspelled and "rank" not in typed:
             missing = unknown(self.stat, sheet.stats, "stat on the sheet called")
-            raise NotFound(f"{missing} For a new skill, add --rank 0.", "stat")
+            raise NotFound(f"{missing} For a new skill, give rank 0.", "stat")
         rank = sheet.stats.get(key(self.stat), 0)
         return {"rank": rank, "to": rank + 1, "earned": sheet.experience.get(key(self.stat), 0)}

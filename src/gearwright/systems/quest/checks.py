@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from gearwright.core import limits
 from gearwright.core.errors import Problem
-from gearwright.core.marks import Helps, about
+from gearwright.core.marks import Authority, Helps, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.table import Table
@@ -47,7 +47,7 @@ class Check(DifficultyRule, SingleRoll):
     class OwnResult(Result):
         successes: Public[int]
 
-    difficulty: RollDifficulty
+    difficulty: Annotated[RollDifficulty, Authority.FIGURE]
 
     def play(self, table: Table) -> Checked:
         successes = self.own_pool.roll(table)
@@ -81,7 +81,11 @@ class Contest(PoolRule, SingleRoll):
         successes_against: Public[int]
 
     against: Annotated[
-        int, about("Dice in the opponent's pool.", -limits.POOL, limits.POOL), AS_D6S, Helps.LESS
+        int,
+        about("Dice in the opponent's pool.", -limits.POOL, limits.POOL),
+        AS_D6S,
+        Helps.LESS,
+        Authority.FIGURE,
     ]
     against_success_on: Annotated[
         SuccessOn, about("The lowest face that succeeds for the opponent."), Helps.MORE

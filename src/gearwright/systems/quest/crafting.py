@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from gearwright.core.errors import Problem
-from gearwright.core.marks import Helps, Mark, OneOf, about
+from gearwright.core.marks import Authority, Helps, Mark, OneOf, about
 from gearwright.core.result import Part, Result
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.table import Table, bind
@@ -100,7 +100,7 @@ class Craft(CraftRule, SingleRoll):
         crafts_to_expertise: float | None
         crafts_to_mastery: float | None
 
-    difficulty: RollDifficulty
+    difficulty: Annotated[RollDifficulty, Authority.FIGURE]
     # That of the campaign's design, where another is typed for this craft.
     design_difficulty: Annotated[int | None, Mark.INTERNAL] = None
 

@@ -6,16 +6,18 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from gearwright.core import limits
+from gearwright.core.action import Options
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
-from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.marks import about
+from gearwright.core.fields import InputField
+from gearwright.core.inputs import Raw
+from gearwright.core.marks import Authority, about
 from gearwright.core.names import Name, key, match, pick, unknown
 from gearwright.core.record import Thing, split_list
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, listed, spoken
 from gearwright.systems.quest.advancement import rank_cost
-from gearwright.systems.quest.sheet import Sheet
+from gearwright.systems.quest.sheet import ATTRIBUTES, Sheet
 from gearwright.systems.quest.traits import WORK, Trait
 
 
@@ -35,15 +37,23 @@ TraitNames = Annotated[
 ]
 
 
-class FromSheet(Inputs):
+class FromSheet(Options):
     using: Annotated[
-        Words, about("The attribute and skills to add up, like mind,engineering.")
+        Words, about("The attribute and skills to add up, like mind,engineering."), Authority.CHOICE
     ] = ()
     tags: Annotated[Words, about("A kind of work that this is, for traits that name it.")] = ()
     traits: Annotated[
-        TraitNames, about("Use this trait, though it would not count by itself.")
+        TraitNames, about("Use this trait, though it would not count by itself."), Authority.CHOICE
     ] = ()
-    without: Annotated[TraitNames, about("Leave this trait out.")] = ()
+    without: Annotated[TraitNames, about("Leave this trait out."), Authority.CHOICE] = ()
+
+    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
+        """A pool has one attribute, and a player cannot leave out a trait that hinders them."""
+        held = draft.actor(Sheet).record.traits
+        hinders = (held[name].bonus < 0 for name in held if match(name, self.without))
+        several = len({key(name) for name in self.using} & set(ATTRIBUTES)) > 1
+        beyond = {"using": several, "without": any(hinders)}.get(field.name)
+        return Authority.GAME_MASTER if beyond else field.authority
 
     def counting(
         self,

@@ -1,25 +1,25 @@
 """Each rule in a campaign: its inputs from the sheet, and the effects of its result."""
 
-from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from gearwright.core import limits
 from gearwright.core.action import Action
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Names, about
+from gearwright.core.marks import Authority, Names, about
 from gearwright.core.names import Name, unknown
+from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
 from gearwright.engine import NEVER
 from gearwright.systems.reign.building import Build
 from gearwright.systems.reign.checks import Check
-from gearwright.systems.reign.days import FAMILIARITY
 from gearwright.systems.reign.designing import Design, Options
-from gearwright.systems.reign.from_sheet import Asked, clockworker, pool_of
-from gearwright.systems.reign.project import STANDING, BuildProject, at_least, finish, rolled
+from gearwright.systems.reign.from_sheet import clockworker, expert_die_authority, pool_of
+from gearwright.systems.reign.project import STANDING, BuildProject, finish, rolled
 from gearwright.systems.reign.sheet import Sheet, stat_key
 from gearwright.systems.reign.things import Device, SavedDesign
 
@@ -29,10 +29,25 @@ _PLAN = (*Options.model_fields, "complexity")
 class CheckAction(Action[Check]):
     rule: ClassVar[type[Rule]] = Check
 
-    using: Annotated[Name | None, about("The stat and the skill, like knowledge,mechanics.")] = None
-    device: Annotated[
-        Name | None, about("The device to beat: its height is the Difficulty."), Names(Device.kind)
+    using: Annotated[
+        Name | None, about("The stat and the skill, like knowledge,mechanics."), Authority.CHOICE
     ] = None
+    device: Annotated[
+        Name | None,
+        about("The device to beat: its height is the Difficulty."),
+        Names(Device.kind),
+        Authority.CHOICE,
+    ] = None
+
+    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
+        """A pool is one stat and one skill."""
+        stats = [stat_key(name) for name in split_list((self.using or "").replace("+", ","))]
+        if field.name == "using" and len(stats) > 2:
+            return Authority.GAME_MASTER
+        return expert_die_authority(draft, field, stats)
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return False
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         inputs: Raw = {}
@@ -54,9 +69,15 @@ class DesignAction(Action[Design]):
     rule: ClassVar[type[Rule]] = Design
 
     design: Annotated[
-        Name | None, about("A saved design to start from."), Names(SavedDesign.kind)
+        Name | None,
+        about("A saved design to start from."),
+        Names(SavedDesign.kind),
+        Authority.CHOICE,
     ] = None
     save: Annotated[Name | None, about("Save the design under this name.")] = None
+
+    def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
+        return self.save is not None
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         return draft.find(SavedDesign, self.design, "design").record.options if self.design else {}
@@ -75,7 +96,12 @@ class BuildAction(Action[Build]):
         Name | None,
         about("The saved design to build. A new name saves the options given."),
         Names(SavedDesign.kind),
+        Authority.CHOICE,
     ] = None
+    new: NewDesign = False
+
+    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
+        return expert_die_authority(draft, field)
 
     def inputs(self, draft: Draft, typed: Raw) -> Raw:
         planned = {name: typed[name] for name in _PLAN if typed.get(name) is not None}
@@ -86,14 +112,13 @@ class BuildAction(Action[Build]):
             inputs |= wanted.plan | {"description": wanted.description}
             if draft.by and (design := self._saved(draft, wanted)[1]):
                 inputs["familiarity"] = draft.actor(Sheet).record.familiarity(design)
+        elif self.design and not self.new:
+            check_new_design(draft, SavedDesign.kind, self.design, "design")
         elif draft.by and not planned:
             raise BadInput("Say what is built: a design, a complexity, or options.", "design")
         if draft.by is None:
             return inputs | typed
-        own = clockworker(draft.actor(Sheet), typed)
-        if not draft.sees_secrets:
-            own["lacks"] += _game_masters_say(typed, inputs["familiarity"])
-        return inputs | own
+        return inputs | clockworker(draft.actor(Sheet), typed)
 
     def _saved(self, draft: Draft, wanted: SavedDesign) -> tuple[str, Thing[SavedDesign] | None]:
         """The name that a design goes by, and the design if it is saved. A variant has its own."""
@@ -117,8 +142,7 @@ class BuildAction(Action[Build]):
         return design
 
     def start(self, draft: Draft, rule: Build, typed: Raw) -> BuildProject:
-        draft.actor(Sheet)
-        design = self._design(draft, rule)
+        maker, design = draft.actor(Sheet).record, self._design(draft, rule)
         return BuildProject(
             **rule.options,
             **{name: getattr(rule, name) for name in STANDING if name in typed},
@@ -128,6 +152,7 @@ class BuildAction(Action[Build]):
             complexity=rule.job.complexity,
             modifiers=rule.modifiers,
             design=design.id if design else None,
+            stays_first=bool(design and maker.familiarity(design) != "first"),
         )
 
     def settle(self, draft: Draft, rule: Build, result: Result) -> None:
@@ -147,14 +172,3 @@ class BuildAction(Action[Build]):
             finish(draft, name, build, maker, result.devices)
         else:
             draft.keep_project(name, build)
-
-
-def _game_masters_say(typed: Raw, familiarity: str) -> Iterator[str]:
-    """What a player typed that is not a player's to decide."""
-    wanted = Asked.among(typed).familiarity
-    if not at_least(familiarity, wanted):
-        yield f"Only the game master can declare a design {FAMILIARITY[wanted]}."
-    if typed.get("trapmaker_limit"):
-        yield "Only the game master sets how far Student: Trapmaker reaches."
-    if str(typed.get("progress") or 0) != "0":
-        yield "Only the game master can count days that were not rolled here."

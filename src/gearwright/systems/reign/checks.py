@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-from gearwright.core.marks import Helps, about
+from gearwright.core.marks import Authority, Helps, about
 from gearwright.core.result import Result, Section
 from gearwright.core.wording import percent
 from gearwright.dice.live import LiveTable
@@ -53,7 +53,9 @@ class Check(PoolRule, SingleRoll):
     class OwnForecast(Forecast):
         widths: dict[str, float]
 
-    difficulty: Annotated[int, about("The least height that counts.", 1, SIDES), Helps.LESS] = 1
+    difficulty: Annotated[
+        int, about("The least height that counts.", 1, SIDES), Helps.LESS, Authority.FIGURE
+    ] = 1
 
     @property
     def _draw(self) -> Sets:

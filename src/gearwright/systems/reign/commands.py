@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from gearwright.core.action import Command
 from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
-from gearwright.core.marks import Names, about
+from gearwright.core.marks import Authority, Names, about
 from gearwright.core.names import Name
 from gearwright.core.result import Result
 from gearwright.core.wording import listed
@@ -50,18 +50,12 @@ class Describe(Command):
         {"device": "Lock", "description": "Opens only to its own key"},
     )
 
-    device: Annotated[Name, about("The device."), Names(Device.kind)]
-    description: Purpose
+    device: Annotated[Name, about("The device."), Names(Device.kind), Authority.CHOICE]
+    description: Annotated[Purpose, Authority.CHOICE]
 
     def perform(self, draft: Draft) -> Result:
         device = draft.find(Device, self.device, "device")
-        if not draft.sees_secrets:
-            if device.owner != draft.actor(Sheet).id:
-                raise NotAllowed(f"{device.name} is not yours to describe.", "device")
-            if device.record.description:
-                raise NotAllowed(
-                    f"What {device.name} does is settled. Ask the game master to change it.",
-                    "device",
-                )
+        if device.record.description:
+            draft.require_game_master(f"What {device.name} does is settled.", "device")
         draft.update(device, description=self.description)
         return Result(device.name, self.description or "It has no description now.")

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from gearwright.core.draft import Draft
+from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.marks import Authority
 from gearwright.core.record import Thing
 from gearwright.core.wording import spoken
 from gearwright.systems.reign.days import Familiarity
@@ -57,3 +60,12 @@ def clockworker(who: Thing[Sheet], typed: Raw) -> Raw:
         "no_materials": asked.no_materials or sheet.no_materials,
         "lacks": lacks,
     }
+
+
+def expert_die_authority(
+    draft: Draft, field: InputField, stats: Sequence[str] = (MECHANICS, TRAPMAKER)
+) -> Authority:
+    """A player sets the face of an Expert Die that their skill has, but cannot add one."""
+    ratings = map(draft.actor(Sheet).record.rating, stats)
+    held = field.name == "expert_die" and any(rating and rating.expert for rating in ratings)
+    return Authority.CHOICE if held else field.authority

@@ -63,6 +63,7 @@ class Entry(Result):
     state: str
     corrects: int | None
     effects: list[str]
+    given: dict[str, str]
 
 
 class Log(Answer):
@@ -137,6 +138,23 @@ class Link(Answer):
     character: str | None
     address: str
     own_dice: bool
+    trusted: bool
+
+
+class Request(Answer):
+    number: int
+    by: str
+    summary: str
+    inputs: dict[str, str]
+    state: str
+    waits_for: str
+    stale: bool
+    reason: str
+    result: int | None
+
+
+class Requests(Answer):
+    requests: list[Request]
 
 
 class Plan(Answer):

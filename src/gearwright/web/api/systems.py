@@ -11,7 +11,7 @@ from gearwright.lab.questions import odds_or_result
 from gearwright.systems import SYSTEMS, load
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
-from gearwright.web.worker_pool import in_worker
+from gearwright.web.worker_pool import CALCULATORS
 
 router = APIRouter()
 
@@ -40,7 +40,7 @@ def roll_alone(system: str, rule: str, body: bodies.Rolling) -> Any:
         return made.roll(dice=body.source, choices=body.choices).to_json()
     if body.dice or body.seed is not None:
         raise BadInput(f"{made.title} has no dice, so leave out dice and seed.", "dice")
-    return in_worker(odds_or_result, made).to_json()
+    return CALCULATORS.run(odds_or_result, made).to_json()
 
 
 @router.post("/systems/{system}/rules/{rule}/odds", **gives(answers.Forecast))
@@ -49,4 +49,4 @@ def odds_alone(system: str, rule: str, body: bodies.Forecasting) -> Any:
     kind = rule_named(load(system), rule)
     if not issubclass(kind, DiceRule):
         raise BadInput(f"{kind.command} has no dice, so it has no odds.")
-    return in_worker(odds_or_result, kind(**body.arguments(kind)), body.within).to_json()
+    return CALCULATORS.run(odds_or_result, kind(**body.arguments(kind)), body.within).to_json()

@@ -33,6 +33,7 @@ class Creating(Inputs):
 class Linking(Inputs):
     character: str | None = Field(None, description="Without one, the players' read-only link.")
     own_dice: bool = Field(False, description="Whether the player may give dice or a seed.")
+    trusted: bool = Field(False, description="Whether its requests go through at once.")
 
 
 @router.get("/campaigns", **gives(list[answers.Listing]))
@@ -55,7 +56,9 @@ def issue_link(visit: Visiting, body: Linking) -> Any:
     allowed = body.model_dump(exclude={"character"}) if who else {}
     link = visit.site.links.issue(visit.view, who.id if who else None, **allowed)
     place = links.place_of(visit, link, who.name if who else None)
-    return {"character": place.name, "address": place.address, "own_dice": link.own_dice}
+    return {"character": place.name, "address": place.address} | link.model_dump(
+        include={"own_dice", "trusted"}
+    )
 
 
 @router.delete(f"{CAMPAIGN}/links", dependencies=_GAME_MASTER, **gives(None))

@@ -1,6 +1,5 @@
 """The act pages: a character plays or starts any rule, or runs any command of the system."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,11 +11,13 @@ from starlette.responses import Response
 from gearwright.campaign.preparing import FREE_ROLL, rule_named
 from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
+from gearwright.commands.authority import needs_of
 from gearwright.commands.rolls import Play, RunSystemCommand, Start
 from gearwright.core.action import Command
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.inputs import Raw
+from gearwright.core.marks import Authority
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Rule
 from gearwright.engine import DiceRule, LongWork
@@ -26,13 +27,13 @@ from gearwright.publish.layout import blocks
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, optional
 from gearwright.web.roll_forms import NOTE, SECRET, attempt, character_field, dice_fields, dice_in
+from gearwright.web.usual_inputs import usual_inputs
 from gearwright.web.worker_pool import in_worker
 
 campaign_router = APIRouter(dependencies=[open_to(Play.role)])
 
 _START = InputField("start", "What the project is called.")
 _WITHIN = InputField("within", "A deadline, for the odds.", "number", least=0)
-_ALWAYS_SHOWN = ("using", "like", "assistants", "modifiers")
 
 
 @campaign_router.get("/act")
@@ -78,7 +79,9 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
     if issubclass(kind, Rule):
         action = visit.view.system.action(kind)
         inputs = distinct(fields_of(action), optional(inputs))
-        shown = tuple(_shown(visit, kind, inputs, actor or None))
+        shown = tuple(usual_inputs(visit, kind, inputs, actor or None))
+        if visit.must_ask and issubclass(kind, DiceRule):
+            shown = tuple(one for one in shown if one.authority is not Authority.GAME_MASTER)
         own += [_START] if action.starts else []
         own += dice_fields(visit) if issubclass(kind, DiceRule) else ()
         own += [_WITHIN] if issubclass(kind, LongWork) else []
@@ -87,50 +90,6 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
     form = Form.sent((*own, *inputs), data, view=visit.view, name="act")
     form.values = {**form.values, "by": str(actor or "")}
     return Act(kind, form, inputs, shown)
-
-
-def _shown(
-    visit: Visit, rule: type[Rule], inputs: tuple[InputField, ...], by: str | None
-) -> Iterable[InputField]:
-    """The inputs that the rule needs or its examples use, unless the sheet supplies them."""
-    by = by or visit.character
-    first, *others = [rule.respelled(example) for example in rule.examples[:2]] or [{}]
-    usual = {field.name for field in fields_of(rule) if field.required} | first.keys()
-    usual |= {b.name for b in inputs if b.default is None and any(b.name in one for one in others)}
-    if by and any(field.name == "using" for field in inputs):
-        usual.discard("pool")
-    # A whole side of a contest, such as `second.hp`, can come from an opponent's sheet.
-    rivals = [name for name in visit.view.names("character") if name != by][:4]
-    sides = [{b.name: one for b in inputs if b.names == "character"} for one in rivals]
-    for name in list(usual) if by else ():
-        whole = name.partition(".")[0]
-        rest = {other: value for other, value in first.items() if other != whole}
-        for side in [{}, *(sides if whole != name else [])]:
-            with suppress(GearwrightError):
-                if _holds(visit.view.inputs(rule.command, by=by, **rest | side), name):
-                    usual.discard(name)
-        if name in usual and _spared(visit, rule, by, rest, name):
-            usual.discard(name)
-    for field in inputs:
-        if field.name in (*usual, *_ALWAYS_SHOWN) or field.names or field.required:
-            yield field
-
-
-def _spared(visit: Visit, rule: type[Rule], by: str | None, rest: Raw, name: str) -> bool:
-    """Whether the rule asks for it only when there is no sheet, which answers in another way."""
-    try:
-        visit.view.rule(rule.command, **rest)
-    except GearwrightError as error:
-        if any(problem.field == name for problem in error.problems):
-            with suppress(GearwrightError):
-                visit.view.rule(rule.command, by=by, **rest)
-                return True
-    return False
-
-
-def _holds(inputs: Raw, name: str) -> bool:
-    whole, _, part = name.partition(".")
-    return whole in inputs and (not part or part in inputs[whole])
 
 
 def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
@@ -156,18 +115,39 @@ def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
     return [], []
 
 
+def _waits_for(visit: Visit, act: Act) -> str:
+    """Who would have to answer, if a player sent the form as it stands."""
+    if visit.is_game_master or not issubclass(act.kind, Rule):
+        return ""
+    with suppress(GearwrightError):
+        fields = {"rule": act.kind.command, **act.fields()}
+        name = act.form.text("start") or "this"
+        command = Start(name=name, **fields) if "start" in act.form else Play(**fields)
+        if not command.only_asks(visit.view.call):
+            return needs_of(visit.view.call, command).waits_for(trusted=visit.actor.trusted)
+    return ""
+
+
 def _page(visit: Visit, act: Act, entry: Entry | None = None) -> Response:
     preview, lacking = (list(blocks(entry)), []) if entry else _preview(visit, act)
     sheet = None
     with suppress(BadInput):
         sheet = visit.view.show(visit.character or act.form.text("by"), kind="character")
-    context = {"act": act, "preview": preview, "lacking": lacking, "sheet": sheet}
+    context = {
+        "act": act,
+        "preview": preview,
+        "lacking": lacking,
+        "waits_for": _waits_for(visit, act),
+        "sheet": sheet,
+    }
     return visit.page("act.html", act.form.status, **context)
 
 
 def _done(visit: Visit, act: Act, entry: Entry | None) -> Response:
     if entry is None or entry.event is None:
         return _page(visit, act, entry)
+    if entry.kind == "request":
+        return visit.go()
     if entry.kind == "start":
         return visit.go("/show", kind="project", name=entry.subject)
     return visit.go(f"/log/{entry.event}")

@@ -49,12 +49,17 @@ def _board(visit: Visit) -> tuple[str, bool]:
     status = visit.view.status()
     under_way = [card for card in status.projects if not card.outcome]
     answers = awaited(when_done, under_way, _SECONDS_TO_WAIT)
+    latest = visit.view.log(last=_LATEST).events[::-1]
+    # A player also sees what came of their requests, while that is news.
+    news = [entry.figures.get("request") for entry in latest if not visit.is_game_master]
+    requests = [one for one in visit.requests() if one.state == "waiting" or one.number in news]
     html = drawn(
         visit.request,
         "board.html",
         visit=visit,
         state=status,
         under_way=list(zip(under_way, answers, strict=True)),
-        latest=visit.view.log(last=_LATEST).events[::-1],
+        latest=latest,
+        requests=requests,
     )
     return html, any(answer.pending for answer in answers)

@@ -6,7 +6,6 @@ from typing import Any
 from fastapi import APIRouter, Request
 from starlette.datastructures import QueryParams
 from starlette.responses import RedirectResponse, Response
-from starlette.staticfiles import StaticFiles
 
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
@@ -26,13 +25,6 @@ router = APIRouter()
 
 NEW_SEED = "new"
 _DICE = InputField("dice", "Faces in rolling order, like 5,6,1.")
-_STYLES = StaticFiles(packages=[("gearwright.publish", "static")])
-
-
-@router.get("/static/paper.css")
-@router.get("/static/reports.css")
-async def shared_style(request: Request) -> Response:
-    return await _STYLES.get_response(request.url.path.removeprefix("/static/"), request.scope)
 
 
 def index(request: Request, tab: str) -> Response:

@@ -10,7 +10,6 @@ from gearwright.web.access import Visiting
 from gearwright.web.builder_context import BuilderContext, routers, save_design
 from gearwright.web.forms import Form, Posted
 from gearwright.web.questions import shown_odds
-from gearwright.web.worker_pool import in_worker
 
 _OPTIONS = fields_of(Options)
 _BUILDER = (
@@ -29,7 +28,7 @@ def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
         costs = {line.option: line.times * line.each for line in design.lines(tables)}
         if form.text("pool"):
             work = {"familiarity": "first", "complexity": result.complexity, **form.raw(_BUILDER)}
-            odds = in_worker(shown_odds, builder.rule(Build, **work))
+            odds = builder.compute(shown_odds, builder.rule(Build, **work))
     starts = {
         card.name: calculator_form.as_typed(
             {field.name: card.figures[field.name] for field in _OPTIONS}

@@ -7,16 +7,20 @@ from fastapi import APIRouter
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import Response
 
+from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.reports import Entry
 from gearwright.commands.base import Command, WithInputs, command_named
+from gearwright.commands.requests import Approve
 from gearwright.commands.shared import OtherRules, WithDice
 from gearwright.core.errors import NotFound
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT
 from gearwright.web.access import Visit, Visiting
+from gearwright.web.calculator_form import as_typed
 from gearwright.web.forms import Form, Posted, optional
 from gearwright.web.roll_forms import attempt, character_field, dice_fields, dice_in
+from gearwright.web.usual_inputs import usual_inputs
 
 campaign_router = APIRouter()
 
@@ -34,6 +38,8 @@ class Asked:
     inputs: tuple[InputField, ...]
     usual: list[InputField]
     form: Form
+    # For an approval, what the player sent, as the form's text.
+    sent: dict[str, str]
 
 
 def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked:
@@ -57,16 +63,38 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
         so_far = {field.name: "" for field in fields if field.required} | settled
         inputs = tuple(kind.of(**so_far).input_fields(visit.view.call))
     usual = [f for f in inputs if f.required or f.names or f.name in _USUAL_INPUTS]
+    rule, by, sent = settled.get("rule"), None, {}
+    if kind is Approve and visit.is_game_master:
+        proposed = Approve.of(**settled).asked(visit.view.call)
+        rule, sent = getattr(proposed, "rule", None), as_typed(proposed.inputs)
+        by = _request(visit, settled).by
+    if rule:
+        usual = list(usual_inputs(visit, rule_named(visit.view.system, rule), inputs, by))
+    usual = [field for field in inputs if field in usual or field.name in sent]
     dice = dice_fields(visit) if issubclass(kind, WithDice) else ()
     form = Form.sent(distinct(own, optional(inputs), dice), data, view=visit.view, name="command")
-    return Asked(kind, settled, own, optional(inputs), list(optional(usual)), form)
+    form.values = {**sent, **form.values} if ":whole" not in data else form.values
+    return Asked(kind, settled, own, optional(inputs), list(optional(usual)), form, sent)
+
+
+def _request(visit: Visit, settled: Raw) -> Any:
+    return next(
+        (one for one in visit.requests() if str(one.number) == settled.get("request")), None
+    )
 
 
 def _page(visit: Visit, asked: Asked) -> Response:
     project, event = asked.settled.get("project"), asked.settled.get("event", "")
     card = visit.view.show(project, kind=PROJECT) if project else None
     entry = visit.view.entry(int(event)) if event.isdecimal() and len(event) < 19 else None
-    return visit.page("command.html", asked.form.status, asked=asked, card=card, entry=entry)
+    return visit.page(
+        "command.html",
+        asked.form.status,
+        asked=asked,
+        card=card,
+        entry=entry,
+        wanted=_request(visit, asked.settled) if "request" in asked.settled else None,
+    )
 
 
 @campaign_router.get("/do/{command}")
@@ -82,7 +110,10 @@ def run_command(visit: Visiting, command: str, posted: Posted) -> Response:
 
     def made() -> Command[Any]:
         more = dice_in(form, posted) if issubclass(kind, WithDice) else {}
-        more |= {"inputs": form.raw(asked.inputs)} if asked.inputs else {}
+        # Only what differs from the request is sent, and an emptied field takes its input out.
+        changed = [f for f in asked.inputs if form.text(f.name) != asked.sent.get(f.name, "")]
+        emptied = {field.name: "" for field in changed}
+        more |= {"inputs": emptied | form.raw(changed)} if changed else {}
         # With the version, two people who tap at once make one roll.
         return kind.of({"version": posted.get(":version")}, **fields, **more)
 
@@ -91,10 +122,12 @@ def run_command(visit: Visiting, command: str, posted: Posted) -> Response:
 
 
 def _next_page(visit: Visit, done: Entry, fields: Raw) -> Response:
-    if done.event is None or done.kind == "turn" or fields.get("kind") == "campaign":
+    if done.event is None or done.kind in ("turn", "request") or fields.get("kind") == "campaign":
         return visit.go()
     if "kind" in fields and "name" in fields:
         return visit.go("/show", kind=fields["kind"], name=fields.get("new_name", fields["name"]))
+    if done.kind == "start":
+        return visit.go("/show", kind=PROJECT, name=done.subject)
     if done.kind == "add":
         return visit.go("/plan")
     about = fields.get("event") if done.kind in ("undo", "reveal") else None

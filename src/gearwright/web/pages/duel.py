@@ -21,7 +21,6 @@ from gearwright.web.access import Visit, Visiting
 from gearwright.web.builder_context import SAVING, BuilderContext, routers
 from gearwright.web.forms import Form, Posted, whole_number
 from gearwright.web.questions import Shown, shown_odds
-from gearwright.web.worker_pool import in_worker
 
 MOST_STEPS = 200
 _STEPS_SHOWN = 30
@@ -84,7 +83,7 @@ def _alone(builder: BuilderContext) -> Response:
             seed = whole_number(query.get("seed"), "seed") or 0
         if count > MOST_STEPS:
             raise BadInput(f"That is past the limit of {MOST_STEPS} steps. Use the calculator.")
-        now = in_worker(fought, duel, seed, count, query.get("yields") or None)
+        now = builder.compute(fought, duel, seed, count, query.get("yields") or None)
     return builder.page(form, None, duel=duel, fought=now, seed=seed, sides=SIDES, groups=_GROUPS)
 
 
@@ -96,7 +95,7 @@ def _challenge(builder: BuilderContext, visit: Visit, saving: Form | None = None
         if by and form.text("opponent"):
             duel = visit.view.rule(Duel.command, by=by, **form.raw(_CHALLENGE))
             assert isinstance(duel, DiceRule)
-            odds = in_worker(shown_odds, duel)
+            odds = builder.compute(shown_odds, duel)
     duels = [card for card in builder.cards(PROJECT) if not card.retired]
     return builder.page(
         form, saving, "challenge", odds=odds, names=names, duels=duels, terms=_TERMS
@@ -109,7 +108,7 @@ def _under_way(builder: BuilderContext, visit: Visit, step: Form | None = None) 
     steps = [e for e in log.events if e.kind in ("work", "amend") and e.state == "stands"]
     form = step or Form(_STEP, name="step", view=visit.view)
     rule = card.work_left[0].rule if card.work_left else None
-    odds = in_worker(shown_odds, rule) if isinstance(rule, DiceRule) else None
+    odds = builder.compute(shown_odds, rule) if isinstance(rule, DiceRule) else None
     own = [
         side
         for side, name in card.figures["duellists"].items()
@@ -138,8 +137,8 @@ def start(visit: Visiting, posted: Posted) -> Response:
     name = saving.text("save") or f"{by} against {form.text('opponent')}"
     with calculator_form.beside(saving):
         secret = saving.on("secret")
-        visit.run(Start(rule="duel", name=name, by=by, secret=secret, inputs=inputs), posted)
-        return visit.go("/builders/duel", name=name)
+        done = visit.run(Start(rule="duel", name=name, by=by, secret=secret, inputs=inputs), posted)
+        return visit.go_on(done, "/builders/duel", name=name)
     return _challenge(builder, visit, saving)
 
 

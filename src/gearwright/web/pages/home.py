@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from fastapi import APIRouter, Request
 from starlette.datastructures import UploadFile
@@ -91,6 +92,8 @@ def _home(request: Request, new: Form | None = None, imported: Form | None = Non
     status = max(new.status, imported.status)
     campaigns = list(listed(request))
     context = {"campaigns": campaigns, "new": new, "imported": imported, "systems": SYSTEMS}
+    site = site_of(request)
+    context["conflicts"] = site.campaigns.conflicts() if site.is_game_master(request) else []
     return page(request, "home.html", status, **context)
 
 
@@ -110,7 +113,7 @@ def create(site: Site, system: str, name: str | None, *, example: bool = False) 
         return made.path
 
 
-def import_(site: Site, export: bytes, name: str) -> Path:
+def import_(site: Site, export: bytes | IO[bytes], name: str) -> Path:
     with Campaign.import_(site.campaigns.new_path(name), export) as made:
         return made.path
 
@@ -132,7 +135,7 @@ def upload(request: Request, site: AsGameMaster, posted: Posted) -> Response:
     try:
         if not isinstance(export, UploadFile) or not export.filename:
             raise BadInput("Choose the exported file first.")
-        path = import_(site, export.file.read(), Path(export.filename).stem)
+        path = import_(site, export.file, Path(export.filename).stem)
     except GearwrightError as error:
         return _home(request, imported=Form((), name="import", error=error))
     return RedirectResponse(f"{CAMPAIGNS}/{site.campaigns.slug_of(path)}", 303)

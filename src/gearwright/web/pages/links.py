@@ -18,6 +18,13 @@ from gearwright.web.pages.home import remembered
 
 campaign_router = APIRouter(dependencies=[open_to(Role.GAME_MASTER)])
 
+_ALLOWING = {
+    "allow-dice": {"own_dice": True},
+    "forbid-dice": {"own_dice": False},
+    "trust": {"trusted": True},
+    "distrust": {"trusted": False},
+}
+
 
 @dataclass(frozen=True)
 class Place:
@@ -27,6 +34,7 @@ class Place:
     name: str | None
     address: str = ""
     own_dice: bool = False
+    trusted: bool = False
 
     @property
     def code(self) -> Markup:
@@ -36,7 +44,7 @@ class Place:
 
 def place_of(visit: Visit, link: Link, name: str | None = None) -> Place:
     address = visit.site.address(link.token, visit.request.url.port)
-    return Place(link.character or "", name, address, link.own_dice)
+    return Place(link.character or "", name, address, link.own_dice, link.trusted)
 
 
 def places(visit: Visit) -> Iterator[Place]:
@@ -59,7 +67,7 @@ def links_page(visit: Visiting) -> Response:
 @campaign_router.post("/links")
 def change_links(visit: Visiting, posted: Posted) -> Response:
     links, campaign = visit.site.links, visit.view
-    deeds = ("renew-master", "renew-players", "issue", "revoke", "allow-dice", "forbid-dice")
+    deeds = ("renew-master", "renew-players", "issue", "revoke", *_ALLOWING)
     deed, response = pick(str(posted.get(":do")), deeds, "deed"), visit.go("/links")
     if deed == "renew-master":
         links.renew_game_master()
@@ -72,8 +80,8 @@ def change_links(visit: Visiting, posted: Posted) -> Response:
         raise NotFound("That character is no longer in play.")
     if deed == "revoke":
         links.revoke(campaign, place.id)
-    elif deed != "issue":
-        links.allow_dice(campaign, place.id, own_dice=deed == "allow-dice")
+    elif deed in _ALLOWING:
+        links.allow(campaign, place.id, **_ALLOWING[deed])
     elif not place.address:
         links.issue(campaign, place.id)
     return response
