@@ -15,7 +15,6 @@ from gearwright.core.wording import quoted
 NewDesign = Annotated[bool, about("The design really is new, though another has a similar name.")]
 _ALIKE = 0.8
 _LONGER_BY = 2
-_SHEETS_COMPARED = 50
 # "Rifle 2" and "Rifle Mk II" are the next in a series, not slips.
 _NUMBER = re.compile(r"\d+|\b(?:[ivx]+|[a-z])$")
 _MARKED_NEW = re.compile(r"\s*\(new\)\s*$", re.IGNORECASE)
@@ -68,10 +67,12 @@ class SheetOfStats(Record):
             for stat in dict.fromkeys(sheet.stat_names())
             if stat not in known and not any(name.endswith(stat) for name in confirmed)
         ]
-        party = draft.world.names(cls.kind, secret=False) if new else []
-        for name in party[:_SHEETS_COMPARED]:
-            if not known.issuperset(new) and (who := draft.world.named(cls.kind, name)):
-                known.update(who.record.stat_names())
+        # In an import the row before usually has the same skills, which spares reading the party.
+        latest = draft.world.get(str(draft.world.next_id() - 1))
+        if latest and isinstance(latest.record, cls) and not latest.secret:
+            known.update(latest.record.stat_names())
+        if not known.issuperset(new):
+            known.update(stat for who in draft.every(cls) for stat in who.record.stat_names())
         faults = [
             f"There is no skill {quoted(stat)}. Did you mean {near}? "
             f"If it really is a new one, name it {quoted(f'{stat} (new)')}."
