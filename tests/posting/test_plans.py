@@ -11,7 +11,7 @@ from gearwright import BadInput, NotAllowed
 from gearwright.cli import main
 from gearwright.engine import DiceRule
 from gearwright.systems import SYSTEMS
-from gearwright.votes.matching import Pick
+from gearwright.votes.picks import Pick
 from gearwright.votes.reading import read_votes
 
 PLAN = """\
@@ -84,6 +84,9 @@ def test_sure_lines(campaign, text, times):
         "[X] Sell the Boiler",
         "[X] Boilr",
         "[X] Boiler?",
+        "[] Workshop\n-[X] Boiler",
+        "[X] Plan Boiler",
+        "[X] Visit the duke\nI do like the boiler",
         "[X] Boiler +2",
         "[X] Boiler (3 dice)",
         "[X] Boiler x0",
@@ -123,9 +126,6 @@ def test_nothing_is_rolled_on_a_guess(campaign, text):
         "[S][X] Boiler[/S]",
         "-[X] ~~Boiler~~",
         "[S][X] Rest\n[X] Boiler[/S]",
-        "[] Workshop\n-[X] Boiler",
-        "[X] Plan Boiler",
-        "[X] Visit the duke\nI do like the boiler",
     ],
 )
 def test_story(campaign, text):
@@ -144,7 +144,7 @@ def test_corrections(campaign, run):
     said = ["it is both", "is finished", "Did you mean Craft flintlocks", "from 1 to 3"]
     assert all(s in p.text for s, p in zip(said, refused.value.problems, strict=True))
     assert run("resolve plan.txt --line 2=Boiler --story 2").status == 2
-    assert run("resolve plan.txt --line '2=action Boiler' --story 4 --json").json["rolls"] == 1
+    assert run("resolve plan.txt --line '2=action Boiler' --story 4 --json").json["rolls"] == 2
 
 
 def test_a_refusal_or_too_few_dice_rolls_nothing(campaign):

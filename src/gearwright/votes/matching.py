@@ -1,11 +1,12 @@
-"""Which project or saved action a line means. Only a line with no other reading is sure."""
+"""Which project or saved action a line means by itself. Only one with no other reading is sure."""
 
 import difflib
-import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from gearwright.campaign.saved import ACTION
 from gearwright.core.action import Project
@@ -14,167 +15,220 @@ from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.names import key, pick, unknown
 from gearwright.core.record import CHARACTER, PROJECT, Thing
 from gearwright.core.wording import quoted
-from gearwright.votes.reading import bare
+from gearwright.votes.options import Options
+from gearwright.votes.picks import PLAN_ROLLS, Asked, Pick, Reading
+from gearwright.votes.vocabulary import Words, counts_in, telling, words
 
-PLAN_ROLLS = 200
-_MOST_SUGGESTED = 4
-# Words that add nothing to a name. Any other word could change what is meant: "sell", "stop".
-_IDLE = re.compile(
-    r"(?:work|invent|research|develop|build|keep|roll)(?:s|ing)?|continu(?:e|es|ing)|resumes?|"
-    r"on|the|a|an|our|his|her|their|s|to|by|project|action"
-)
-_TIMES = re.compile(r"\b(?:x ?([0-9]{1,9})|([0-9]{1,9}) ?(?:x|times|actions?|rolls?)|twice)\b")
+__all__ = ["PLAN_ROLLS", "Matcher", "Pick", "ended"]
 
-
-@dataclass(frozen=True)
-class Pick:
-    """What to roll for a line. `kind` is "project" or "action". `by` stands in for its owner."""
-
-    name: str
-    kind: str = ""
-    by: str | None = None
-    times: int = 1
-
-    def __str__(self) -> str:
-        times = f" x{self.times}" if self.times != 1 else ""
-        return f"{self.kind} {self.name}{times}".strip() + (f" by {self.by}" if self.by else "")
+T = TypeVar("T")
+MOST_SUGGESTED = 4
+# A line with this many words beside a name is never just that name.
+_MOST_BESIDE = 20
 
 
-class Reading(NamedTuple):
-    """What a line may mean. With no picks and no doubt, it is story."""
+class _Names(Generic[T]):
+    """Finds names in a line without trying each name."""
 
-    picks: tuple[Pick, ...] = ()
-    doubt: str = ""
+    def __init__(self, named: Mapping[Words, list[T]]) -> None:
+        self.named = named
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for name in filter(None, named):
+            self._lengths[name[0]].add(len(name))
+
+    def inside(self, line: Words) -> Iterator[tuple[T, int, int]]:
+        """Each one, with the places where its name starts and ends."""
+        for start, word in enumerate(line):
+            for end in sorted(start + length for length in self._lengths.get(word, ())):
+                found = self.named.get(line[start:end], ()) if end <= len(line) else ()
+                yield from ((one, start, end) for one in found)
+
+
+class _Exact(NamedTuple):
+    thing: Thing[Any]
+    asked: Asked
+    options: tuple[str, ...] = ()
 
     @property
-    def sure(self) -> bool:
-        return bool(self.picks) and not self.doubt
-
-
-def words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+|[?+]", key(bare(text)).replace("×", " x ")))
+    def pick(self) -> Pick:
+        return Pick(self.thing.name, self.thing.record.kind, options=self.options)
 
 
 class Matcher:
     def __init__(self, draft: Draft) -> None:
-        self._draft = draft
-        self.things = [t for kind in (PROJECT, ACTION) for t in draft.world.every(kind)]
-        self._names = {thing.id: words(thing.name) for thing in self.things}
-        self._characters: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for name in draft.world.names(CHARACTER, secret=True):
-            self._characters[_telling(words(name))].append(name)
-        self._named: dict[tuple[str, ...], list[Thing[Any]]] = defaultdict(list)
+        self._draft, world = draft, draft.world
+        self.things = [t for k in (PROJECT, ACTION) for t in (*world.every(k), *world.retired(k))]
+        self._picked = {(t.name, t.record.kind): t for t in self.things}
+        self._options: dict[str, Options] = {}
+        characters: dict[Words, list[str]] = defaultdict(list)
+        for name in world.names(CHARACTER, secret=True):
+            characters[telling(words(name))].append(name)
+        named: dict[Words, list[Thing[Any]]] = defaultdict(list)
+        self._own: dict[str, set[str]] = {}
+        self._joined: dict[str, str] = {}
         self._having: dict[str, list[Thing[Any]]] = defaultdict(list)
         for thing in self.things:
-            self._named[self._names[thing.id]].append(thing)
-            for word in set(_telling(self._names[thing.id])) if not finished(thing) else ():
+            named[own := words(thing.name)].append(thing)
+            self._own[thing.id], self._joined[thing.id] = set(telling(own)), "".join(telling(own))
+            for word in {*telling(own), self._joined[thing.id]} - {""} if not ended(thing) else ():
                 self._having[word].append(thing)
-        self._lengths = sorted({len(name) for name in self._named if name})
+        self._things, self._characters = _Names(named), _Names(characters)
+        # Chinese and Japanese have no spaces to find a name by.
+        self._unspaced = [w for w in self._having if unicodedata.east_asian_width(w[0]) == "W"]
         self._by_initial: dict[str, list[str]] = defaultdict(list)
         for word in self._having:
             self._by_initial[word[0]].append(word)
+        self._close: dict[str, list[str]] = {}
 
-    def read(self, text: str, context: str = "") -> Reading:
-        """`context` is a character that the line's task or its parent names."""
-        exact = self._exact(words(text))
-        if not exact:
-            near = self._near(words(text))
-            return Reading(near, "It is not exactly a name." if near else "")
-        picks = tuple(one for thing, one in exact if not finished(thing))
-        if not picks:
-            thing = exact[0][0]
-            return Reading(self._near(words(text)), f"{thing.name} is finished.")
-        if len(picks) > 1:
-            return Reading(picks[:_MOST_SUGGESTED], "More than one thing has that name.")
-        thing, one = next(pair for pair in exact if pair[1] is picks[0])
-        if not 1 <= one.times <= PLAN_ROLLS:
-            return Reading((replace(one, times=1),), f"It asks for {one.times:,} rolls.")
-        by, own = one.by or context, replace(one, by=None)
-        if by and by != self._draft.name_of(thing.owner):
-            return Reading((replace(one, by=by), own), f"{thing.name} is not {by}'s.")
-        return Reading((own,))
+    def read(self, line: Words) -> tuple[Reading, Asked]:
+        """What a line names, and apart from that, how often and by whom it asks for it."""
+        exact = self._exact(line)
+        live = [one for one in exact if not ended(one.thing)]
+        if len(live) == 1:
+            return Reading((live[0].pick,)), live[0].asked
+        if live:
+            picks = tuple(one.pick for one in live[:MOST_SUGGESTED])
+            return Reading(picks, "More than one thing has that name."), live[0].asked
+        near, asked = self.near(line), self._asked(line)
+        if exact:
+            return Reading(near, ended(exact[0].thing)), asked
+        if near:
+            return Reading(near, "It is not exactly a name."), asked
+        held = (ended(thing) for thing, _, _ in self._things.inside(line))
+        return Reading(note=next(held, "")), asked
 
-    def character(self, text: str) -> str:
-        """The character whom a text names, with nothing else in it."""
-        found = self._characters.get(_telling(words(text)) or ("",), [])
-        return found[0] if len(found) == 1 else ""
+    def near(self, line: Words, least: float = 0.5) -> tuple[Pick, ...]:
+        """Things with at least that share of their words in the line, allowing for slips."""
+        close = {known for word in set(line) for known in self._close_to(word)}
+        # A name may be written with a space more or less: "flint lock", "waterwheel".
+        said = {*line, *map("".join, pairwise(line))}
+        close |= {word for word in said if word in self._having}
+        shares = {thing.id: (1.0, thing) for thing, _, _ in self._things.inside(line)}
+        for thing in (thing for word in close for thing in self._having[word]):
+            own = self._own[thing.id]
+            if self._joined[thing.id] in said and not self._joined[thing.id].isdecimal():
+                shares[thing.id] = 1.0, thing
+            elif not all(word.isdecimal() for word in own & close):
+                shares.setdefault(thing.id, (len(own & close) / len(own), thing))
+        ranked = sorted(
+            (-share, -len(self._own[thing.id]), thing.name, thing.record.kind)
+            for share, thing in shares.values()
+            if share >= least and not ended(thing)
+        )
+        rest = tuple(word for word in counts_in(line)[1] if not self._close_to(word))
+        picks = (Pick(name, kind) for _, _, name, kind in ranked[:MOST_SUGGESTED])
+        return tuple(replace(one, options=self._switch(self.thing(one), rest)) for one in picks)
 
-    def qualifies(self, text: str) -> bool:
-        """Whether a sub-vote says who makes the roll above it, or how often."""
-        return bool(self.character(text) or _TIMES.search(" ".join(words(text))))
+    def characters(self, line: Words) -> tuple[tuple[str, ...], Words]:
+        """The characters that a line names, and its other telling words."""
+        line, names, taken = telling(line), [], set[int]()
+        longest_first = sorted(self._characters.inside(line), key=lambda one: one[1] - one[2])
+        for name, start, end in longest_first:
+            if (
+                taken.isdisjoint(range(start, end))
+                and len(self._characters.named[line[start:end]]) == 1
+            ):
+                names.append(name)
+                taken.update(range(start, end))
+        return tuple(dict.fromkeys(names)), tuple(w for n, w in enumerate(line) if n not in taken)
 
-    def checked(self, given: Pick | str) -> Pick:
-        """A correction, with its names as the campaign spells them."""
+    def thing(self, one: Pick) -> Thing[Any]:
+        return self._picked[one.name, one.kind]
+
+    def owner(self, one: Pick) -> str | None:
+        return self._draft.name_of(self.thing(one).owner)
+
+    def options(self, thing: Thing[Any]) -> Options:
+        if thing.id not in self._options:
+            self._options[thing.id] = Options(self._draft, thing)
+        return self._options[thing.id]
+
+    def is_name(self, text: str) -> bool:
+        return any(key(thing.name) == key(text) for thing in self.things)
+
+    def checked(self, given: Pick | str, asked: Asked) -> Pick:
+        """A correction, spelled as the campaign does. What it leaves out is as the line `asked`."""
+        own = Asked()
         if isinstance(given, str):
-            given = self._typed(given)
+            given, own = self._typed(given)
         kinds = [pick(given.kind, (PROJECT, ACTION), "kind")] if given.kind else (PROJECT, ACTION)
         found = [
             t for t in self.things if t.record.kind in kinds and key(t.name) == key(given.name)
         ]
         if not found:
-            names = (thing.name for thing in self.things if not finished(thing))
+            names = (thing.name for thing in self.things if not ended(thing))
             raise NotFound(unknown(given.name, names, "project or saved action"))
-        thing, *others = [t for t in found if not finished(t)] or found[:1]
+        thing, *others = [t for t in found if not ended(t)] or found[:1]
         if others:
             raise BadInput(f"Put 'project' or 'action' before {quoted(given.name)}: it is both.")
-        if finished(thing):
-            raise NotAllowed(f"{thing.name} is finished.")
-        if not 1 <= given.times <= PLAN_ROLLS:
+        if ended(thing):
+            raise NotAllowed(ended(thing))
+        times: int | None = given.times
+        by = given.by
+        if given.name_only:
+            if not own.counts and asked.times is None:
+                raise BadInput(f"Say how many times to roll it, like '{thing.name} x1'.")
+            times = (own if own.counts else asked).times
+            by = own.by or (asked.by if asked.by != self._draft.name_of(thing.owner) else None)
+        if times is None or not 1 <= times <= PLAN_ROLLS:
             raise BadInput(f"A line is rolled from 1 up to the limit of {PLAN_ROLLS} times.")
-        characters = (name for names in self._characters.values() for name in names)
-        by = pick(given.by, characters, CHARACTER) if given.by else None
-        return Pick(thing.name, thing.record.kind, by, given.times)
+        characters = (name for names in self._characters.named.values() for name in names)
+        by = pick(by, characters, CHARACTER) if by else None
+        options = tuple(map(self.options(thing).checked, given.options))
+        return Pick(thing.name, thing.record.kind, by, times, options)
 
-    def _typed(self, text: str) -> Pick:
-        if any(key(thing.name) == key(text) for thing in self.things):
-            return Pick(text)
-        picks = [one for _, one in self._exact(words(text))]
-        picks = [one for one in picks if words(text)[:1] == (one.kind,)] or picks
-        if len(picks) == 1:
-            return picks[0]
-        return replace(picks[0], kind="") if len({p.name for p in picks}) == 1 else Pick(text)
+    def _typed(self, text: str) -> tuple[Pick, Asked]:
+        exact = [] if self.is_name(text) else self._exact(words(text))
+        exact = [one for one in exact if words(text)[:1] == (one.pick.kind,)] or exact
+        if len({one.thing.name for one in exact}) != 1:
+            return Pick(text, name_only=True), Asked()
+        kind = exact[0].pick.kind if len(exact) == 1 else ""
+        return replace(exact[0].pick, kind=kind, name_only=True), exact[0].asked
 
-    def _exact(self, line: tuple[str, ...]) -> list[tuple[Thing[Any], Pick]]:
-        """The things that the line names, with nothing left over but who, and how often."""
-        if line and (whole := self._named.get(line)):
-            return [(thing, Pick(thing.name, thing.record.kind)) for thing in whole]
+    def _exact(self, line: Words) -> list[_Exact]:
+        """What the line names, with nothing left over but who, how often and a switch."""
+        if line and (whole := self._things.named.get(line)):
+            return [_Exact(thing, Asked()) for thing in whole]
         found = {}
-        for thing, rest in self._inside(line):
-            counts = [int(m[1] or m[2] or 2) for m in _TIMES.finditer(rest)]
-            left = _TIMES.sub(" ", rest).replace("|", " ")
-            by = self.character(left)
-            if len(counts) <= 1 and (by or not _telling(tuple(left.split()))):
-                one = Pick(thing.name, thing.record.kind, by or None, *counts)
-                found[thing.id] = thing, one
+        for thing, start, end in self._things.inside(line):
+            if len(line) - (end - start) >= _MOST_BESIDE:
+                continue
+            counts, rest = counts_in((*line[:start], "the", *line[end:]))
+            characters, rest = self.characters(rest)
+            options = self._switch(thing, rest)
+            # "Have Otto build it" needs its character.
+            rest = rest[1:] if characters and rest[:1] in (("have",), ("let",)) else rest
+            if len(counts) <= 1 and len(characters) <= 1 and (options or not rest):
+                found[thing.id] = _Exact(thing, Asked(counts, characters), options)
         return list(found.values())
 
-    def _inside(self, line: tuple[str, ...]) -> Iterator[tuple[Thing[Any], str]]:
-        # A line much longer than its name is never just that name.
-        for length in (n for n in self._lengths if len(line) - n < 20):
-            for start in range(len(line) - length + 1):
-                for thing in self._named.get(line[start : start + length], ()):
-                    yield thing, " ".join([*line[:start], "|", *line[start + length :]])
+    def _switch(self, thing: Thing[Any], rest: Words) -> tuple[str, ...]:
+        name = self.options(thing).switch(rest) if rest else ""
+        return (name,) if name else ()
 
-    def _near(self, line: tuple[str, ...]) -> tuple[Pick, ...]:
-        """Things with at least half of their words in the line, allowing for slips."""
-        close = {
-            known
-            for word in set(line)
-            for known in difflib.get_close_matches(word, self._by_initial[word[0]], cutoff=0.8)
-        }
-        things = {thing.id: thing for word in close for thing in self._having[word]}
-        ranked = []
-        for thing in things.values():
-            own = set(_telling(self._names[thing.id]))
-            share = len(own & close) / len(own)
-            if share >= 0.5 and not all(word.isdecimal() for word in own & close):
-                ranked.append((-share, -len(own), thing.name, thing.record.kind))
-        return tuple(Pick(name, kind) for _, _, name, kind in sorted(ranked)[:_MOST_SUGGESTED])
+    def _asked(self, line: Words) -> Asked:
+        """In a line with other words, a character does the work only if placed as the doer."""
+        named = {n for _, start, end in self._things.inside(line) for n in range(start, end)}
+        counts, line = counts_in(tuple("the" if n in named else w for n, w in enumerate(line)))
+        characters, rest = self.characters(line)
+        if all(self._close_to(word) for word in rest):
+            return Asked(counts, characters)
+        starts = [1 if line[:1] in (("have",), ("let",)) else 0]
+        starts += [place + 1 for place, word in enumerate(line) if word == "by"]
+        after = (telling(line[start : start + _MOST_BESIDE]) for start in starts)
+        doers = (n for one in after for n, start, _ in self._characters.inside(one) if not start)
+        return Asked(counts, tuple(dict.fromkeys(doers)))
 
-
-def finished(thing: Thing[Any]) -> bool:
-    return isinstance(thing.record, Project) and thing.record.standing().outcome is not None
+    def _close_to(self, word: str) -> list[str]:
+        if word not in self._close:
+            close = difflib.get_close_matches(word, self._by_initial[word[0]], cutoff=0.8)
+            self._close[word] = close + [known for known in self._unspaced if known in word]
+        return self._close[word]
 
 
-def _telling(line: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(word for word in line if not _IDLE.fullmatch(word))
+def ended(thing: Thing[Any]) -> str:
+    """Why a thing can no longer be rolled, if that is so."""
+    if thing.retired:
+        return f"{thing.name} is retired."
+    finished = isinstance(thing.record, Project) and thing.record.standing().outcome is not None
+    return f"{thing.name} is finished." if finished else ""

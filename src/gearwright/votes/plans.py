@@ -1,27 +1,28 @@
 """A pasted plan with its lines matched, for the game master to look over and correct."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeAlias
 
+from gearwright.campaign.events import SETTINGS
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.result import Section
-from gearwright.core.wording import counted, listed, quoted
+from gearwright.core.wording import counted, listed
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
-from gearwright.votes.matching import Matcher, Pick, Reading, finished
-from gearwright.votes.reading import Vote, read_votes
+from gearwright.votes import subvotes
+from gearwright.votes.judging import Judge
+from gearwright.votes.matching import Matcher, ended
+from gearwright.votes.picks import OPTION, Pick, Reading
+from gearwright.votes.reading import read_votes
+from gearwright.votes.tree import Vote
+from gearwright.votes.vocabulary import words
 
 # By a line's number: what to roll, or None to leave it as story.
 Corrections: TypeAlias = Mapping[int, Pick | str | None]
-_DEEPEST = 20
-_CONDITION = re.compile(r"\b(?:if|unless)\b", re.IGNORECASE)
-_HEDGE = re.compile(
-    r"\b(?:if|unless|not|no|never|don['’]?t|stop|skip|instead|either|or|otherwise|later|next)\b",
-    re.IGNORECASE,
-)
+_LONGEST_SHOWN = 2_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,15 @@ class PlanLine:
     suggestions: tuple[Pick, ...] = ()
     # Whether what it rolls is a secret from players.
     secret: bool = False
+    # Why it is story although it holds a name.
+    note: str = ""
+    # The options that it is rolled with: its own, and those of its sub-votes.
+    options: tuple[str, ...] = ()
+    # The count and the character that it asks for, which a correction keeps.
+    times: int | None = 1
+    by: str | None = None
+    # `options` as the roll takes them.
+    inputs: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def status(self) -> str:
@@ -46,7 +56,21 @@ class PlanLine:
         if self.doubt:
             maybe = f" Perhaps {listed(self.suggestions, 'or')}?" if self.suggestions else ""
             return f"Unsure. {self.doubt}{maybe}"
-        return f"Roll {self.pick}{' (secret)' if self.secret else ''}" if self.pick else "Story"
+        if self.pick is None:
+            return f"Story. {self.note}" if self.note else "Story"
+        if self.pick.kind == OPTION:
+            return f"Option {self.pick.name}"
+        secret = " (secret)" if self.secret else ""
+        return f"Roll {replace(self.pick, options=self.options)}{secret}"
+
+    def to_json(self) -> dict[str, Any]:
+        own = {name: value for name, value in asdict(self).items() if name != "inputs"}
+        return own | {
+            "pick": self.pick.to_json() if self.pick else None,
+            "suggestions": [pick.to_json() for pick in self.suggestions],
+            "options": list(self.options),
+            "status": self.status,
+        }
 
 
 @dataclass(frozen=True)
@@ -65,87 +89,87 @@ class Plan:
         return sum(line.pick.times for line in self.lines if line.pick)
 
     def to_json(self) -> dict[str, Any]:
-        lines = [asdict(line) | {"status": line.status} for line in self.lines]
+        lines = [line.to_json() for line in self.lines]
         return {"lines": lines, "rolls": self.rolls, "unsure": [n.number for n in self.unsure]}
 
 
 def preview(draft: Draft, text: str, corrections: Corrections) -> Plan:
     votes, matcher = read_votes(text), Matcher(draft)
-    readings = dict(enumerate(_readings(votes, matcher), 1))
-    faults: list[Problem] = []
-    for number, given in corrections.items():
-        try:
-            if number not in readings:
-                raise BadInput(f"the plan's lines run from 1 to {len(votes)}.")
-            readings[number] = Reading(() if given is None else (matcher.checked(given),))
-        except GearwrightError as fault:
-            faults.append(Problem(f"Line {number}: {fault}", f"line.{number}"))
-    if faults:
-        raise BadInput(faults)
-    secrets = {(thing.name, thing.record.kind) for thing in matcher.things if thing.secret}
+    settings = draft.peek(SETTINGS)
+    turn = [f"turn {draft.turn}", "this turn", settings.record.turn_name if settings else ""]
+    judge = Judge(votes, matcher, [words(name) for name in turn])
+    readings, options = _corrected(votes, matcher, judge, corrections)
     lines = []
-    for vote, (number, (picks, doubt)) in zip(votes, readings.items(), strict=True):
+    for vote in votes:
+        picks, doubt, note = readings[vote]
         pick = picks[0] if picks and not doubt else None
-        secret = bool(pick and (pick.name, pick.kind) in secrets)
-        said = f"{vote.task}: {vote.text}" if vote.task else vote.text
+        said, asked = ": ".join((*vote.tasks, vote.text)), judge.asked(vote)
+        thing = matcher.thing(pick) if pick and pick.kind != OPTION else None
+        given = tuple(dict.fromkeys((*pick.options, *options[vote]))) if pick else ()
         lines.append(
-            PlanLine(number, said, vote.depth, pick, doubt, picks if doubt else (), secret)
+            PlanLine(
+                vote.number,
+                said if len(said) <= _LONGEST_SHOWN else f"{said[:_LONGEST_SHOWN]}…",
+                vote.depth,
+                pick,
+                doubt,
+                suggestions=picks if doubt else (),
+                secret=bool(thing and thing.secret),
+                note=note,
+                options=given,
+                times=asked.times,
+                by=asked.by,
+                inputs=matcher.options(thing).inputs(given) if thing and given else {},
+            )
         )
-    offered = (Pick(t.name, t.record.kind) for t in matcher.things if not finished(t))
+    offered = (Pick(t.name, t.record.kind, name_only=True) for t in matcher.things if not ended(t))
     return Plan(tuple(lines), tuple(offered))
 
 
-def _readings(votes: Sequence[Vote], matcher: Matcher) -> list[Reading]:
-    """What each line means by itself, doubted where the lines around it could change that."""
-    boxed = any(vote.mark for vote in votes)
-    plans = sum(vote.names_a_plan for vote in votes if vote.mark or not boxed)
-    rivals = max(plans, sum(vote.is_a_count for vote in votes)) > 1
-    readings: list[Reading] = []
-    for vote, places in zip(votes, _parents(votes, boxed=boxed), strict=True):
-        above = [(votes[place], readings[place]) for place in places]
-        named = (vote.task, *(parent.text for parent, _ in reversed(above)))
-        reading = matcher.read(vote.text, next(filter(None, map(matcher.character, named)), ""))
-        chatter = boxed and not vote.mark
-        refused = any(v.mark == "against" for v in (vote, *(parent for parent, _ in above)))
-        if refused or (not reading.sure and (vote.names_a_plan or chatter)):
-            reading = Reading()
-        elif reading.sure and rivals:
-            reading = reading._replace(doubt="Several plans were pasted, and only one can win.")
-        elif reading.sure and boxed and vote.mark != "for":
-            reading = reading._replace(doubt="It is not ticked with [X].")
-        elif reading.sure:
-            reading = reading._replace(doubt=_depending(vote, reading.picks[0], above))
-        alters = not (refused or reading.picks) and places and readings[places[-1]].sure
-        if alters and (_CONDITION.search(vote.text) or matcher.qualifies(vote.text)):
-            doubt = f"The line {quoted(vote.text)} may change it."
-            readings[places[-1]] = readings[places[-1]]._replace(doubt=doubt)
-        readings.append(reading)
-    return readings
+def _corrected(
+    votes: Sequence[Vote], matcher: Matcher, judge: Judge, corrections: Corrections
+) -> tuple[dict[Vote, Reading], dict[Vote, list[str]]]:
+    """Each line's reading, and the options that sub-votes give to it."""
+    faults = [
+        Problem(f"Line {number}: the plan's lines run from 1 to {len(votes)}.", f"line.{number}")
+        for number in corrections
+        if number not in range(1, len(votes) + 1)
+    ]
+    readings: dict[Vote, Reading] = {}
+    options: dict[Vote, list[str]] = defaultdict(list)
+    # The lines that are or were rolls. One that is corrected to story takes its options with it.
+    rolls: dict[Vote, Pick] = {}
+    latest, problems = None, []
+    for vote in votes:
+        reading = voted = judge.reading(vote)
+        roll = next((line for line in vote.ancestors if line in rolls), latest)
+        dropped = roll is not None and not readings[roll].picks
+        try:
+            if vote.number not in corrections:
+                if roll and not dropped:
+                    reading = subvotes.read(vote, voted, roll, rolls[roll], matcher)
+            elif (given := corrections[vote.number]) is None:
+                reading = Reading()
+            elif option := subvotes.corrected(given, rolls[roll] if roll else None, matcher):
+                reading = Reading() if dropped else Reading((option,))
+            else:
+                reading = Reading((_keeping(matcher.checked(given, judge.asked(vote)), voted),))
+        except GearwrightError as fault:
+            problems.append(Problem(f"Line {vote.number}: {fault}", f"line.{vote.number}"))
+        readings[vote] = reading
+        if roll and reading.sure and reading.picks[0].kind == OPTION:
+            options[roll].append(reading.picks[0].name)
+        elif named := [p for p in (*reading.picks, *voted.picks) if p.kind != OPTION]:
+            rolls[latest := vote] = named[0]
+    if problems or faults:
+        raise BadInput([*problems, *faults])
+    return readings, options
 
 
-def _parents(votes: Sequence[Vote], *, boxed: bool) -> Iterator[list[int]]:
-    """For each line, the places of the lines that it is under, outermost first."""
-    above: list[tuple[int, float]] = []
-    for place, vote in enumerate(votes):
-        if boxed and not vote.mark:
-            yield []
-            continue
-        # In a plain list, a line that ends in a colon heads the lines after it.
-        depth = vote.depth - (0.5 if not boxed and vote.text.endswith(":") else 0)
-        above = [pair for pair in above if pair[1] < depth][-_DEEPEST:]
-        yield [parent for parent, _ in above]
-        above.append((place, depth))
-
-
-def _depending(vote: Vote, pick: Pick, above: Sequence[tuple[Vote, Reading]]) -> str:
-    if _HEDGE.search(vote.task):
-        return f"It depends on {quoted(vote.task)}."
-    for parent, reading in above:
-        if any(other.name == pick.name for other in reading.picks):
-            return "It may only repeat the line that it is under."
-        if not parent.names_a_plan and _HEDGE.search(parent.text):
-            return f"It depends on {quoted(parent.text)}."
-    return ""
+def _keeping(pick: Pick, voted: Reading) -> Pick:
+    """A correction, with the options that the line itself gave to the same thing."""
+    same = (one.options for one in voted.picks if (one.name, one.kind) == (pick.name, pick.kind))
+    return replace(pick, options=pick.options or next(same, ()))
 
 
 @layout.blocks.register

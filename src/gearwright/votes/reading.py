@@ -1,127 +1,159 @@
-"""Reading a plan as a forum, a vote counter or a chat gives it."""
+"""Reading a post, as a forum, a vote counter or a chat gives it, into a tree of votes."""
 
-import html
 import re
-import unicodedata
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Sequence
 
 from gearwright.core.errors import BadInput
-from gearwright.core.wording import plain
+from gearwright.votes.markup import PLAN_LEVELS, VOTERS, Shown, shown_lines
+from gearwright.votes.tallies import read_tally
+from gearwright.votes.tree import Mark, Vote
+from gearwright.votes.vocabulary import hedges, only_denies, only_sorts
 
 PLAN_CHARACTERS = 100_000
 PLAN_LINES = 1_000
-_LONGEST_LINE = 2_000
+# A line without a box that has more words than this is a sentence.
+_HEADING_WORDS = 4
+# Any more, or a longer one than a name may be, are read as part of the text.
+_MOST_TASKS = 5
 
-_TAGS = (
-    "b|i|u|s|strike|color|size|font|url|user|email|post|thread|quote|spoiler|ispoiler|plain|code|"
-    "icode|list|indent|left|center|right|justify|table|xtable|tr|th|td|hr|heading|sub|sup|img|"
-    "attach|media"
-)
-_TAG = re.compile(
-    rf"\[(?:(?:{_TAGS})(?:(?:=| \w+=)[^\]\n]{{0,500}})?|/(?:{_TAGS}))\]|\[\*\]", re.IGNORECASE
-)
-_STRIKE = re.compile(r"(\[/?(?:s|strike)\]|~~)", re.IGNORECASE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_EMPHASIS = re.compile(r"\*\*|__|`|\|\||\\(?=\W)")
-_BULLETS = r"[\s>*•◦·◈#\"“'‐‑‒–—―−-]*(?:\d{1,3}[.)]\s+)?"
-_VOTE = re.compile(
-    rf"(?P<lead>{_BULLETS})(?:\[\s*(?P<mark>[xх×✓✔✗✘☒☑+-]|#?\d{{1,4}}%?|)\ufe0f?\s*\]|(?P<box>[☒☑✅☐]))"
-    r"\ufe0f?\s*(?:\[(?P<task>[^\[\]]*)\](?=.*\w))?(?P<text>.*)",
-    re.IGNORECASE,
-)
-_LISTED = re.compile(rf"(?P<lead>{_BULLETS})(?P<text>.*)")
-_DASH = re.compile(r"[‐‑‒–—―−-]")
-_PLAN = re.compile(r"\W*(?:base |proposed )?plan\b", re.IGNORECASE)
-_COUNT = re.compile(
-    r"(?:no\. of |total )?votes?:? ?\d+|\d+(?: votes?| (?:people have|person has) voted)?",
-    re.IGNORECASE,
-)
-
-# "for" is ticked, "against" is unticked or struck out, "ranked" has a number, and "" has no box.
-Mark = Literal["for", "against", "ranked", ""]
-
-
-@dataclass(frozen=True)
-class Vote:
-    """One line. `depth` counts a sub-vote's dashes or indents. `task` is that of `[X][Task]`."""
-
-    text: str
-    mark: Mark = ""
-    depth: int = 0
-    task: str = ""
-
-    @property
-    def names_a_plan(self) -> bool:
-        return not self.depth and bool(_PLAN.match(self.text))
-
-    @property
-    def is_a_count(self) -> bool:
-        """Whether it is a vote counter's number of votes."""
-        return not self.mark and bool(_COUNT.fullmatch(self.text))
+_DASHES = "‐‑‒–—―−-"
+_LEAD = re.compile(rf"[\s>*•◦▪·◈#\"“'{_DASHES}]*(?:\d{{1,3}}[.)]\s+)?")
+_STEP = re.compile(rf"[•◦▪·{_DASHES}]|◦|\*(?=\s)")
+_BOX = r"(?:\[ ?(?P<marker>#?\d{1,6} ?%?|\+\d{1,6}/[-−]\d{1,6}|[^\[\]]?) ?\]|(?P<box>[☒☑✅☐✓✔]))"
+_TASK = re.compile(r" ?\[([^\[\]]{0,100})\]")
+_VOTE = re.compile(rf"(?P<before>(?:\[[^\[\]]{{2,100}}\] ?){{0,{_MOST_TASKS}}}?){_BOX}")
+_TICKS = frozenset("xх×✓✔✗✘☒☑✅+")
 
 
 def read_votes(text: str) -> list[Vote]:
-    """Every line that says something, in order."""
+    """Every line that says something, in order, each linked to those above and below it."""
     if len(text) > PLAN_CHARACTERS:
         raise BadInput(f"The plan is past the limit of {PLAN_CHARACTERS:,} characters.", "plan")
-    votes = []
-    struck = False
-    for line in text.splitlines():
-        kept, gone, struck = _unstruck(line, struck)
-        vote = _vote(kept)
-        if _vote(gone).text and not vote.text:
-            vote = Vote(_vote(gone).text, "against", _vote(kept + gone).depth)
-        elif _vote(gone).mark:
-            vote = Vote(vote.text, "against", vote.depth)
-        if vote.text:
-            votes.append(vote)
-    if len(votes) > PLAN_LINES:
-        raise BadInput(f"The plan is past the limit of {PLAN_LINES:,} lines.", "plan")
+    votes = _votes(shown_lines(text))
     if not votes:
         raise BadInput("The plan is empty. Paste its lines, like: [X] Work on the boiler", "plan")
-    top = min(vote.depth for vote in [vote for vote in votes if vote.mark] or votes)
-    return [replace(vote, depth=max(0, vote.depth - top)) for vote in votes]
+    boxed = [vote for vote in votes if vote.mark]
+    top = min(vote.depth for vote in boxed or votes)
+    for vote in votes:
+        vote.role = "prose" if boxed and not vote.mark else "vote"
+        vote.depth -= top
+    read_tally(votes)
+    _link_parents(votes)
+    _link_headings([vote for vote in votes if vote.role in ("vote", "prose")])
+    for vote in votes:
+        vote.depth = max(0, vote.depth)
+    return votes
 
 
-def bare(text: str) -> str:
-    """Text without its tags, its emphasis and its invisible characters."""
-    shown = plain(unicodedata.normalize("NFKC", html.unescape(_COLOUR.sub("", text))))
-    shown = "".join(letter for letter in shown if unicodedata.category(letter) != "Cf")
-    return _TAG.sub("", _EMPHASIS.sub("", shown))
-
-
-def _unstruck(line: str, struck: bool) -> tuple[str, str, bool]:
-    """What stands of a line, what is struck out, and whether a tag strikes the next line too."""
-    kept: list[str] = []
-    gone: list[str] = []
-    pieces = _STRIKE.split(line)
-    # Tildes strike only in pairs, within a line.
-    tildes = pieces.count("~~") // 2 * 2
-    for place, piece in enumerate(pieces):
-        if place % 2 == 0:
-            (gone if struck or tildes % 2 else kept).append(piece)
-        elif piece == "~~":
-            tildes = max(0, tildes - 1)
-        else:
-            struck = "/" not in piece
-    return "".join(kept), "".join(gone), struck
-
-
-def _depth(lead: str) -> int:
-    return len(_DASH.findall(lead)) + (len(lead) - len(lead.lstrip())) // 2
+def _votes(lines: Sequence[Shown]) -> list[Vote]:
+    votes: list[Vote] = []
+    cut_off, gap = None, False
+    for line in lines:
+        vote, gone = _vote(line.text), _vote(line.struck)
+        if gone.text and not vote.words:
+            vote = _vote(line.whole)
+            vote.struck = True
+        elif gone.mark and not vote.mark:
+            vote.mark, vote.depth = "ranked", _vote(line.whole).depth
+            vote.unclear = "Its box is struck out, but not all of its text."
+        gap = gap or line.after_gap or not vote.text
+        if not vote.text:
+            continue
+        if not vote.struck:
+            if cut_off and line.starts_struck and not vote.marker:
+                cut_off.unclear = "A strike-out joins it to the end of a later line."
+            cut_off = vote if line.ends_struck else None
+        kinds = [kind for kind, _ in line.asides]
+        vote.aside = VOTERS if VOTERS in kinds else kinds[0] if kinds else ""
+        vote.number, vote.depth = len(votes) + 1, vote.depth + line.indent
+        vote.unclear, vote.bold = vote.unclear or line.unclear, line.bold
+        vote.linked = vote.text.removeprefix("Plan: ") == " ".join(line.linked.split())
+        vote.after_gap, gap = gap, False
+        votes.append(vote)
+        if len(votes) > PLAN_LINES:
+            raise BadInput(f"The plan is past the limit of {PLAN_LINES:,} lines.", "plan")
+    return votes
 
 
 def _vote(line: str) -> Vote:
-    line = bare(line)
-    if len(line) > _LONGEST_LINE:
-        line = line[:_LONGEST_LINE] + " … (cut short)"
-    found = _VOTE.match(line)
-    if found is None:
-        item = _LISTED.match(line)
-        return Vote(" ".join(item["text"].split()), "", _depth(item["lead"])) if item else Vote("")
-    sign = found["box"] or found["mark"]
-    mark: Mark = "against" if sign in ("", "-", "☐") else "for"
-    depth = _depth(found["lead"])
-    text, task = " ".join(found["text"].split()), (found["task"] or "").strip()
-    return Vote(text, "ranked" if re.search(r"\d", sign) else mark, depth, task)
+    lead = found[0] if (found := _LEAD.match(line)) else ""
+    depth = len(_STEP.findall(lead)) + lead.count("◦") + (len(lead) - len(lead.lstrip())) // 2
+    text = " ".join(line[len(lead) :].split())
+    if not (box := _VOTE.match(text)):
+        return Vote(text, depth=depth)
+    marker = (box["box"] or box["marker"]).strip()
+    mark: Mark = "against" if marker in ("", "☐", "_", *_DASHES) else "ranked"
+    tasks, start = _TASK.findall(box["before"]), box.end()
+    while (
+        len(tasks) < _MOST_TASKS and (task := _TASK.match(text, start)) and task.end() < len(text)
+    ):
+        tasks.append(task[1])
+        start = task.end()
+    return Vote(
+        # A box with a task and no text still heads its sub-votes.
+        text[start:].strip() or (tasks.pop() if tasks else ""),
+        mark="for" if marker.lower() in _TICKS else mark,
+        marker=marker,
+        depth=depth,
+        tasks=tuple(task.strip() for task in tasks if task.strip()),
+    )
+
+
+def _link_parents(votes: Sequence[Vote]) -> None:
+    above: list[Vote] = []
+    shallowest_aside = None
+    for vote in (vote for vote in votes if vote.role == "vote"):
+        if vote.aside:
+            shallowest_aside = min(
+                vote.depth, vote.depth if shallowest_aside is None else shallowest_aside
+            )
+            continue
+        while above and above[-1].depth >= vote.depth:
+            above.pop()
+        if len(above) > PLAN_LEVELS:
+            raise BadInput(
+                f"Line {vote.number} is past the limit of {PLAN_LEVELS} levels of sub-votes.",
+                "plan",
+            )
+        if above:
+            vote.parent = above[-1]
+            vote.parent.children.append(vote)
+        elif shallowest_aside is not None and shallowest_aside < vote.depth:
+            vote.unclear = vote.unclear or "It may be under a vote that is quoted or in a spoiler."
+        above.append(vote)
+
+
+def _link_headings(lines: Sequence[Vote]) -> None:
+    """A heading holds until the next one. Headings in a row all hold."""
+    headings: tuple[Vote, ...] = ()
+    used = False
+    for line, after in zip(lines, [*lines[1:], None], strict=False):
+        if line.aside:
+            continue
+        if after and line.stands and not line.children and _heads(line, after):
+            kept = headings[:-1] if used else headings
+            # Of a very long row, one that is not plain is enough to doubt the votes under it.
+            kept = kept if len(kept) < PLAN_LEVELS else _doubtful(kept)
+            line.headings, headings, used = kept, (*kept, line), False
+        elif line.role == "vote":
+            line.headings, used = headings, True
+
+
+def _doubtful(headings: Sequence[Vote]) -> tuple[Vote, ...]:
+    return tuple(heading for heading in headings if not only_sorts(heading.words))[:1]
+
+
+def _heads(line: Vote, after: Vote) -> bool:
+    points = line.text.endswith(":") or line.words[-1:] in (("these",), ("following",), ("below",))
+    if line.role == "vote":
+        return points or (not line.mark and only_denies(line.words))
+    if after.aside:
+        return False
+    if len(line.words) > _HEADING_WORDS:
+        return points and (hedges(line.words) or only_sorts(line.words))
+    if line.text.endswith((".", "!", "?")):
+        return points and hedges(line.words)
+    if after.role == "vote" or after.text.endswith(":") or after.bold:
+        set_apart = points or line.bold or after.depth > line.depth
+        return set_apart or line.is_title or hedges(line.words) or only_sorts(line.words)
+    return hedges(line.words) and (points or line.bold)

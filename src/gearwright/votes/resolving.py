@@ -13,7 +13,7 @@ from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, DiceWanted, Request
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Line
-from gearwright.votes.matching import PLAN_ROLLS, Pick
+from gearwright.votes.picks import PLAN_ROLLS, Pick
 from gearwright.votes.plans import Plan, PlanLine
 
 
@@ -93,6 +93,7 @@ def _check(plan: Plan) -> None:
 
 
 def _rolled(campaign: Keeper, line: PlanLine, pick: Pick, **how: Any) -> Entry:
+    how |= line.inputs
     try:
         if pick.kind == PROJECT:
             return campaign.work(pick.name, by=pick.by, **how)

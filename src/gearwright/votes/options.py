@@ -1,0 +1,120 @@
+"""The options of a roll that a vote may name, such as spending Willpower."""
+
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from gearwright.campaign.events import SETTINGS
+from gearwright.campaign.preparing import rule_named
+from gearwright.campaign.saved import SavedAction
+from gearwright.core.draft import Draft
+from gearwright.core.errors import BadInput
+from gearwright.core.fields import InputField, fields_of
+from gearwright.core.names import key, unknown
+from gearwright.core.record import Thing, split_list
+from gearwright.systems import load
+from gearwright.votes.vocabulary import Words, telling, words
+
+_USING = frozenset(["spend", "spending", "use", "using", "burn", "apply", "invoke", "with"])
+_FILLING = _USING | {"point", "of", "it", "this", "for", "and", "do", "some", "one", "1"}
+# Options whose names are everyday small words.
+_UNTELLING = ("using", "without", "like", "to", "use", "against")
+_ABOUT_DICE = re.compile(
+    r"\b(?:spend(?:s|ing)?|dice|die|re ?rolls?|bonus(?:es)?|penalty|assist(?:s|ed|ing|ance)?)\b|\+"
+)
+
+
+class Options:
+    """Those of the next roll of a project or a saved action."""
+
+    def __init__(self, draft: Draft, thing: Thing[Any]) -> None:
+        settings = draft.peek(SETTINGS)
+        assert settings is not None
+        system, self._name = load(settings.record.system), thing.name
+        if isinstance(thing.record, SavedAction):
+            rule = rule_named(system, thing.record.rule)
+            fields = (*fields_of(rule), *fields_of(system.action(rule)))
+        else:
+            fields = fields_of(system.project_turn) if system.project_turn else ()
+        self._fields = {field.name: field for field in fields}
+        owner = draft.peek(thing.owner)
+        entries = owner.record.entries(draft) if owner else {}
+        # An entry is "mind", "trait.Steady hands", or a list such as "Dodge, Quick Draw".
+        self._entries = [name.rpartition(".")[::2] for name in entries]
+        lists = (split_list(v) for v in entries.values() if v[:1].isupper())
+        names = [*(name for _, name in self._entries), *(name for one in lists for name in one)]
+        self._on_sheet = set(map(words, names))
+
+    def switch(self, line: Words) -> str:
+        """The switch that the line turns on, if it says nothing else."""
+        said = "".join(word for word in telling(line) if word not in _FILLING)
+        named = (n for n, field in self._fields.items() if field.kind == "switch")
+        return next((name for name in named if "".join(words(name)) == said), "")
+
+    def switches_in(self, line: Words) -> tuple[str, ...]:
+        return tuple(field.name for field in self._named(line) if field.kind == "switch")
+
+    def touched(self, line: Words) -> bool:
+        """Whether the line may be about an option, the dice, or something on the sheet."""
+        if any(self._named(line)) or _ABOUT_DICE.search(" ".join(line)):
+            return True
+        text, using = f" {' '.join(line)} ", not {*_USING, "without"}.isdisjoint(line)
+        # One word of a sheet is often plain English: "Mind the rivets".
+        return any(
+            f" {' '.join(name)} " in text and (using or len(name) > 1 or name == telling(line))
+            for name in self._on_sheet
+            if name
+        )
+
+    def guesses(self, line: Words, characters: Sequence[str]) -> Iterator[str]:
+        """What a line that is not wholly understood may ask for."""
+        numbers = [word for word in line if word.isdecimal() and len(word) < 10]
+        for field in self._named(line):
+            if field.kind == "switch":
+                yield field.name
+            elif field.kind == "number":
+                yield f"{field.name}={numbers[0] if numbers else 1}"
+        text = f" {' '.join(line)} "
+        for group, entry in self._entries:
+            if group and (own := self._field(group)) and f" {' '.join(words(entry))} " in text:
+                yield f"{own.name}={entry}"
+        for name, field in self._fields.items():
+            yield from (f"{name}={word}" for word in field.choices if word in line)
+            if name == "assistants" or field.names == "character":
+                yield from (f"{name}={character}" for character in characters)
+
+    def has(self, text: str) -> bool:
+        return self._field(text.partition("=")[0]) is not None
+
+    def checked(self, text: str) -> str:
+        """An option as typed in a correction: `willpower`, or `magic=2`."""
+        name, _, value = (part.strip() for part in text.partition("="))
+        if (field := self._field(name)) is None:
+            raise BadInput(f"For {self._name}: {unknown(name, self._fields, 'option')}")
+        if not value and field.kind != "switch":
+            raise BadInput(f"Give {field.name} a value, like {field.name}=…")
+        return f"{field.name}={value}" if value else field.name
+
+    def inputs(self, options: Sequence[str]) -> dict[str, Any]:
+        """Checked options as the keyword arguments of a roll."""
+        inputs: dict[str, Any] = {}
+        for name, _, value in (option.partition("=") for option in dict.fromkeys(options)):
+            if self._fields[name].repeatable:
+                inputs.setdefault(name, []).extend(split_list(value))
+            elif inputs.setdefault(name, value or True) != (value or True):
+                raise BadInput(f"{self._name} is given two values of {name}. Keep one.")
+        return inputs
+
+    def _field(self, name: str) -> InputField | None:
+        fields = self._fields.values()
+        return next((f for f in fields if key(name) in (key(f.name), key(f.flag))), None)
+
+    def _named(self, line: Words) -> Iterator[InputField]:
+        said = {*line, *map("".join, pairwise(line))}
+        for name, field in self._fields.items():
+            own = "".join(words(name.rpartition(".")[2]))
+            alike = [word for word in said if word[0] == own[0] and abs(len(word) - len(own)) < 3]
+            if name not in _UNTELLING and difflib.get_close_matches(own, alike, cutoff=0.85):
+                yield field
