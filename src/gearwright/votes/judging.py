@@ -11,7 +11,15 @@ from gearwright.votes.markup import QUOTE
 from gearwright.votes.matching import MOST_SUGGESTED, Matcher
 from gearwright.votes.picks import Asked, Pick, Reading
 from gearwright.votes.tree import Vote
-from gearwright.votes.vocabulary import Words, counts_in, only_denies, only_sorts, stops, words
+from gearwright.votes.vocabulary import (
+    Words,
+    calls_off,
+    counts_in,
+    only_denies,
+    only_sorts,
+    stops,
+    words,
+)
 
 _CONDITION = frozenset(["if", "unless"])
 _AFTERTHOUGHT = re.compile(r"(?:but )?(?:only (?:if|when|after)|unless|or|otherwise|instead)\b")
@@ -37,7 +45,10 @@ class Judge:
         self._asked: dict[Vote, Asked] = {}
         self._frames: dict[str, _Frame] = {}
         self._over: dict[Vote, str] = {}
-        self._rivals = _rivals(votes, [vote for vote in votes if self._is_title(vote)])
+        titles = [vote for vote in votes if self._is_title(vote)]
+        if any(title.stands and title.children for title in titles):
+            titles += [vote for vote in votes if self._may_be_title(vote)]
+        self._rivals = _rivals(votes, titles)
         self._afterthoughts = dict(_afterthoughts(votes))
         self._repeats = set(_repeats(votes))
         self._any_vote = any(v.stands and v.role == "vote" and not v.is_title for v in votes)
@@ -77,17 +88,21 @@ class Judge:
     def _named(self, vote: Vote) -> Reading:
         reading = self._alone[vote][0]
         if vote.role != "vote" and not reading.sure:
-            # Half of a name is common in prose, and means nothing there.
-            held = self._matcher.near(vote.words, least=1)
+            held = self._matcher.held(vote.words)
             return Reading(held, "It is not exactly a name." if held else "")
         for task in vote.tasks if not reading.picks else ():
-            if held := self._matcher.near(words(task), least=1):
+            if held := self._matcher.held(words(task)):
                 return Reading(held, "Only its task holds the name.")
         return reading
 
     def _is_title(self, vote: Vote) -> bool:
         # A project may be called "Plan B".
         return vote.is_title and bool(vote.children or not self._alone[vote][0].sure)
+
+    def _may_be_title(self, vote: Vote) -> bool:
+        """Beside a plan, a line such as "Go small" with sub-votes of its own may be another."""
+        unknown = not (self._alone[vote][0].picks or self._frame(vote.text).understood)
+        return bool(vote.children) and vote.parent is None and unknown
 
     def _left_out(self, vote: Vote, reading: Reading) -> str:
         """Why a line that holds a name is no vote for it, if that is certain."""
@@ -103,7 +118,7 @@ class Judge:
             return "It is quoted." if vote.aside == QUOTE else "It is in a spoiler."
         if self._is_title(vote) and vote.children:
             below = {p.name for one in vote.descendants for p in self._alone[one][0].picks}
-            held = self._matcher.near(vote.words, least=1)
+            held = self._matcher.held(vote.words)
             return "It is a plan's title." if all(one.name in below for one in held) else ""
         return ""
 
@@ -250,6 +265,7 @@ def _afterthoughts(votes: Sequence[Vote]) -> Iterator[tuple[Vote, Vote]]:
             ends = close and not line.text.endswith(":") and not line.bold
             if (
                 ((close or line.role == "vote" or said == "or") and _AFTERTHOUGHT.match(said))
+                or (calls_off(line.words) and line.words[-1] in ("that", "it"))
                 or (ends and (only_denies(line.words) or (counts and only_sorts(rest))))
                 or (close and line.depth > last.depth and (counts or stops(line.words)))
             ):

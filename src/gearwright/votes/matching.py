@@ -97,8 +97,18 @@ class Matcher:
         held = (ended(thing) for thing, _, _ in self._things.inside(line))
         return Reading(note=next(held, "")), asked
 
-    def near(self, line: Words, least: float = 0.5) -> tuple[Pick, ...]:
-        """Things with at least that share of their words in the line, allowing for slips."""
+    def held(self, line: Words) -> tuple[Pick, ...]:
+        """Things whose whole name is in the line. Prose is full of slips and halves of names."""
+        singular = {*line, *(word.removesuffix("s") for word in line)}
+        text = "".join(line)
+        return tuple(
+            one
+            for one in self.near(line)
+            if self._own[thing := self.thing(one).id] <= singular or self._joined[thing] in text
+        )
+
+    def near(self, line: Words) -> tuple[Pick, ...]:
+        """Things with at least half of their words in the line, allowing for slips."""
         close = {known for word in set(line) for known in self._close_to(word)}
         # A name may be written with a space more or less: "flint lock", "waterwheel".
         said = {*line, *map("".join, pairwise(line))}
@@ -113,7 +123,7 @@ class Matcher:
         ranked = sorted(
             (-share, -len(self._own[thing.id]), thing.name, thing.record.kind)
             for share, thing in shares.values()
-            if share >= least and not ended(thing)
+            if share >= 0.5 and not ended(thing)
         )
         rest = tuple(word for word in counts_in(line)[1] if not self._close_to(word))
         picks = (Pick(name, kind) for _, _, name, kind in ranked[:MOST_SUGGESTED])

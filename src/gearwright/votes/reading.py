@@ -7,12 +7,14 @@ from gearwright.core.errors import BadInput
 from gearwright.votes.markup import PLAN_LEVELS, VOTERS, Shown, shown_lines
 from gearwright.votes.tallies import read_tally
 from gearwright.votes.tree import Mark, Vote
-from gearwright.votes.vocabulary import hedges, only_denies, only_sorts
+from gearwright.votes.vocabulary import calls_off, hedges, only_denies, only_sorts
 
 PLAN_CHARACTERS = 100_000
 PLAN_LINES = 1_000
 # A line without a box that has more words than this is a sentence.
 _HEADING_WORDS = 4
+# A sentence that ends in one of these and a colon only presents the vote.
+_PRESENTING = ("this", "vote", "plan", "mine", "with", "goes", "so")
 # Any more, or a longer one than a name may be, are read as part of the text.
 _MOST_TASKS = 5
 
@@ -130,6 +132,10 @@ def _link_headings(lines: Sequence[Vote]) -> None:
     for line, after in zip(lines, [*lines[1:], None], strict=False):
         if line.aside:
             continue
+        if line.role == "vote":
+            # A sub-vote heads only what is beside it.
+            beside = tuple(h for h in headings if not h.parent or h.depth <= line.depth)
+            headings, used = beside, used and beside == headings
         if after and line.stands and not line.children and _heads(line, after):
             kept = headings[:-1] if used else headings
             # Of a very long row, one that is not plain is enough to doubt the votes under it.
@@ -146,14 +152,17 @@ def _doubtful(headings: Sequence[Vote]) -> tuple[Vote, ...]:
 def _heads(line: Vote, after: Vote) -> bool:
     points = line.text.endswith(":") or line.words[-1:] in (("these",), ("following",), ("below",))
     if line.role == "vote":
-        return points or (not line.mark and only_denies(line.words))
+        denies = calls_off(line.words) if line.mark else only_denies(line.words)
+        return points or (denies and not line.tasks)
     if after.aside:
         return False
     if len(line.words) > _HEADING_WORDS:
-        return points and (hedges(line.words) or only_sorts(line.words))
-    if line.text.endswith((".", "!", "?")):
+        return points and (hedges(line.words) or line.words[-1] not in _PRESENTING)
+    if line.text.endswith((".", "!", "?", "~")):
         return points and hedges(line.words)
     if after.role == "vote" or after.text.endswith(":") or after.bold:
         set_apart = points or line.bold or after.depth > line.depth
+        # Text copied from a page has lost its bold type.
+        set_apart = set_apart or (len(line.words) <= 2 and not after.after_gap)
         return set_apart or line.is_title or hedges(line.words) or only_sorts(line.words)
     return hedges(line.words) and (points or line.bold)

@@ -32,19 +32,18 @@ def _set(text: str) -> frozenset[str]:
 # A task or a heading made of these only sorts the votes under it. Plurals count too.
 _SORTING = _set(
     """forge shop workshop smithy foundry factory lab laboratory library study studio garage yard
-    shipyard dock hangar armory arsenal kitchen mill mine bench workbench guild academy school
-    tower home base camp castle city town ship field office hall
-    craft crafting smithing tinkering engineering science technology tech invention development
-    design construction production manufacturing industry infrastructure innovation experiment
-    learning martial military diplomacy stewardship intrigue piety magic alchemy economy
-    logistic agriculture exploration training weapon gear equipment machine device gadget clockwork
-    personal free main major minor primary general misc miscellaneous other extra special hero
-    action project
-    downtime task job activity activities duty duties order slot focus priority priorities goal
-    agenda step phase morning afternoon evening night day week today
-    plan vote voting winner winning result final new current ongoing write in
-    my i we m ll is are here this these following for of and do will have let go going with
-    ok okay so well right alright anyway first second third then also"""
+    shipyard dock hangar armory arsenal kitchen mill mine bench workbench guild academy school tower
+    home base camp castle city town ship field office hall craft crafting smithing tinkering
+    engineering science technology tech invention development design construction production
+    manufacturing industry infrastructure innovation experiment learning martial military diplomacy
+    stewardship intrigue piety magic alchemy economy logistic agriculture exploration training
+    weapon gear equipment machine device gadget clockwork personal free main major minor primary
+    general misc miscellaneous other extra special hero action project downtime task job activity
+    activities duty duties order slot focus priority priorities goal agenda step phase morning
+    afternoon evening night day week today plan vote voting winner winning result final new current
+    ongoing write in my i we m ll is are here this these following for of and do will have let go
+    going with ok okay so well right alright anyway first second third then also sounds good agreed
+    yes yeah yep sure fine same thanks hm hmm lol"""
 )
 # Under or beside a vote, these may call it off or put it off.
 _STOPPING = re.compile(
@@ -57,9 +56,10 @@ _STOPPING = re.compile(
 )
 # These do the same in a heading, or in a line with nothing else to be about.
 _DENYING = _set(
-    """no not never don dont t won nope nay against or else sell drop delay ditch forget ignore
-    leave remove avoid wait next old previous earlier former original backup fallback alternative
-    alternatives alternate option options choose pick losing lost joke example done finished ?"""
+    """no not never cannot but don dont t won nope nay against or else sell drop delay ditch forget
+    ignore leave remove avoid wait next old previous earlier former original backup fallback
+    alternative alternatives alternate option options choose pick losing lost joke example done
+    finished ?"""
 )
 _POINTING = _set("it that them those all now yet really actually but just kidding was one ones")
 
@@ -100,6 +100,12 @@ def stops(line: Words) -> bool:
 def hedges(line: Words) -> bool:
     """Whether, as a heading, it may call off the votes under it."""
     return stops(line) or not _DENYING.isdisjoint(line)
+
+
+def calls_off(line: Words) -> bool:
+    """Whether it says only "Cancel that" or "Pick one". A bare "No" may answer something else."""
+    limits = _STOPPING.search(" ".join(line)) or not {"pick", "choose"}.isdisjoint(line)
+    return bool(limits) and only_denies(line)
 
 
 def only_denies(line: Words) -> bool:
