@@ -15,6 +15,7 @@ from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Line
 from gearwright.votes.picks import PLAN_ROLLS, Pick
 from gearwright.votes.plans import Plan, PlanLine
+from gearwright.votes.repeats import check_not_rolled, plan_id
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,23 @@ class _Share(DiceSource):
 
 
 def resolve(
-    campaign: Keeper, plan: Plan, source: DiceSource, choices: Sequence[int], *, ask: bool
+    campaign: Keeper,
+    plan: Plan,
+    source: DiceSource,
+    choices: Sequence[int],
+    *,
+    ask: bool,
+    again: bool = False,
 ) -> Resolution:
     _check(plan)
     events: list[Entry] = []
     spare: list[str] = []
     ended: set[str] = set()
     source.rewind()
-    with campaign.transaction():
+    identity = plan_id(plan)
+    with campaign.resolving(identity):
+        if not again:
+            check_not_rolled(identity, campaign.log(turn=max(campaign.turns())).events)
         for line in plan.lines:
             if (pick := line.pick) is None:
                 continue
