@@ -221,7 +221,7 @@ def _draft(recorder: Recorder, world: Rewound, event: Event, rolled: Rolled) -> 
     if rolled.rulings:
         house = house_rules_from(recorder.store.house_rules(rolled))
         draft.book = recorder.system.game.rulebook(Frozen(rolled.rulings), house)
-    draft.by = draft.get(recorder.system.sheet, event.by)
+    draft.by, draft.amending = draft.get(recorder.system.sheet, event.by), True
     return draft
 
 

@@ -105,6 +105,8 @@ class Event(Stored):
     uses: tuple[str, ...] = ()
     target: int | None = None
     request: str | None = None
+    # The id of the plan that made this roll.
+    plan: str | None = None
     rolled: Rolled | None = None
 
     @property

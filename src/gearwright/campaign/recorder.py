@@ -1,7 +1,7 @@
 """Writing to the log: a finished draft becomes an event, and players are told or not."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -51,9 +51,20 @@ class Recorder:
         self.world = StoredWorld(store, system, "master")
         self.players = StoredWorld(store, system, "players")
         self._request_id: str | None = None
+        self._plan: str | None = None
 
     def transaction(self) -> AbstractContextManager[None]:
         return self.store.database.transaction()
+
+    @contextmanager
+    def resolving(self, plan: str) -> Iterator[None]:
+        """A transaction whose events record the id of the plan that made them."""
+        with self.transaction():
+            self._plan = plan
+            try:
+                yield
+            finally:
+                self._plan = None
 
     def once(self, request_id: str, act: Callable[[], object]) -> list[Event]:
         """Call `act` unless an event has this request id. Gives the events that have it."""
@@ -121,6 +132,7 @@ class Recorder:
             uses=tuple(draft.used),
             target=target,
             request=self._request_id,
+            plan=self._plan,
             rolled=rolled,
         )
         told = [*earlier, *([event] if known and not secret else [])]

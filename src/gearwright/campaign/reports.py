@@ -38,6 +38,7 @@ class Entry(Result):
     players_event: int | None = None
     at: str | None = None
     seed: int | None = None
+    plan: str | None = None
     # The same event as players read it, on an entry that the game master logs or asks for.
     for_players: "Entry | None" = field(default=None, repr=False, compare=False)
 

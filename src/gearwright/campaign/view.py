@@ -236,6 +236,7 @@ class View:
                 secret=told_as is None,
                 players_event=told_as,
                 at=event.at,
+                plan=event.plan,
                 seed=event.rolled.seed if event.rolled else None,
                 **shared,
             )

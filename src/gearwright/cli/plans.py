@@ -16,7 +16,7 @@ from gearwright.core.names import key
 from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import counted, plain, quoted
 from gearwright.publish import layout, terminal
-from gearwright.votes.matching import Pick
+from gearwright.votes.picks import Pick
 from gearwright.votes.plans import Plan, PlanLine
 from gearwright.votes.reading import PLAN_CHARACTERS
 

@@ -111,11 +111,13 @@ class Resolve(WithDice, _OfPlan, Command["Resolution"]):
     section = POSTING
     examples = PreviewPlan.examples
 
+    again: Annotated[bool, about("Roll it though it was rolled in this turn already.")] = False
+
     def perform(self, call: Call) -> "Resolution":
         from gearwright.votes.resolving import resolve
 
         plan, run = self.matched(call), gate.runner(call)
-        return resolve(run, call.view, plan, self.source, self.choices, ask=self.ask)
+        return resolve(run, call.recorder, plan, self.source, self.choices, ask=self.ask, again=self.again)
 
     def repeated(self, entries: Sequence[Entry]) -> "Resolution":
         from gearwright.votes.resolving import Resolution

@@ -69,7 +69,7 @@ class Action(Options, Generic[RuleT]):
     """A rule played from a sheet, with effects. Its fields are flags beside the rule's own."""
 
     rule: ClassVar[type[Rule]]
-    # Whether `--start` can open a project.
+    # Whether it can be started as a project.
     starts: ClassVar[bool] = False
     # Whether another character has a say part way, so that a player cannot roll it all at once.
     only_in_steps: ClassVar[bool] = False
@@ -102,7 +102,7 @@ class Action(Options, Generic[RuleT]):
         """Apply the effects of a result."""
 
     def start(self, draft: Draft, rule: RuleT, typed: Raw) -> Project:
-        """The project that `--start` opens."""
+        """The project that starting it opens."""
         raise BadInput(f"{rule.title} is settled at once, so it cannot be started as a project.")
 
 

@@ -134,4 +134,4 @@ class Faults:
         if len(self._rows) > MOST_FAULTS:
             texts.append("There is more to fix after these.")
         if texts:
-            raise BadInput([*texts, "Nothing was imported. Fix the cells, or --skip a column."])
+            raise BadInput([*texts, "Nothing was imported. Fix the cells, or leave a column out with `skip`."])

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gearwright.campaign.reports import Entry, Log
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.view import View
+from gearwright.campaign.reports import Entry, Log
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError, Problem
 from gearwright.core.record import PROJECT
 from gearwright.core.wording import counted, quoted
@@ -13,8 +14,9 @@ from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, DiceWanted, Request
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Line
-from gearwright.votes.matching import PLAN_ROLLS, Pick
+from gearwright.votes.picks import PLAN_ROLLS, Pick
 from gearwright.votes.plans import Plan, PlanLine
+from gearwright.votes.repeats import check_not_rolled, plan_id
 
 
 @dataclass(frozen=True)
@@ -56,19 +58,23 @@ class _Share(DiceSource):
 
 def resolve(
     run: Callable[..., Entry],
-    campaign: View,
+    recorder: Recorder,
     plan: Plan,
     source: DiceSource,
     choices: Sequence[int],
     *,
     ask: bool,
+    again: bool = False,
 ) -> Resolution:
     _check(plan)
     events: list[Entry] = []
     spare: list[str] = []
     ended: set[str] = set()
     source.rewind()
-    with campaign.world.store.database.transaction():
+    identity, campaign = plan_id(plan), View(recorder.world)
+    with recorder.resolving(identity):
+        if not again:
+            check_not_rolled(identity, campaign.log(turn=max(campaign.turns())).events)
         for line in plan.lines:
             if (pick := line.pick) is None:
                 continue
@@ -99,6 +105,7 @@ def _check(plan: Plan) -> None:
 
 
 def _rolled(run: Callable[..., Entry], line: PlanLine, pick: Pick, **how: Any) -> Entry:
+    how |= {"inputs": line.inputs}
     try:
         if pick.kind == PROJECT:
             return run("work", project=pick.name, by=pick.by, **how)

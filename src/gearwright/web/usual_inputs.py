@@ -9,7 +9,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
 from gearwright.web.access import Visit
 
-_ALWAYS_SHOWN = ("using", "like", "assistants", "modifiers")
+_ALWAYS_SHOWN = ("using", "like", "speciality", "assistants", "modifiers")
 
 
 def usual_inputs(

@@ -251,7 +251,7 @@ class TacticsAction(Action[Tactics]):
             if use := who.record.tactics.get(self._combat(draft)):
                 inputs["spent"] = (
                     f"{who.name} has had the one tactics roll of this combat, for {use}. If this "
-                    "is a new combat, name it with --combat, or start a new turn."
+                    "is a new combat, name it with `combat`, or start a new turn."
                 )
         if foes := [other(draft, name, "opponents").record for name in self.opponents]:
             builds = [foe.build(draft.book) for foe in foes]

@@ -223,7 +223,7 @@ class DuelAction(Armed, Action[Duel]):
 
     def from_campaign(self, draft: Draft, typed: Raw) -> Raw:
         if draft.by and not self.opponent and "second" not in typed:
-            raise BadInput("Say who is challenged, with --opponent NAME.", "opponent")
+            raise BadInput("Say who is challenged, with `opponent`.", "opponent")
         inputs: Raw = {}
         faults: list[str] = []
         for side, who, weapon in zip(SIDES, self._sheets(draft), self._weapons(draft), strict=True):
@@ -237,8 +237,8 @@ class DuelAction(Armed, Action[Duel]):
     def start(self, draft: Draft, rule: Duel, typed: Raw) -> DuelProject:
         if typed.keys() & SIDES:
             raise BadInput(
-                "A duel that is played in steps reads two sheets: name the --opponent, and set "
-                "any change on the sheet. Questions and lies go with the first 'work'."
+                "A duel that is played in steps reads two sheets: name the `opponent`, and set "
+                "any change on the sheet. Questions and lies go with its first step."
             )
         for who in self._sheets(draft)[1:]:
             if who and not who.record.hidden and not who.secret:

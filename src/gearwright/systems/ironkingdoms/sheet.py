@@ -208,7 +208,7 @@ class Sheet(Protected, Record):
 def weapon_named(draft: Draft, name: str, field: str = "") -> Thing[SavedWeapon]:
     if not draft.world.names(SavedWeapon.kind, secret=draft.sees_secrets):
         raise BadInput(
-            f"There is no weapon {quoted(name)}. Save it first: add weapon NAME --stat damage=2d6.",
+            f"There is no weapon {quoted(name)}. Add it to the campaign first, with its damage.",
             field,
         )
     return draft.find(SavedWeapon, name, field)

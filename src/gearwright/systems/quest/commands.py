@@ -40,7 +40,7 @@ class Award(Command):
         sheet = who.record
         if match(self.stat, sheet.stats) is None and not self.new:
             missing = unknown(self.stat, sheet.stats, f"stat on {who.name}'s sheet called")
-            raise NotFound(f"{missing} To start a skill, add --new.", "stat")
+            raise NotFound(f"{missing} To start a skill, turn on `new`.", "stat")
         stat = key(self.stat)
         before = sheet.stats.get(stat, 0)
         rank, left = spend(draft.book, before, sheet.experience.get(stat, 0) + self.experience)

@@ -32,7 +32,7 @@ class Routine(Command):
         people = [draft.actor(Sheet)] if draft.by else list(makers)
         if not people:
             raise NotAllowed(
-                f"Nobody has made {design.name} yet. Say for whom it is routine, with --by NAME.",
+                f"Nobody has made {design.name} yet. Say for whom it is routine, with `by`.",
                 "by",
             )
         for who in people:

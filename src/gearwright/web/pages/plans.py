@@ -8,12 +8,12 @@ from starlette.responses import Response
 
 from gearwright.commands.plans import Resolve
 from gearwright.core.errors import BadInput, Problem
-from gearwright.core.fields import InputField
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.record import CHARACTER
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
-from gearwright.votes.matching import Pick
+from gearwright.votes.picks import Pick
 from gearwright.votes.plans import Plan
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
@@ -26,6 +26,7 @@ campaign_router = APIRouter(dependencies=[open_to(Resolve.role)])
 MOST_LINES = 300
 _STORY = "story"
 _TEXT = InputField("plan")
+_AGAIN = next(field for field in fields_of(Resolve) if field.name == "again")
 
 
 def _value(pick: Pick) -> str:
@@ -33,7 +34,7 @@ def _value(pick: Pick) -> str:
 
 
 def _fields(plan: Plan) -> Iterator[InputField]:
-    yield from DICE
+    yield from (*DICE, _AGAIN)
     for line in plan.lines:
         yield from (InputField(f"line.{line.number}{part}") for part in ("", ".by", ".times"))
 
@@ -121,6 +122,6 @@ def roll(visit: Visiting, posted: Posted) -> Response:
     form = Form.sent(tuple(_fields(plan)), posted, name="matches")
     with calculator_form.beside(form):
         text, corrections = pasted.text(_TEXT.name), _corrections(plan, form)
-        done = visit.run(Resolve(plan=text, corrections=corrections, **form.raw(DICE)), posted)
+        done = visit.run(Resolve(plan=text, corrections=corrections, **form.raw((*DICE, _AGAIN))), posted)
         return visit.page("tools/resolved.html", entries=done.events, spare=done.spare)
     return _page(visit, pasted, plan, form)
