@@ -58,7 +58,7 @@ def test_the_command_line_gives_what_the_library_gives(run, system, rule, inputs
     assert run(line).status == 0
 
 
-@pytest.mark.parametrize(("system", "rule", "inputs"), [e for e in EXAMPLES if e.values[0]])
+@pytest.mark.parametrize(("system", "rule", "inputs"), EXAMPLES)
 def test_every_figure_is_an_attribute_of_its_declared_type(system, rule, inputs):
     work = rule(**inputs)
     if isinstance(work, DiceRule):

@@ -402,7 +402,7 @@ PROBES = {
         weapons.MOST_DAMAGE, "damage", SHOT + " --odds --damage d{n}"
     ),
     "Critical multiplier": Probe(weapons.MOST_MULTIPLIER, "multiplier", SHOT + " --multiplier {n}"),
-    "Range, in feet": Probe(tables.MOST_FEET, "range", SHOT + " --increment 10 --range {n}"),
+    "Range, in feet": Probe(tables.MOST_FEET, "range", SHOT + " --increment 10000 --range {n}"),
     "Shots loaded": Probe(
         weapons.MOST_LOADED, "loaded", "ironkingdoms overwatch --dex 18 --loaded {n}"
     ),

@@ -231,7 +231,7 @@ def test_users_text_stays_text(master, quest):
 
 def test_a_gunsmith_needs_nothing_that_is_folded_away(workshop):
     campaign, client = workshop.campaign("nwod"), workshop.client()
-    campaign.add_character("Vera", {"composure": 2, "crafts": "3 (Guns)"})
+    campaign.add_character("Vera", {"composure": 2, "crafts": "3 (Gunsmithing)"})
     gun = {"by": "Vera", "item": "Carbine", "like": "musket", "size": "3", "assistants": "Jo=4"}
     form = client.get("/campaigns/nwod/act/rule/craft", params=gun)
     shown, _, folded = form.text.partition("More options")

@@ -46,3 +46,16 @@ def test_the_total_follows_the_tier(campaign):
         assert campaign.show("Tank").target == total
     campaign.set("Tank", {"tier": 3})
     assert campaign.show("Tank").target == 15
+
+
+def test_an_amended_roll_keeps_the_words_of_its_boon(campaign):
+    rolled = campaign.work("Tank", dice=BOON)
+    campaign.command("word", project="Tank", boon="Gleams")
+    campaign.amend(rolled.event, modifiers=["Tools=+1"], dice=[1])
+    assert campaign.show("Tank").boon_words == {"1": "Gleams"}
+
+
+def test_an_amendment_can_replace_the_tier_that_like_gave(campaign):
+    campaign.roll("invention", by="Greta", using="mind", like="glider", difficulty=2, dice=BOON)
+    assert campaign.amend(tier=3).target == 15
+    assert campaign.verify().sound
