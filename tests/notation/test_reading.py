@@ -107,13 +107,12 @@ def test_bounds(text, least, most):
         ("2d6>=7", ["has no 7"]),
         ("d1!", ["never end"]),
         ("d6x>=1", ["never end"]),
-        ("3d6!!", ["character 5", "already explode"]),
+        ("3d6!!", ["character 4", "Compounding"]),
         ("2d6kh3", ["keep 3 of 2"]),
         ("d0", ["character 2", "one side"]),
         ("2d6+*3", ["character 5", "'*3'"]),
         ("2d6+", ["its end", "number"]),
         ("(2d6", ["closing bracket"]),
-        ("4d6d1", ["4d6dl1"]),
         ("2d6/2", ["division"]),
         ("1 0", ["character 3"]),
         (" ", ["what to roll"]),
@@ -130,7 +129,7 @@ def test_bounds(text, least, most):
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
-def test_refusals_name_the_place_and_the_mend(text, mentions):
+def test_refusals_name_the_place_and_the_fix(text, mentions):
     with pytest.raises(BadInput) as refusal:
         Roll(text)
     assert [word for word in mentions if word not in str(refusal.value)] == []
@@ -169,6 +168,7 @@ def test_any_text_gives_a_result_or_a_known_error(text):
     assert message.endswith(".")
 
 
-def test_lark_is_not_imported_until_notation_is_read():
-    code = "import sys, gearwright.engine.roll; sys.exit('lark' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_the_grammar_is_not_imported_until_notation_is_read():
+    code = "import sys, gearwright.engine.roll; sys.exit(sys.argv[1] in sys.modules)"
+    module = "gearwright.dice.notation.grammar"
+    assert subprocess.run([sys.executable, "-c", code, module], check=False).returncode == 0

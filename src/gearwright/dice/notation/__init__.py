@@ -1,4 +1,4 @@
-"""Dice notation, a file to each stage: grammar, tree, limits, roll, odds and words."""
+"""Dice notation, a file to each stage: grammar, syntax, meaning, limits, roll, odds and words."""
 
 from gearwright.dice.notation.expression import Expression, Notation, parse
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from gearwright.core.errors import BadInput
-from gearwright.core.wording import plain, quoted
+from gearwright.core.wording import plain
 from gearwright.dice.notation import limits
 from gearwright.dice.notation.odds import totals
 from gearwright.dice.notation.roll import rolled
@@ -23,6 +23,7 @@ class Expression:
     """A draw whose summary is the total. `str()` gives its notation in the usual spelling."""
 
     tree: Node
+    comment: str = ""
 
     def read(self, hand: Hand) -> Reading[int]:
         return rolled(self.tree, hand)
@@ -47,39 +48,25 @@ class Expression:
         return in_words(self.tree)
 
     def __str__(self) -> str:
-        return written(self.tree)
+        return written(self.tree) + (f" # {self.comment}" if self.comment else "")
 
 
 @lru_cache(maxsize=512)
 def parse(text: str) -> Expression:
     """Read dice notation. Whatever this accepts can be both rolled and forecast."""
-    # Lark is slow to import, and most commands read no notation.
-    from gearwright.dice.notation.grammar import Misread, tree_of
+    # Most commands read no notation, and need not wait for the grammar.
+    from gearwright.dice.notation.grammar import read
+    from gearwright.dice.notation.meaning import meaning
 
     if len(text) > limits.LENGTH:
         raise BadInput(f"This roll is past the limit of {limits.LENGTH} characters. Shorten it.")
     text = _tidied(text)
     if not text:
         raise BadInput("Say what to roll, like 2d6+3.")
-    _check_nesting(text)
-    try:
-        tree = tree_of(text)
-    except Misread as error:
-        rest = text[error.at :]
-        place = f"character {error.at + 1}, {quoted(rest)}" if rest else "its end"
-        raise BadInput(f"{quoted(text)} goes wrong at {place}. {error.reason}") from None
+    written_as, comment = read(text, free_roll=True)
+    tree = meaning(text, written_as)
     limits.check_size(tree)
-    return Expression(tree)
-
-
-def _check_nesting(text: str) -> None:
-    depth = 0
-    for letter in text:
-        depth += (letter == "(") - (letter == ")")
-        if depth > limits.NESTING:
-            raise BadInput(
-                f"This roll is past the limit of {limits.NESTING} brackets inside one another."
-            )
+    return Expression(tree, comment)
 
 
 def _finite(bound: float) -> int | None:

@@ -1,183 +1,269 @@
-"""From text to a tree, with errors that point at the place."""
+"""From text to a syntax tree: the one grammar of free rolls and of formulas.
 
+Each method reads one level of binding, from the loosest to the tightest. What a letter or a sign
+means depends on what it follows and on spaces, so the text is not split into tokens first.
+"""
+
+import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
-
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from typing import Literal, NoReturn, cast
 
 from gearwright.dice.notation import limits
-from gearwright.dice.notation.tree import Keep, Negative, Node, Pool, Product, Sum
-from gearwright.dice.notation.words import written
+from gearwright.dice.notation.ambiguity import check_dice, check_sum, check_test
+from gearwright.dice.notation.causes import cause
+from gearwright.dice.notation.syntax import (
+    Compare,
+    Dice,
+    Extreme,
+    FaceCount,
+    Formula,
+    Logic,
+    Lookup,
+    Misread,
+    Name,
+    Negative,
+    Not,
+    Number,
+    Option,
+    Place,
+    Product,
+    Quotient,
+    Sum,
+)
+from gearwright.dice.notation.tree import Comparison
 
-GRAMMAR = r"""
-sum: product (SIGN product)*
-product: factor (_TIMES factor)*
-?factor: atom | SIGN atom -> signed
-?atom: NUMBER -> number | pool | "(" sum ")"
-pool: [NUMBER] D (NUMBER | PERCENT) option*
-option: KEEP [NUMBER] | BANG | (EXPLODE | COUNT) NUMBER
-
-NUMBER: /[0-9]+/
-SIGN: /[-+−–]/
-_TIMES: /[*×]/
-D: /[dD]/
-PERCENT: "%"
-KEEP.2: /[kK][hHlL]?|[dD][hHlL]/
-BANG: "!"
-EXPLODE: /[xX] *(>=?|≥)?/
-COUNT: /([cC][sS] *)?([<>]=?|[≥≤])|[cC][sS] *=/
-%ignore " "
-"""
-_HINTS = {
-    "/": "Games round differently, so there is no division. Divide the total yourself.",
-    ")": "This bracket closes nothing, or nothing comes before it.",
-    "(": "To multiply, write * before the bracket.",
-    ".": "Use whole numbers.",
-    "d": "Join dice with +. To drop the lowest, write it like 4d6dl1.",
-    "x": "To multiply, write *.",
-    **dict.fromkeys("<>=≥≤", "Successes are counted straight after the dice, like 8d6>=5."),
-}
-_OPTIONS = {"keep": "keep or drop", "explodes": "explode", "hits": "count successes"}
-
-
-class Misread(Exception):
-    """What is wrong with the text, and the index at which it goes wrong."""
-
-    def __init__(self, at: int | None, reason: str) -> None:
-        self.at, self.reason = at or 0, reason
+WORDS = frozenset({"or", "and", "not", "min", "max", "in", "rounded", "up", "down"})
+DICE_WORD = re.compile(r"(?i)d([0-9]+|f)((k[hl]?|d[hl]?|r[or]?|x|cs)[0-9]*)*")
+# Each of these is swapped for one character, so that places in the text do not move.
+_TYPOGRAPHY = str.maketrans("−–×÷", "--*/")
+_SPELLINGS = {"≥": ">=", "≤": "<=", "≠": "!=", "==": "="}
+_SIGN = r"[<>=]=?|[≥≤]"
+_OPTION = (
+    r"(?P<keep>k[hl]?|d[hl]?)(?=cs|r[or]|[^a-z_]|$)|(?P<bang>(?<!\s)!|!(?!=))(?![!p])"
+    rf"|(?P<word>r[or]?|x|cs|(?=[<>=≥≤]))(?![a-z_])\s*(?P<sign>{_SIGN})?"
+)
+_PATTERNS: dict[str, re.Pattern[str]] = {}
 
 
-def tree_of(text: str) -> Node:
-    try:
-        tree: Any = _PARSER.parse(text)
-    except UnexpectedInput as error:
-        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            closable = text.count("(") > text.count(")") and "RPAR" in error.expected
-            wanted = "A closing bracket" if closable else "A number"
-            raise Misread(len(text), f"{wanted} is missing.") from None
-        at = error.pos_in_stream or 0
-        usual = "Write dice like 2d6+3, 4d6kh3, 8d6>=5 or 3d6!."
-        word = text[at + 1 : at + 2].isalpha()
-        raise Misread(at, usual if word else _HINTS.get(text[at].lower(), usual)) from None
-    node: Node = tree
-    return node
+def read(text: str, *, free_roll: bool) -> tuple[Formula, str]:
+    """The tree, and the comment after it.
+
+    A free roll has labels and a comment but no names, and there a comparison after dice counts
+    successes even if spaces surround it.
+    """
+    reader = _Reader(text, free_roll)
+    tree = reader.formula()
+    comment = reader.take("#(.*)") if free_roll else None
+    if text[reader.at :].strip():
+        reader.unexpected("", after_value=True)
+    return tree, text[comment.start(1) :].strip() if comment else ""
 
 
-@v_args(inline=True)
-class _Builder(Transformer[Token, Node]):
-    def number(self, digits: Token) -> int:
-        return _number(digits, limits.NUMBER, "for a number")
+class _Reader:
+    def __init__(self, text: str, free_roll: bool) -> None:
+        self.text, self.free_roll = text, free_roll
+        self.plain = text.translate(_TYPOGRAPHY)
+        self.at = self.depth = 0
 
-    def signed(self, sign: Token, node: Node) -> Node:
-        return node if sign == "+" else Negative(node)
+    @property
+    def next(self) -> int:
+        """Where the next thing that is not a space begins."""
+        return len(self.plain) - len(self.plain[self.at :].lstrip())
 
-    def product(self, *factors: Node) -> Node:
-        return Product(factors) if len(factors) > 1 else factors[0]
+    def sees(self, pattern: str) -> re.Match[str] | None:
+        if pattern not in _PATTERNS:
+            _PATTERNS[pattern] = re.compile(pattern, re.IGNORECASE)
+        return _PATTERNS[pattern].match(self.plain, self.next)
 
-    def sum(self, first: Node, *rest: Any) -> Node:
-        return Sum((first, *map(self.signed, rest[::2], rest[1::2]))) if rest else first
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := self.sees(pattern):
+            self.at = found.end()
+        return found
 
-    def option(self, mark: Token, digits: Token | None = None) -> tuple[Token, int | None]:
-        return mark, None if digits is None else self.number(digits)
+    def since(self, start: int) -> Place:
+        return Place(start, self.at)
 
-    def pool(self, count: Token | None, _: Token, sides: Token, *options: Any) -> Pool:
-        pool = Pool(
-            1 if count is None else _number(count, limits.DICE, "dice"),
-            100 if sides == "%" else _number(sides, limits.SIDES, "sides"),
-        )
-        if not pool.sides:
-            raise Misread(sides.start_pos, "A die needs at least one side.")
-        after_bang = False
-        for mark, number in options:
-            pool = _with_option(pool, mark, number, after_bang)
-            after_bang = mark == "!"
-        return pool
+    def refuse(self, at: int, reason: str) -> NoReturn:
+        raise Misread(self.text, at, reason)
 
+    def unexpected(self, wanted: str, *, after_value: bool = False) -> NoReturn:
+        reason = cause(self.plain[self.next :], wanted, after_value, self.free_roll)
+        self.refuse(self.next, reason)
 
-def _number(digits: Token, most: int, what: str) -> int:
-    if int(digits) > most:
-        raise Misread(digits.start_pos, f"That is past the limit of {most:,} {what}.")
-    return int(digits)
+    def close(self, bracket: str) -> None:
+        if not self.take(bracket):
+            self.unexpected("A closing bracket", after_value=True)
 
+    def inside(self, level: Callable[[], Formula]) -> Formula:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            most = limits.NESTING
+            self.refuse(
+                self.at - 1, f"That is past the limit of {most} brackets inside one another."
+            )
+        node = level()
+        self.depth -= 1
+        return node
 
-def _with_option(pool: Pool, mark: Token, number: int | None, after_bang: bool) -> Pool:
-    sign = mark.lower().replace(" ", "").replace("≥", ">=").replace("≤", "<=")
-    field = {"KEEP": "keep", "COUNT": "hits"}.get(mark.type, "explodes")
-    value: Any
-    try:
-        if getattr(pool, field) is not None:
-            raise ValueError(f"These dice already {_OPTIONS[field]}. Say it once.")
-        if field == "keep":
-            value = _keep(pool, sign, 1 if number is None else number)
-        elif field == "explodes":
-            value = _explodes(pool, sign, pool.sides if number is None else number)
-        else:
-            value = _hits(pool, sign, number or 0, after_bang)
-    except ValueError as error:
-        raise Misread(mark.start_pos, str(error)) from None
-    pool = replace(pool, **{field: value})
-    if pool.keep and pool.explodes:
-        raise Misread(
-            mark.start_pos,
-            "Tools disagree on whether an added die is kept on its own. "
-            f"Write {written(replace(pool, explodes=None))} to keep, "
-            f"or {written(replace(pool, keep=None))} to explode.",
-        )
-    return pool
+    def formula(self) -> Formula:
+        if self.free_roll:
+            return self.test()
+        return self.joined("or", lambda: self.joined("and", self.negation))
 
+    def joined(self, word: Literal["and", "or"], level: Callable[[], Formula]) -> Formula:
+        start, found = self.next, [level()]
+        while self.take(rf"{word}\b"):
+            found.append(level())
+        return Logic(self.since(start), word, tuple(found)) if found[1:] else found[0]
 
-def _keep(pool: Pool, sign: str, number: int) -> Keep:
-    keeps = sign.startswith("k")
-    if number > pool.count:
-        verb = "keep" if keeps else "drop"
-        raise ValueError(f"You cannot {verb} {number:,} of {pool.count:,}. Roll more dice.")
-    return Keep(number, sign != "kl") if keeps else Keep(pool.count - number, sign == "dl")
+    def negation(self) -> Formula:
+        if not (word := self.take(r"not\b")):
+            return self.test()
+        of = self.inside(self.negation)
+        return Not(self.since(word.start()), of)
 
+    def test(self) -> Formula:
+        start, left = self.next, self.sum()
+        if not (sign := self.take(rf"{_SIGN}|!=|≠")):
+            return left
+        if self.sees("[<>=]"):
+            self.refuse(sign.start(), "A test is one of >=, >, <=, <, = and !=.")
+        right = self.sum()
+        if self.sees(rf"{_SIGN}|!=|≠"):
+            fix = "Test one thing." if self.free_roll else "Join two tests, like 1 < a and a < 5."
+            self.refuse(self.next, f"Tests do not chain. {fix}")
+        usual = cast(Comparison, _SPELLINGS.get(sign[0], sign[0]))
+        return check_test(self.text, Compare(self.since(start), left, usual, right))
 
-def _explodes(pool: Pool, sign: str, face: int) -> range:
-    dice = written(pool)
-    if sign == "x>":
-        raise ValueError(_either(f"{dice}x", ">", face))
-    if not 1 <= face <= pool.sides:
-        fix = f"To multiply, write {dice}*{face}." if sign == "x" else "Name one of its faces."
-        raise ValueError(f"A d{pool.sides} has no {face} to explode on. {fix}")
-    faces = range(face, (pool.sides if sign == "x>=" else face) + 1)
-    if len(faces) == pool.sides:
-        raise ValueError("Every face explodes, so the roll would never end. Explode on fewer.")
-    if 100 * len(faces) > limits.EXPLODING_PERCENT * pool.sides:
-        raise ValueError(
-            f"That is past the limit: at most {limits.EXPLODING_PERCENT}% of the faces may explode."
-        )
-    return faces
+    def sum(self) -> Formula:
+        start, terms = self.next, [self.product()]
+        while sign := self.take("[-+]"):
+            term = self.product()
+            terms.append(term if sign[0] == "+" else Negative(self.since(sign.start()), term))
+        return check_sum(self.text, Sum(self.since(start), tuple(terms))) if terms[1:] else terms[0]
 
+    def product(self) -> Formula:
+        start, end, factors = self.next, 0, [self.signed()]
 
-def _hits(pool: Pool, sign: str, face: int, after_bang: bool) -> range:
-    compare = sign.removeprefix("cs")
-    if after_bang and sign == compare:
-        plain = written(replace(pool, explodes=None))
-        counting = f"{plain}{compare[0]}={face}!"
-        raise ValueError(
-            f"Some tools explode on {face} here, and others count successes. "
-            f"Write {plain}x{'>=' if '>' in compare else ''}{face} to explode on {face}, "
-            f"or {counting} to count."
-        )
-    if compare in ("<", ">"):
-        raise ValueError(_either(written(pool) + ("cs" if pool.explodes else ""), compare, face))
-    if not 1 <= face <= pool.sides:
-        raise ValueError(
-            f"A d{pool.sides} has no {face}. This counts dice one by one and does not test "
-            "their sum: for that, leave it out and read the odds."
-        )
-    return range(1 if compare == "<=" else face, (pool.sides if compare == ">=" else face) + 1)
+        def so_far() -> Formula:
+            return Product(Place(start, end), tuple(factors)) if factors[1:] else factors[0]
 
+        while sign := self.take(r"\*(?!\*)|/(?![/*])"):
+            factor = self.signed()
+            if sign[0] == "*":
+                factors.append(factor)
+            elif rounding := self.take(r"rounded\s*(?:(up)|down)\b"):
+                factors = [Quotient(self.since(start), so_far(), factor, bool(rounding[1]))]
+            elif self.sees(r"\.[0-9]"):
+                self.unexpected("", after_value=True)
+            else:
+                division = self.text[start : self.at]
+                self.refuse(
+                    sign.start(),
+                    "Games round a division differently. "
+                    f"Write {division} rounded down, or {division} rounded up.",
+                )
+            end = self.at
+        return so_far()
 
-def _either(before: str, compare: str, face: int) -> str:
-    beyond, way = (face + 1, "up") if compare == ">" else (face - 1, "down")
-    return (
-        f"Tools disagree on whether {compare}{face} takes in the {face}. "
-        f"Write {before}{compare}={face} for {face} and {way}, "
-        f"or {before}{compare}={beyond} for {beyond} and {way}."
-    )
+    def signed(self) -> Formula:
+        sign, node = self.take("[-+]"), self.atom()
+        while self.free_roll and (label := self.take(r"\[([^][]*)\]")):
+            labels = node.label, self.text[label.start(1) : label.end(1)].strip()
+            node = replace(node, label=", ".join(filter(None, labels)))
+        return Negative(self.since(sign.start()), node) if sign and sign[0] == "-" else node
 
+    def atom(self) -> Formula:
+        start = self.next
+        if count := self.amount():
+            if self.take(r"d(?=\s*[0-9%(]|\s*f|\s*$)"):
+                return self.dice(start, count)
+            if isinstance(count, Number) and not self.free_roll and self.take(r"['’]?s\s+in\b"):
+                of = self.name("The name of a roll")
+                return FaceCount(self.since(start), count.value, of)
+            return count
+        if which := self.take(r"(?:(min)|max)\s*\("):
+            found = [self.inside(self.formula)]
+            while self.take(","):
+                found.append(self.inside(self.formula))
+            self.close(r"\)")
+            if len(found) < 2:
+                self.refuse(
+                    start,
+                    "min and max choose among two or more, like max(1d8, 1d6). "
+                    "For the highest die of one group, write it like 2d20kh1.",
+                )
+            return Extreme(self.since(start), "min" if which[1] else "max", tuple(found))
+        word = self.sees(r"\w+")
+        may_be_dice = self.free_roll or (word and (word[0] in "dD" or DICE_WORD.fullmatch(word[0])))
+        if may_be_dice and self.take(r"d(?=\s*[0-9%(]|\s*f)"):
+            return self.dice(start, Number(Place(start, start), 1))
+        if self.free_roll or self.sees(r"\w+\s*\("):
+            self.unexpected("A number")
+        name = self.name("A number or a name")
+        if not self.take(r"\["):
+            return name
+        key = self.inside(self.formula)
+        self.close(r"\]")
+        return Lookup(self.since(start), name.name, key)
 
-_PARSER = Lark(GRAMMAR, start="sum", parser="lalr", lexer="basic", transformer=_Builder())
+    def name(self, wanted: str) -> Name:
+        word = self.sees(r"(?![0-9])\w+")
+        if not word or word[0].lower() in WORDS or DICE_WORD.fullmatch(word[0]):
+            self.unexpected(wanted)
+        self.at = word.end()
+        return Name(self.since(word.start()), word[0])
+
+    def amount(self) -> Formula | None:
+        """A number, or a formula in brackets."""
+        if not (bracket := self.take(r"\(")):
+            return self.number()
+        node = self.inside(self.formula)
+        self.close(r"\)")
+        return replace(node, place=self.since(bracket.start()), bracketed=True)
+
+    def number(self, pattern: str = "[0-9]+") -> Number | None:
+        if not (digits := self.take(pattern)):
+            return None
+        if abs(int(digits[0])) > limits.NUMBER:
+            self.refuse(
+                digits.start(), f"That is past the limit of {limits.NUMBER:,} for a number."
+            )
+        return Number(self.since(digits.start()), int(digits[0]))
+
+    def dice(self, start: int, count: Formula) -> Dice:
+        letter = self.take("(%)|f")
+        sides = Number(Place(*letter.span()), 100 if letter[1] else 3) if letter else self.amount()
+        if sides is None:
+            self.unexpected("The number of sides")
+        fate = bool(letter and not letter[1])
+        options: list[Option] = []
+        success = None
+        while found := self.option():
+            word = (found["keep"] or found["bang"] or found["word"]).lower()
+            sign = _SPELLINGS.get(found["sign"], found["sign"] or "")
+            number: Formula | None = None
+            if word in ("", "cs"):
+                number = success = self.amount() or (self.number("-[0-9]+") if fate else None)
+            elif word != "!":
+                number = self.number()
+                if not number and self.sees(r"\("):
+                    self.unexpected("", after_value=True)
+            value = number.value if isinstance(number, Number) else None
+            options.append(Option(self.since(found.start()), word, sign, value))
+        if self.sees(r"![!p]|\.[0-9]"):
+            self.unexpected("", after_value=True)
+        dice = Dice(self.since(start), count, sides, success, tuple(options), fate)
+        return check_dice(self.text, dice)
+
+    def option(self) -> re.Match[str] | None:
+        found = self.sees(_OPTION)
+        if not found:
+            return None
+        if found["word"] == "" and not self.free_roll:
+            spaced = found.start() > self.at or self.plain[found.end() : found.end() + 1].isspace()
+            if spaced:
+                return None
+        self.at = found.end()
+        return found

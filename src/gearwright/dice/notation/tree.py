@@ -1,8 +1,21 @@
-"""An expression as plain, hashable data."""
+"""What a roll means, as plain, hashable data."""
 
 import math
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, Literal, TypeAlias
+
+Comparison = Literal[">=", ">", "<=", "<", "=", "!="]
+# These work alike on numbers and on NumPy's arrays.
+COMPARISONS: dict[Comparison, Callable[[Any, Any], Any]] = {
+    ">=": operator.ge,
+    ">": operator.gt,
+    "<=": operator.le,
+    "<": operator.lt,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,18 +25,33 @@ class Keep:
 
 
 @dataclass(frozen=True, slots=True)
+class Reroll:
+    faces: range
+    once: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Pool:
-    """Dice of one size. They are added up, unless `hits` names the faces to count."""
+    """Dice of one size. They are added up, unless `hits` names the faces to count.
+
+    Dice that explode are neither kept nor re-rolled. Fate dice have three sides.
+    """
 
     count: int
     sides: int
     keep: Keep | None = None
     explodes: range | None = None
     hits: range | None = None
+    reroll: Reroll | None = None
+    fate: bool = False
 
     @property
     def kept(self) -> int:
         return self.keep.count if self.keep else self.count
+
+    @property
+    def faces(self) -> range:
+        return range(-1, 2) if self.fate else range(1, self.sides + 1)
 
     def score(self, face: int) -> int:
         return face if self.hits is None else int(face in self.hits)
@@ -44,16 +72,51 @@ class Product:
     factors: tuple["Node", ...]
 
 
-Node: TypeAlias = int | Pool | Negative | Sum | Product
+@dataclass(frozen=True, slots=True)
+class Quotient:
+    """The divisor cannot come to 0."""
+
+    dividend: "Node"
+    divisor: "Node"
+    up: bool
 
 
-def bounds(node: Node) -> tuple[float, float]:
-    """The least and the greatest total. Exploding dice make one or both infinite."""
+@dataclass(frozen=True, slots=True)
+class Extreme:
+    highest: bool
+    of: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    left: "Node"
+    sign: Comparison
+    right: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    of: "Node"
+    label: str
+
+
+Node: TypeAlias = int | Pool | Negative | Sum | Product | Quotient | Extreme | Compare | Labelled
+
+
+def divided(dividend: Any, divisor: Any, up: bool) -> Any:
+    """Whole numbers or arrays of them, rounded toward plus or minus infinity."""
+    return -(-dividend // divisor) if up else dividend // divisor
+
+
+def bounds(node: Node) -> tuple[float, float]:  # noqa: C901 (a case for each kind of node)
+    """No total lies outside these. Exploding dice make one or both infinite."""
     match node:
         case int():
             return node, node
         case Pool():
             return _pool_bounds(node)
+        case Labelled():
+            return bounds(node.of)
         case Negative():
             low, high = bounds(node.of)
             return -high, -low
@@ -66,11 +129,36 @@ def bounds(node: Node) -> tuple[float, float]:
                 corners = [a * b if a and b else 0 for b in bounds(factor) for a in (low, high)]
                 low, high = min(corners), max(corners)
             return low, high
+        case Quotient():
+            return quotient_bounds(bounds(node.dividend), bounds(node.divisor), node.up)
+        case Extreme():
+            lows, highs = zip(*map(bounds, node.of), strict=True)
+            return (max(lows), max(highs)) if node.highest else (min(lows), min(highs))
+        case Compare():
+            (low, high), (least, most) = bounds(node.left), bounds(node.right)
+            gaps = low - most, high - least
+            holds = [COMPARISONS[node.sign](gap, 0) for gap in (*gaps, sorted((0, *gaps))[1])]
+            return int(min(holds)), int(max(holds))
+
+
+def quotient_bounds(
+    dividend: tuple[float, float], divisor: tuple[float, float], up: bool
+) -> tuple[float, float]:
+    least, most = divisor
+    # A divisor without end acts as any that is larger than every total.
+    ends = [
+        max(-(10**18), min(end, 10**18)) for end in (least, most, -1, 1) if least <= end <= most
+    ]
+    corners = [
+        divided(a, b, up) if math.isfinite(a) else a * b for a in dividend for b in ends if b
+    ]
+    return min(corners), max(corners)
 
 
 def _pool_bounds(pool: Pool) -> tuple[float, float]:
     explodes = pool.explodes or ()
-    # Every chain of added dice ends on a face that does not explode.
-    last = [pool.score(face) for face in range(1, pool.sides + 1) if face not in explodes]
+    # Every chain of added or re-rolled dice ends on a face that does not go on.
+    going_on = pool.reroll.faces if pool.reroll and not pool.reroll.once else explodes
+    last = [pool.score(face) for face in pool.faces if face not in going_on] or [0]
     endless = pool.count and any(map(pool.score, explodes))
     return pool.kept * min(last), math.inf if endless else pool.kept * max(last)
