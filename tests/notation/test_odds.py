@@ -52,6 +52,11 @@ def every_roll(expression, floor):
         *("4d4kh2", "4d4kl3", "3d4dh3", "3d4kh3", "3d1kh2", "4d4kh2>=3", "4d4kl2<=1"),
         *("3d4>=3", "3d4<=2", "3d4cs=2", "3d4>=1", "3d4kh2cs=2"),
         *("2d4!", "2d4x1", "2d4>=3!", "2d4x1cs>=3", "d6x>=5cs>=6", "3-d4!"),
+        *("2d4ro1", "2d4ro<=4", "3d3ro>=2kl2", "2d4rr1", "3d4rr2kh1", "2d4ro1cs>=3", "2d4x<=1"),
+        *("3dF", "3dFkh2", "3dFkl1-1", "3dF>=0", "3dF<=-1", "d4[a]+(d4+1)[b]"),
+        *("d4+1>=d6", "(2d4)<5", "(d4)=d3", "(d4)!=2", "(d4)>4", "(d4+1>=3)*d6"),
+        *("max(d4, d6-2, 2)", "min(2d4, 5)", "max(d6!, d4)", "min(d4!, 6)"),
+        *("(d6-4)/2 rounded up", "(d6-4)/-d3 rounded down", "12/d4 rounded up"),
     ],
 )
 def test_the_reader_and_the_distribution_agree(text):
@@ -73,6 +78,7 @@ def pools(draw):
     face, kept = draw(st.integers(1, sides)), draw(st.integers(1, count))
     die, dice = icepool.d(sides), f"{count}d{sides}"
     hit = die.map(lambda n: int(n >= face))
+    once = icepool.Die([die if n <= face else n for n in die])
 
     def exploding(score):
         chain = icepool.Die([0])
@@ -88,6 +94,10 @@ def pools(draw):
         f"{dice}>={face}": lambda: count @ hit,
         f"{min(count, 2)}d{sides}!": lambda: exploding(int),
         f"{min(count, 2)}d{sides}>={face}!": lambda: exploding(lambda n: int(n >= face)),
+        f"{dice}ro<={face}kh{kept}": lambda: once.highest(count, kept),
+        f"{dice}ro<={face}": lambda: count @ once,
+        f"{dice}rr{face}kl{kept}": lambda: die.reroll([face], depth="inf").lowest(count, kept),
+        f"{count}dFkh{kept}": lambda: icepool.Die([-1, 0, 1]).highest(count, kept),
         str(face): lambda: icepool.Die([face]),
     }
     text = draw(st.sampled_from(list(options)))
@@ -95,11 +105,21 @@ def pools(draw):
 
 
 def joined(parts):
-    signs = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+    forms = {
+        "({})+({})": operator.add,
+        "({})-({})": operator.sub,
+        "({})*({})": operator.mul,
+        "max({}, {})": icepool.highest,
+        "min({}, {})": icepool.lowest,
+        "({})>=({})": lambda a, b: (a >= b).map(int),
+        "({})=({})": lambda a, b: (a - b).map(lambda gap: int(gap == 0)),
+        "({})/max({}, 2) rounded down": lambda a, b: a // icepool.highest(b, 2),
+        "({})/min({}, -3) rounded up": lambda a, b: -(-a // icepool.lowest(b, -3)),
+    }
     return st.builds(
-        lambda a, sign, b: (f"({a[0]}){sign}({b[0]})", signs[sign](a[1], b[1])),
+        lambda a, form, b: (form.format(a[0], b[0]), forms[form](a[1], b[1])),
         parts,
-        st.sampled_from(list(signs)),
+        st.sampled_from(list(forms)),
         parts,
     )
 
@@ -140,6 +160,13 @@ def test_a_likely_total_is_not_called_certain():
     odds = Roll("1000d6kh1").odds().odds
     assert odds["6"] < 1
     assert odds["5"] == pytest.approx((5**1000 - 4**1000) / 6**1000, rel=1e-9, abs=0)
+
+
+def test_a_test_gives_its_chance():
+    assert Roll("1d20+13>=19").odds().answer == "The test holds 75.0% of the time."
+    assert Roll("1d20+1>=2").odds().odds == {"1": 1}
+    assert Roll("(1d6!)>=900").odds().answer == "The test holds <0.1% of the time."
+    assert Roll("(300d6)>=1800").odds().odds["1"] == pytest.approx(6.0**-300, rel=1e-9, abs=0)
 
 
 def test_a_roll_has_no_deadline():

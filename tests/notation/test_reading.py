@@ -1,16 +1,11 @@
-"""What notation means, how it rolls, and how it is refused."""
-
-import subprocess
-import sys
+"""What notation means, and how it rolls."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from gearwright.core.errors import BadInput
-from gearwright.dice.notation import limits, parse
+from gearwright.dice.notation import parse
 from gearwright.dice.sources import DiceWanted
 from gearwright.engine.roll import Roll
+from gearwright.systems.ironkingdoms.things import SavedWeapon
 
 
 @pytest.mark.parametrize(
@@ -43,6 +38,28 @@ from gearwright.engine.roll import Roll
         ("2d10x>=9cs>=8", [9, 8, 10, 1], 3),
         ("2d10>=8!", [8, 10, 5], 2),
         ("1d10>=8!", [10, 10, 10, 3], 3),
+        ("1d10x=10", [10, 3], 13),
+        ("1d6x1", [1, 3], 4),
+        ("4d6d1", [1, 6, 3, 4], 13),
+        ("2d6ro<=2+d4", [1, 5, 2, 4], 11),
+        ("2d6rr1", [1, 1, 1, 4, 2], 6),
+        ("4d6ro1kh3", [1, 2, 3, 4, 6], 13),
+        ("2d6ro1>=5", [1, 5, 6], 2),
+        ("2d6 >= 5", [3, 4], 0),
+        ("(2d6)>=7", [3, 4], 1),
+        ("1d20+13>=19", [5], 0),
+        ("3d6+1<=9", [1, 3, 4], 1),
+        ("1d20+2 > 1d20+1", [4, 5], 0),
+        ("max(1d8!, 1d6!)", [8, 3, 5], 11),
+        ("MIN(2d6, 7)", [6, 6], 7),
+        ("3d6 / 2 rounded up", [1, 2, 4], 4),
+        ("-d6/2 rounded down", [3], -2),
+        ("(1+1)d(2*3)", [6, 5], 11),
+        ("1d20+5 # 2d6 - attack", [9], 14),
+        ("2+3d6>=5", [5, 6, 1], 4),
+        ("1d6>=5+1d8>=5", [5, 8], 2),
+        ("5+1d20cs>=15", [15], 6),
+        ("1d20kh1+5", [7], 12),
     ],
 )
 def test_a_roll_uses_exactly_these_faces(text, faces, total):
@@ -63,6 +80,46 @@ def test_the_explanation_marks_each_die_and_shows_the_sum():
     assert step.text == "8 − 1 × 2 = 6"
 
 
+@pytest.mark.parametrize(
+    ("text", "faces", "working"),
+    [
+        ("1d8+1d6[fire]+3", "2,4", "2 + 4 [fire] + 3 = 9"),
+        ("d6[two-handed_axe]", "2", "2 [two-handed_axe]"),
+        ("1d20+13>=19", "5", "5 + 13 = 18, which is less than 19"),
+        ("(2d6)>=7", "3,4", "7, which is at least 7"),
+        ("max(d8, d6)-9", "2,5", "max(2, 5) − 9 = −4"),
+        ("3d6/2 rounded up", "1,2,4", "7 / 2 rounded up = 4"),
+    ],
+)
+def test_the_explanation_shows_the_working(text, faces, working):
+    assert Roll(text).roll(dice=faces).steps[1].text == working
+
+
+def test_a_re_rolled_die_is_struck_out_and_its_new_face_follows_the_pool():
+    _, step = Roll("2d6ro1").roll(dice="1,4,1").steps
+    marks = [(die.face, die.mark, die.added) for die in step.dice]
+    assert marks == [(1, "dropped", False), (4, "", False), (1, "", True)]
+
+
+def test_labels_and_the_comment_are_shown_as_typed():
+    result = Roll("d6 [Fire_Bolt − 1] # 2 × luck").roll(dice=[3])
+    assert result.title == "Roll 1d6[Fire_Bolt − 1] # 2 × luck"
+    assert result.steps[0].text == "1 die of 6 sides [Fire_Bolt − 1]."
+
+
+def test_fate_dice_show_their_own_faces():
+    result = Roll("4dF+2").roll(dice="1,2,3,3")
+    assert (result.total, [die.face for die in result.steps[1].dice]) == (3, [-1, 0, 1, 1])
+
+
+@pytest.mark.parametrize(
+    ("stored", "meant"),
+    [("1d6+1d8k1", "1d6+(1d8k1)"), ("5 + d20>=15 - d6>=2", "5 + (d20>=15) - (d6>=2)")],
+)
+def test_a_stored_weapon_keeps_the_meaning_that_it_had(stored, meant):
+    assert SavedWeapon(damage=stored).damage == meant
+
+
 def test_missing_faces_are_named():
     with pytest.raises(DiceWanted, match=r"1d6.*added"):
         Roll("2d6!").roll(dice="6,1")
@@ -75,6 +132,12 @@ def test_missing_faces_are_named():
         ("4d6dl1", "4d6kh3", "4 dice of 6 sides, keeping the highest 3"),
         ("2d20kl", "2d20kl1", "2 dice of 20 sides, keeping the lowest"),
         ("(d4+1)*2", "(1d4+1)*2", "(1 die of 4 sides plus 1) times 2"),
+        ("4df", "4dF", "4 Fate dice (−1, 0 or 1)"),
+        ("2d6RO<=2", "2d6ro<=2", "2 dice of 6 sides, re-rolling each 2 or less once"),
+        ("d6rr=1", "1d6rr1", "1 die of 6 sides, re-rolling each 1 until none is left"),
+        ("d10x=9", "1d10x=9", "1 die of 10 sides, adding a die for each 9"),
+        ("(2d6)≥7", "(2d6)>=7", "whether 2 dice of 6 sides is at least 7 (1 if so, 0 if not)"),
+        ("min(2d6,7)", "min(2d6, 7)", "the lowest of 2 dice of 6 sides and 7"),
         (
             "5d10x>=9cs>=8",
             "5d10x>=9cs>=8",
@@ -93,82 +156,3 @@ def test_the_echo(text, usual, words):
 )
 def test_bounds(text, least, most):
     assert (parse(text).minimum, parse(text).maximum) == (least, most)
-
-
-@pytest.mark.parametrize(
-    ("text", "mentions"),
-    [
-        ("5d10>8", ["character 5", "5d10>=8 ", "5d10>=9 "]),
-        ("5d10<3", ["5d10<=3 ", "5d10<=2 "]),
-        ("5d10x>8", ["5d10x>=8 ", "5d10x>=9 "]),
-        ("5d10!>=8", ["character 6", "5d10x>=8 ", "5d10>=8! "]),
-        ("4d6!kh3", ["4d6kh3 ", "4d6! "]),
-        ("2d6x10", ["2d6*10"]),
-        ("2d6>=7", ["has no 7"]),
-        ("d1!", ["never end"]),
-        ("d6x>=1", ["never end"]),
-        ("3d6!!", ["character 4", "Compounding"]),
-        ("2d6kh3", ["keep 3 of 2"]),
-        ("d0", ["character 2", "one side"]),
-        ("2d6+*3", ["character 5", "'*3'"]),
-        ("2d6+", ["its end", "number"]),
-        ("(2d6", ["closing bracket"]),
-        ("2d6/2", ["division"]),
-        ("1 0", ["character 3"]),
-        (" ", ["what to roll"]),
-        ("9999999d999999999", ["limit of 2,000 dice"]),
-        ("1500d6+1500d6", ["limit of 2,000 dice"]),
-        ("d999999999", ["limit of 10,000 sides"]),
-        ("9" * 400, ["limit of 1,000,000,000"]),
-        ("999999999*999999999", ["limit", "for a total"]),
-        ("1000d1000", ["limit of 200,000 different totals"]),
-        ("1000d100kh500", ["limit", "steps"]),
-        ("d100x>=2", ["limit", "90%"]),
-        ("(" * 21 + "1" + ")" * 21, ["limit of 20 brackets"]),
-        ("1+" * 300 + "1", ["limit of 500 characters"]),
-    ],
-    ids=lambda value: value[:20] if isinstance(value, str) else "",
-)
-def test_refusals_name_the_place_and_the_fix(text, mentions):
-    with pytest.raises(BadInput) as refusal:
-        Roll(text)
-    assert [word for word in mentions if word not in str(refusal.value)] == []
-    assert refusal.value.problems[0].field == "expression"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"{limits.DICE}d6",
-        f"{limits.DICE}d10x>=2cs>=2",
-        f"d{limits.SIDES}",
-        "-(" * limits.NESTING + "d6" + ")" * limits.NESTING,
-        "+".join(["d6"] * (limits.LENGTH // 3)),
-    ],
-    ids=lambda text: text[:20],
-)
-def test_a_roll_at_a_limit_has_odds(text):
-    assert Roll(text).odds().odds[Roll(text).roll(seed=1).outcome] > 0
-
-
-PIECES = [*"0123456dD%+-−*()!x<>= ", "d6", "2d10", "kh", "kl", "dl", "cs", ">=", "99999"]
-
-
-@settings(max_examples=400, derandomize=True, deadline=None)
-@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
-def test_any_text_gives_a_result_or_a_known_error(text):
-    try:
-        roll = Roll(text)
-    except BadInput as error:
-        message = str(error)
-    else:
-        message = roll.odds().answer
-        assert roll.roll(seed=1).outcome in roll.odds().odds
-    assert not set(message) & set("\x00\x1b\r\n")
-    assert message.endswith(".")
-
-
-def test_the_grammar_is_not_imported_until_notation_is_read():
-    code = "import sys, gearwright.engine.roll; sys.exit(sys.argv[1] in sys.modules)"
-    module = "gearwright.dice.notation.grammar"
-    assert subprocess.run([sys.executable, "-c", code, module], check=False).returncode == 0

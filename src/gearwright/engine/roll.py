@@ -4,15 +4,19 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
+from pydantic import AfterValidator
+
 from gearwright.core.errors import BadInput
-from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
+from gearwright.core.forecast import ALMOST_CERTAIN, BARELY_POSSIBLE, Forecast
 from gearwright.core.marks import Mark, about
-from gearwright.core.wording import number, spoken
+from gearwright.core.wording import number, percent
 from gearwright.core.work_budget import spend
 from gearwright.dice.live import LiveTable
-from gearwright.dice.notation import Notation, parse
+from gearwright.dice.notation import parse
+from gearwright.dice.notation.expression import checked
 from gearwright.dice.notation.limits import work_for
 from gearwright.dice.notation.odds import Totals, totals
+from gearwright.dice.notation.tree import Compare
 from gearwright.engine.dice_rule import DiceRule, Ending
 
 
@@ -20,10 +24,13 @@ class Roll(DiceRule):
     """Roll any dice, like 2d6+3, 4d6kh3, 8d6>=5 or 3d6!.
 
     Add, subtract and multiply with +, - and *. After the dice, kh and kl keep the highest or
-    lowest, dh and dl drop them, >= counts successes, and ! adds a die for each highest face.
+    lowest, dh and dl drop them, >= counts successes, ! adds a die for each highest face, and ro1
+    re-rolls each 1 once. 1d20+5>=15 tests the total. 4dF, max(1d8, 1d6), 3d6/2 rounded up and
+    1d6[fire] work too.
     """
 
     command: ClassVar[str] = "roll"
+    revision: ClassVar[int] = 2
     outcomes: ClassVar[tuple[str, ...]] = ()
     successes: ClassVar[frozenset[str]] = frozenset()
     public_figures: ClassVar[frozenset[str]] = frozenset({"expression", "meaning", "total"})
@@ -33,7 +40,9 @@ class Roll(DiceRule):
         {"expression": "5d10>=8!"},
     )
 
-    expression: Annotated[Notation, Mark.POSITIONAL, about("The dice to roll, like 2d6+3.")]
+    expression: Annotated[
+        str, AfterValidator(checked), Mark.POSITIONAL, about("The dice to roll, like 2d6+3.")
+    ]
 
     def __init__(self, expression: str | None = None, **raw: Any) -> None:
         super().__init__(**(raw if expression is None else {"expression": expression, **raw}))
@@ -48,9 +57,12 @@ class Roll(DiceRule):
 
     def roll_live(self, table: LiveTable) -> Ending:
         dice = parse(self.expression)
-        table.say(f"{spoken(dice.words)}.")
+        table.say(_sentence(dice.words))
         total = table.draw("Roll", dice)
-        return Ending(str(total), f"Total: {total:,}.", {"total": total})
+        verdict = f"Total: {total:,}."
+        if isinstance(dice.tree, Compare):
+            verdict = f"The test {'holds' if total else 'fails'}. {verdict}"
+        return Ending(str(total), verdict, {"total": total})
 
     def forecast(self, within: float | None) -> Forecast:
         if within is not None:
@@ -63,13 +75,23 @@ class Roll(DiceRule):
         certain = dice.minimum is not None and dice.minimum == dice.maximum
         usual = f"{low:,}" if low == high else f"from {low:,} to {high:,}"
         headline = f"Averages {number(mean)}; at least 9 times in 10 it is {usual}."
+        if isinstance(dice.tree, Compare):
+            chance = float(spread.chances @ spread.values)
+            chance = median if certain else min(max(chance, BARELY_POSSIBLE), ALMOST_CERTAIN)
+            headline = f"The test holds {percent(chance)} of the time."
+        elif certain:
+            headline = f"Always {median:,}."
         return Forecast(
             title=self.title,
             odds=_ByTotal(spread, certain=certain),
             figures={**figures, "mean": mean, "median": median},
-            notes=(f"{spoken(figures['meaning'])}.",),
-            headline=f"Always {median:,}." if certain else headline,
+            notes=(_sentence(figures["meaning"]),),
+            headline=headline,
         )
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
 
 
 class _ByTotal(Mapping[str, float]):

@@ -18,11 +18,13 @@ _ANYWHERE = (
     (r"[0-9]*d\s*[\[{]", "Dice with faces of your own are not supported. Use numbered dice."),
 )
 _AFTER_A_VALUE = (
+    (r"(r[or]?|x|cs|!)\s*(!=|<>)", "Naming every face but one is not supported. Use >=, <= or =."),
+    (r"[x#]\s*[0-9]*d[0-9%]", "Repeating a roll is not supported. Roll it once for each result."),
     (r"!!", "Compounding dice (!!) are not supported. With ! they give the same sum."),
     (r"!p", "Penetrating dice (!p) are not supported. With ! no added die loses 1."),
     (rf"(xo|!o|o){_END}", "Exploding only once is not supported. With ! there is no limit."),
-    (rf"i?e{_END}", "Exploding with e is not supported. Write it like 3d6! or 3d6x=6."),
-    (rf"ra{_END}", "Re-rolling and adding (ra) is not supported. With x=6 there is no limit."),
+    (rf"i?e[hl]?{_END}", "Exploding with e is not supported. Write it like 3d6! or 3d6x=6."),
+    (rf"ra[hl]?{_END}", "Re-rolling and adding (ra) is not supported. With x=6 there is no limit."),
     (rf"cf{_END}", "Marking critical failures (cf) is not supported. Leave it out."),
     (rf"[ds]?f{_END}", "Taking failures away from successes (f) is not supported."),
     (
@@ -41,7 +43,7 @@ _AFTER_A_VALUE = (
     (r"t\s*[0-9]", "A target with t is not supported. To count successes, write it like 8d6>=5."),
     (r"(even|odd)\b", "Counting even or odd faces is not supported."),
     (r"(dis)?adv|dis\b", "Write advantage as 2d20kh1, and disadvantage as 2d20kl1."),
-    (r"(k|d|ro|rr|r|x)[hl][0-9]", "Choosing the highest or lowest dice works only with k and d."),
+    (r"r[or]?[hl][0-9]", "Re-rolling the highest or lowest dice is not supported. Name a face."),
     (r"\*\*|\^", "Powers are not supported. Multiply with *."),
     (r"%", "Remainders (%) are not supported. A die from 1 to 100 is d%."),
     (r"//", "// is not supported. Write it like 3d6 / 2 rounded down, or put a comment after #."),
@@ -49,12 +51,16 @@ _AFTER_A_VALUE = (
     (r"\)|\]", "This bracket closes nothing."),
     (r"\(", "To multiply, write * before the bracket. After k, d, r or x, write a plain number."),
     (r"x\s*[0-9(]", "To multiply, write *."),
-    (rf"!|(k[hl]?|d[hl]|r[or]?|cs){_END}", "This goes straight after the dice, like 4d6kh3[fire]."),
+    (
+        rf"!|(k[hl]?|d[hl]|r[or]?|cs){_END}",
+        "This works only straight after dice, before any bracket or label, like 4d6kh3[fire].",
+    ),
     (r"round", "Rounding follows the divisor at once, like 3d6 / 2 rounded up."),
     (r"[0-9]|d[0-9%]", "A sign is missing before this. Join dice and numbers with +, - or *."),
 )
 _IN_A_ROLL = (
     (r"\[", "A label follows dice or a number, and is closed, like 1d6[fire]."),
+    (r"[/!.](r|roll)\b", "Leave out the command of the chat bot, and write only the dice."),
     (r"#", "A comment follows the roll, like 1d20+5 # attack."),
     (r"(and|or|not)\b", "The words and, or and not work only in a system file."),
     (r"d(?![a-z])", "Dice need their number of sides, like 2d6."),

@@ -77,9 +77,27 @@ def _tidied(text: str) -> str:
     return " ".join(plain(text).split())
 
 
-def _checked(text: str) -> str:
+def checked(text: str) -> str:
+    """The text tidied, if it is notation."""
     parse(text)
     return _tidied(text)
 
 
-Notation = Annotated[str, AfterValidator(_checked)]
+def bracketed(text: str) -> str:
+    """As `checked`, but an option that may be meant for a whole sum is tied to its own dice.
+
+    Campaigns of format 1 may hold a weapon such as 1d6+1d8k1, which meant 1d6+(1d8k1).
+    """
+    from gearwright.dice.notation.sum_checks import Doubtful
+
+    text = _tidied(text) if len(text) <= limits.LENGTH else text
+    while True:
+        try:
+            return checked(text)
+        except Doubtful as doubt:
+            start, end = doubt.group
+            text = f"{text[:start]}({text[start:end]}){text[end:]}"
+
+
+# Notation that a record holds, and that must therefore always open.
+Notation = Annotated[str, AfterValidator(bracketed)]

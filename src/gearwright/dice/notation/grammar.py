@@ -10,8 +10,9 @@ from dataclasses import replace
 from typing import Literal, NoReturn, cast
 
 from gearwright.dice.notation import limits
-from gearwright.dice.notation.ambiguity import check_dice, check_sum, check_test
 from gearwright.dice.notation.causes import cause
+from gearwright.dice.notation.dice_checks import check_dice
+from gearwright.dice.notation.sum_checks import check_sum, check_test
 from gearwright.dice.notation.syntax import (
     Compare,
     Dice,
@@ -39,6 +40,7 @@ DICE_WORD = re.compile(r"(?i)d([0-9]+|f)((k[hl]?|d[hl]?|r[or]?|x|cs)[0-9]*)*")
 _TYPOGRAPHY = str.maketrans("−–×÷", "--*/")
 _SPELLINGS = {"≥": ">=", "≤": "<=", "≠": "!=", "==": "="}
 _SIGN = r"[<>=]=?|[≥≤]"
+_TEST = rf"{_SIGN}|!=|≠"
 _OPTION = (
     r"(?P<keep>k[hl]?|d[hl]?)(?=cs|r[or]|[^a-z_]|$)|(?P<bang>(?<!\s)!|!(?!=))(?![!p])"
     rf"|(?P<word>r[or]?|x|cs|(?=[<>=≥≤]))(?![a-z_])\s*(?P<sign>{_SIGN})?"
@@ -54,6 +56,8 @@ def read(text: str, *, free_roll: bool) -> tuple[Formula, str]:
     """
     reader = _Reader(text, free_roll)
     tree = reader.formula()
+    if isinstance(tree, Number) and reader.sees(r"#\s*[0-9]*d[0-9%]"):
+        reader.unexpected("", after_value=True)
     comment = reader.take("#(.*)") if free_roll else None
     if text[reader.at :].strip():
         reader.unexpected("", after_value=True)
@@ -64,7 +68,7 @@ class _Reader:
     def __init__(self, text: str, free_roll: bool) -> None:
         self.text, self.free_roll = text, free_roll
         self.plain = text.translate(_TYPOGRAPHY)
-        self.at = self.depth = 0
+        self.at = self.depth = self.sum_start = 0
 
     @property
     def next(self) -> int:
@@ -125,22 +129,24 @@ class _Reader:
 
     def test(self) -> Formula:
         start, left = self.next, self.sum()
-        if not (sign := self.take(rf"{_SIGN}|!=|≠")):
+        if not (sign := self.take(_TEST)):
             return left
         if self.sees("[<>=]"):
             self.refuse(sign.start(), "A test is one of >=, >, <=, <, = and !=.")
         right = self.sum()
-        if self.sees(rf"{_SIGN}|!=|≠"):
+        if self.sees(_TEST):
             fix = "Test one thing." if self.free_roll else "Join two tests, like 1 < a and a < 5."
             self.refuse(self.next, f"Tests do not chain. {fix}")
         usual = cast(Comparison, _SPELLINGS.get(sign[0], sign[0]))
         return check_test(self.text, Compare(self.since(start), left, usual, right))
 
     def sum(self) -> Formula:
+        outer, self.sum_start = self.sum_start, self.next
         start, terms = self.next, [self.product()]
         while sign := self.take("[-+]"):
             term = self.product()
             terms.append(term if sign[0] == "+" else Negative(self.since(sign.start()), term))
+        self.sum_start = outer
         return check_sum(self.text, Sum(self.since(start), tuple(terms))) if terms[1:] else terms[0]
 
     def product(self) -> Formula:
@@ -168,11 +174,13 @@ class _Reader:
         return so_far()
 
     def signed(self) -> Formula:
-        sign, node = self.take("[-+]"), self.atom()
+        signs, node = self.take(r"[-+][-+\s]*"), self.atom()
         while self.free_roll and (label := self.take(r"\[([^][]*)\]")):
             labels = node.label, self.text[label.start(1) : label.end(1)].strip()
             node = replace(node, label=", ".join(filter(None, labels)))
-        return Negative(self.since(sign.start()), node) if sign and sign[0] == "-" else node
+        if signs and signs[0].count("-") % 2:
+            return Negative(self.since(signs.start()), node)
+        return node
 
     def atom(self) -> Formula:
         start = self.next
@@ -253,14 +261,20 @@ class _Reader:
             value = number.value if isinstance(number, Number) else None
             options.append(Option(self.since(found.start()), word, sign, value))
         if self.sees(r"![!p]|\.[0-9]"):
+            if fate and self.sees(r"\."):
+                self.refuse(
+                    self.next, "Other kinds of Fate dice are not supported. Write it like 4dF."
+                )
             self.unexpected("", after_value=True)
         dice = Dice(self.since(start), count, sides, success, tuple(options), fate)
-        return check_dice(self.text, dice)
+        return check_dice(self.text, dice, self.text[self.sum_start : start])
 
     def option(self) -> re.Match[str] | None:
         found = self.sees(_OPTION)
         if not found:
             return None
+        if self.sees(r"(r[or]?|x|cs)\s*(!=|<>)|!<>"):
+            self.unexpected("", after_value=True)
         if found["word"] == "" and not self.free_roll:
             spaced = found.start() > self.at or self.plain[found.end() : found.end() + 1].isspace()
             if spaced:

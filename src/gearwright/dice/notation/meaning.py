@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gearwright.dice.notation import limits, syntax
-from gearwright.dice.notation.ambiguity import check_dice
+from gearwright.dice.notation.dice_checks import check_dice
 from gearwright.dice.notation.odds import totals
 from gearwright.dice.notation.pools import pool_of
 from gearwright.dice.notation.syntax import Formula, Misread
@@ -44,17 +44,13 @@ def _unlabelled(text: str, written: Formula) -> Node:
         case syntax.Compare():
             return Compare(parts[0], written.sign, parts[1])
         case syntax.Quotient():
-            if _can_be_zero(parts[1]):
-                reason = "This can come to 0, and nothing can be divided by 0."
+            limits.check_size(parts[1])
+            low, high = bounds(parts[1])
+            if low <= 0 <= high:
+                reason = "Nothing can be divided by 0. A divisor must stay above 0, or below it."
                 raise Misread(text, written.divisor.place.start, reason)
             return Quotient(parts[0], parts[1], written.up)
     raise TypeError(f"A free roll holds no {type(written).__name__}.")
-
-
-def _can_be_zero(node: Node) -> bool:
-    """Judged by its range, since the odds leave out totals that are very unlikely."""
-    low, high = bounds(node)
-    return low <= 0 <= high
 
 
 def _pool(text: str, dice: syntax.Dice) -> Pool:

@@ -9,6 +9,7 @@ from gearwright.core.wording import counted
 from gearwright.dice.notation.tree import (
     COMPARISONS,
     Compare,
+    Comparison,
     Extreme,
     Labelled,
     Negative,
@@ -22,7 +23,14 @@ from gearwright.dice.notation.tree import (
 from gearwright.dice.notation.words import TESTS, arithmetic
 from gearwright.dice.table import Hand, Reading
 
-_FAILED = {"!=": "equal to"}
+_OPPOSITES: dict[Comparison, Comparison] = {
+    ">=": "<",
+    ">": "<=",
+    "<=": ">",
+    "<": ">=",
+    "=": "!=",
+    "!=": "=",
+}
 
 
 class Thrown(NamedTuple):
@@ -40,7 +48,7 @@ def rolled(node: Node, hand: Hand) -> Reading[int]:
     if isinstance(node, Compare):
         left, right = _worked(node.left, hand), _worked(node.right, hand)
         holds = COMPARISONS[node.sign](left.value, right.value)
-        verdict = TESTS[node.sign] if holds else _FAILED.get(node.sign, f"not {TESTS[node.sign]}")
+        verdict = TESTS[node.sign if holds else _OPPOSITES[node.sign]]
         text = f"{left.text}, which is {verdict} {right.text}"
         return Reading(int(holds), left.dice + right.dice, text)
     return _worked(node, hand)

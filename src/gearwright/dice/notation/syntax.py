@@ -170,6 +170,11 @@ Formula: TypeAlias = (
 )
 
 
+def known(node: Formula) -> int | None:
+    """Its value, if it is a plain number."""
+    return node.value if isinstance(node, Number) else None
+
+
 def parts(node: Formula) -> tuple[Formula, ...]:
     """The nodes straight below this one, from left to right."""
     match node:

@@ -24,7 +24,7 @@ TESTS: Mapping[Comparison, str] = {
     "<=": "at most",
     "<": "less than",
     "=": "equal to",
-    "!=": "other than",
+    "!=": "not equal to",
 }
 
 
@@ -44,7 +44,7 @@ _ARITHMETIC = _Style(
 )
 _WORDS = _Style(
     *(" plus ", " minus ", " times ", " divided by ", "minus ", "{} [{}]"),
-    {sign: f"1 if {{}} is {words} {{}}, and 0 if not" for sign, words in TESTS.items()},
+    {sign: f"whether {{}} is {words} {{}} (1 if so, 0 if not)" for sign, words in TESTS.items()},
 )
 
 
@@ -126,11 +126,21 @@ class _Writer(NamedTuple):
 
 def _doubtful(pool: Pool, among: Sum) -> bool:
     """Whether its options could be taken for those of the whole sum, unless it is in brackets."""
-    others = [term for term in among.terms if not isinstance(term, int)]
-    if pool.keep and pool.kept == pool.count and len(others) > 1:
+    if pool.keep and pool.kept == pool.count and sum(map(_has_dice, among.terms)) > 1:
         return True
     counts = all(isinstance(term, Pool) and term.hits for term in among.terms)
     return bool(pool.hits and pool.kept == 1 and not pool.explodes and not counts)
+
+
+def _has_dice(node: Node) -> bool:
+    found: list[Pool] = []
+
+    def note(pool: Pool) -> str:
+        found.append(pool)
+        return ""
+
+    arithmetic(node, note)
+    return bool(found)
 
 
 def _unlabelled(node: Node) -> Node:

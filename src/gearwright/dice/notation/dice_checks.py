@@ -1,52 +1,39 @@
-"""What the grammar can read but Gearwright refuses, because it has two meanings or none.
+"""Dice that the grammar can read but that are refused, because they have two meanings or none.
 
-Each check gives its node back, or raises `Misread` with the spellings that would do. A number that
-is still a formula is not judged here.
+A refusal offers the spellings that would do. A number that is still a formula is not judged here.
 """
 
 from typing import NoReturn
 
 from gearwright.dice.notation import limits
 from gearwright.dice.notation.pools import faces_named, too_many_faces
-from gearwright.dice.notation.syntax import (
-    Compare,
-    Dice,
-    Formula,
-    Misread,
-    Negative,
-    Number,
-    Option,
-    Sum,
-    walk,
-)
+from gearwright.dice.notation.syntax import Dice, Misread, Option, known
 
 
-def check_dice(text: str, dice: Dice) -> Dice:
+def check_dice(text: str, dice: Dice, lead: str = "") -> Dice:
+    """`lead` is the text of any sum that these dice follow."""
     for part, most, what in (
         (dice.count, limits.DICE, "dice"),
         (dice.sides, limits.SIDES, "sides"),
     ):
-        if (_known(part) or 0) > most:
+        if (known(part) or 0) > most:
             raise Misread(text, part.place.start, f"That is past the limit of {most:,} {what}.")
-    if (sides := _known(dice.sides)) is not None and sides < 1:
+    if (sides := known(dice.sides)) is not None and sides < 1:
         raise Misread(text, dice.sides.place.start, "A die needs at least one side.")
     for index in range(len(dice.options)):
-        _OptionCheck(text, dice, index).run()
+        _OptionCheck(text, dice, index, lead).run()
     return dice
 
 
-def _known(node: Formula) -> int | None:
-    return node.value if isinstance(node, Number) else None
-
-
 class _OptionCheck:
-    def __init__(self, text: str, dice: Dice, index: int) -> None:
+    def __init__(self, text: str, dice: Dice, index: int, lead: str) -> None:
+        self.lead = lead
         self.text, self.dice, self.option = text, dice, dice.options[index]
         self.earlier = dice.options[:index]
         self.before = text[dice.place.start : self.option.place.start].rstrip()
         self.after = text[self.option.place.end : dice.place.end]
         self.written = text[slice(*self.option.place)]
-        sides = _known(dice.sides)
+        sides = known(dice.sides)
         self.faces = range(-1, 2) if dice.fate else range(1, sides + 1) if sides else None
         self.die = "Fate die" if dice.fate else f"d{sides}"
 
@@ -65,6 +52,12 @@ class _OptionCheck:
         kind = self.option.kind
         earlier = {option.kind: option for option in self.earlier}
         if kind in earlier:
+            if kind == "count successes" and self.before.endswith("!"):
+                dice = self.before[:-1]
+                self.refuse(
+                    "Some tools explode here, and others test the successes. "
+                    f"Write {dice}x{self.written} to explode, or ({dice}!){self.written} to test."
+                )
             if kind == "count successes":
                 self.refuse(
                     f"These dice already {kind}. To test them, write ({self.before}){self.written}."
@@ -96,7 +89,7 @@ class _OptionCheck:
             )
 
     def keep(self) -> None:
-        word, number, count = self.option.word, self.option.number, _known(self.dice.count)
+        word, number, count = self.option.word, self.option.number, known(self.dice.count)
         following = self.text[self.option.place.end :].lstrip()
         if number is None and following[:1] in ("<", ">") and following[1:2] != "=":
             self.refuse("Keeping or dropping dice by their face is not supported.")
@@ -162,9 +155,9 @@ class _OptionCheck:
         if self.dice.success is None:
             self.refuse(
                 "Successes are counted against a number, or a formula in brackets. "
-                f"To test the total, write ({self.before}){sign} and what it is tested against."
+                f"To test the total, write ({self.lead}{self.before}) before the {sign}."
             )
-        number = self.text[slice(*self.dice.success.place)]
+        number = self.written.lstrip("cCsS<>=≥≤ ")
         if not word and self.earlier and self.earlier[-1].word == "!":
             dice = self.before[:-1].rstrip()
             if sign == "=":
@@ -177,7 +170,7 @@ class _OptionCheck:
                 f"Write {dice}x{sign[0]}={number} to explode on {number}, "
                 f"or {dice}{sign[0]}={number}! to count."
             )
-        total = f"({self.spelt('')}){sign}{number}"
+        total = f"({self.lead}{self.spelt('')}){sign}{number}"
         if not word and sign == "=":
             self.refuse(
                 "Some tools count the dice here, and others test their total. "
@@ -210,88 +203,3 @@ class _OptionCheck:
         named = faces_named(self.option.sign, face, self.faces)
         if endless and (reason := too_many_faces(named, len(self.faces), self.option.kind)):
             self.refuse(reason)
-
-
-def check_sum(text: str, total: Sum) -> Sum:
-    """Refuse an option of the last dice that may be meant for the whole sum."""
-    for term in total.terms:
-        dice = term.of if isinstance(term, Negative) and not term.bracketed else term
-        if not isinstance(dice, Dice) or dice.bracketed or not dice.options:
-            continue
-        others = [other for other in total.terms if other is not term]
-        keep, count = dice.option("keep or drop"), dice.option("count successes")
-        one_die = _kept(dice) == 1 and not dice.option("explode")
-        counts = all(any(group.success for group in _groups(other)) for other in others)
-        if count and not count.word and one_die and not counts:
-            _refuse_bonus(text, total, term, dice, count)
-        if keep and keep.word[0] == "k" and _kept(dice) is not None:
-            rolled = [other for other in others if _groups(other)]
-            if _kept(dice) == _known(dice.count) and rolled:
-                _refuse_keeping_all(text, total, dice, keep, rolled)
-    return total
-
-
-def _groups(node: Formula) -> list[Dice]:
-    return [part for part in walk(node) if isinstance(part, Dice)]
-
-
-def _kept(dice: Dice) -> int | None:
-    count, keep = _known(dice.count), dice.option("keep or drop")
-    if not keep:
-        return count
-    number = 1 if keep.number is None else keep.number
-    return number if keep.word[0] == "k" else None if count is None else count - number
-
-
-def _refuse_bonus(text: str, total: Sum, term: Formula, dice: Dice, count: Option) -> NoReturn:
-    start, end = total.place
-    before, after = text[start : dice.place.start], text[dice.place.end : end]
-    die = (
-        text[dice.place.start : count.place.start].strip() + text[count.place.end : dice.place.end]
-    )
-    test = text[slice(*count.place)]
-    if not before:
-        tested = f"({die}){test}{after}"
-    elif term is dice and len(total.terms) == 2 and not _groups(total.terms[0]) and not after:
-        bonus = before.rstrip().removesuffix("+").strip()
-        tested = f"{die}{'' if bonus[0] in '+-−–' else '+'}{bonus}{test}"
-    else:
-        tested = f"({before}{die}){test}{after}"
-    raise Misread(
-        text,
-        count.place.start,
-        f"This adds a bonus to one die's count of successes, 1 or 0. Write {tested} to test "
-        f"the total, or {before}({text[slice(*dice.place)]}){after} to add to the count.",
-    )
-
-
-def _refuse_keeping_all(
-    text: str, total: Sum, dice: Dice, keep: Option, rolled: list[Formula]
-) -> NoReturn:
-    def unkept(start: int, end: int) -> str:
-        return text[start : keep.place.start].rstrip() + text[keep.place.end : end]
-
-    choices = {other.place: text[slice(*other.place)] for other in rolled}
-    choices[dice.place] = unkept(*dice.place)
-    which, best = ("min", "lowest") if keep.word == "kl" else ("max", "highest")
-    raise Misread(
-        text,
-        keep.place.start,
-        f"This keeps all of {choices[dice.place]}, and does not reach the other dice. Write "
-        f"{which}({', '.join(choices[place] for place in sorted(choices))}) for the {best} "
-        f"of them, or {unkept(*total.place)} to add them.",
-    )
-
-
-def check_test(text: str, test: Compare) -> Compare:
-    """A label between dice and a comparison leaves it open whether they are counted."""
-    dice = test.left
-    if isinstance(dice, Dice) and dice.label and not dice.bracketed and _kept(dice) != 1:
-        group, against = text[slice(*dice.place)], text[slice(*test.right.place)]
-        raise Misread(
-            text,
-            dice.place.end,
-            f"Write {group}{test.sign}{against}[{dice.label}] to count successes, "
-            f"or ({group}[{dice.label}]){test.sign}{against} to test the total.",
-        )
-    return test
