@@ -111,7 +111,7 @@ def joined(parts):
         "({})*({})": operator.mul,
         "max({}, {})": icepool.highest,
         "min({}, {})": icepool.lowest,
-        "({})>=({})": lambda a, b: (a >= b).map(int),
+        "({})>=({})": lambda a, b: (a - b).map(lambda gap: int(gap >= 0)),
         "({})=({})": lambda a, b: (a - b).map(lambda gap: int(gap == 0)),
         "({})/max({}, 2) rounded down": lambda a, b: a // icepool.highest(b, 2),
         "({})/min({}, -3) rounded up": lambda a, b: -(-a // icepool.lowest(b, -3)),
