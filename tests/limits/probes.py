@@ -28,7 +28,7 @@ from gearwright.systems.quest.sheet import MOST_ENTRIES
 from gearwright.systems.reign import building, designing
 from gearwright.systems.reign import sheet as reign
 from gearwright.systems.reign.things import MOST_DEVICES
-from gearwright.votes import matching, reading
+from gearwright.votes import picks, reading
 from gearwright.web import events, forms, guard, questions, worker_pool
 from gearwright.web.api.commands import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
@@ -251,7 +251,7 @@ PROBES = {
     ),
     "Lines in a plan": Probe(reading.PLAN_LINES, "plan", lambda n: plan("[X] Rest\n" * n), "quest"),
     "Rolls in a plan": Probe(
-        matching.PLAN_ROLLS,
+        picks.PLAN_ROLLS,
         "plan",
         lambda n: "resolve --seed 1 --yes " + saved(f"[X] Sums x{n // 2}\n[X] More sums x{n // 2}"),
         past=400,

@@ -117,7 +117,9 @@ class Resolve(WithDice, _OfPlan, Command["Resolution"]):
         from gearwright.votes.resolving import resolve
 
         plan, run = self.matched(call), gate.runner(call)
-        return resolve(run, call.recorder, plan, self.source, self.choices, ask=self.ask, again=self.again)
+        return resolve(
+            run, call.recorder, plan, self.source, self.choices, ask=self.ask, again=self.again
+        )
 
     def repeated(self, entries: Sequence[Entry]) -> "Resolution":
         from gearwright.votes.resolving import Resolution

@@ -39,7 +39,7 @@ def check_new_design(draft: Draft, kind: str, name: str, field: str) -> None:
     if near := near_miss(name, draft.world.names(kind, secret=draft.sees_secrets)):
         raise BadInput(
             f"There is no {kind} {quoted(name)}. Did you mean {near}? "
-            'If it really is a new one, turn on `new`.',
+            "If it really is a new one, turn on `new`.",
             field,
         )
 

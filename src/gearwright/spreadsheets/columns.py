@@ -134,4 +134,6 @@ class Faults:
         if len(self._rows) > MOST_FAULTS:
             texts.append("There is more to fix after these.")
         if texts:
-            raise BadInput([*texts, "Nothing was imported. Fix the cells, or leave a column out with `skip`."])
+            raise BadInput(
+                [*texts, "Nothing was imported. Fix the cells, or leave a column out with `skip`."]
+            )

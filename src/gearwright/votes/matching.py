@@ -19,8 +19,6 @@ from gearwright.votes.options import Options
 from gearwright.votes.picks import PLAN_ROLLS, Asked, Pick, Reading
 from gearwright.votes.vocabulary import Words, counts_in, telling, words
 
-__all__ = ["PLAN_ROLLS", "Matcher", "Pick", "ended"]
-
 T = TypeVar("T")
 MOST_SUGGESTED = 4
 # A line with this many words beside a name is never just that name.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from gearwright.campaign.recorder import Recorder
-from gearwright.campaign.view import View
 from gearwright.campaign.reports import Entry, Log
+from gearwright.campaign.view import View
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError, Problem
 from gearwright.core.record import PROJECT
 from gearwright.core.wording import counted, quoted

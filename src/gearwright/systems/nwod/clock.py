@@ -30,7 +30,8 @@ class Clock(NamedTuple):
         end = _minutes(due, tables, "due")
         if start is None:
             raise BadInput(
-                f"To be ready by {due}, say when the work begins, with `begins` like 20:00.", "begins"
+                f"To be ready by {due}, say when the work begins, with `begins` like 20:00.",
+                "begins",
             )
         name = match(due, tables.times)
         due_name = f"{name} ({_face(end)})" if name else _face(end)

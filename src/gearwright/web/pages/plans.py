@@ -122,6 +122,8 @@ def roll(visit: Visiting, posted: Posted) -> Response:
     form = Form.sent(tuple(_fields(plan)), posted, name="matches")
     with calculator_form.beside(form):
         text, corrections = pasted.text(_TEXT.name), _corrections(plan, form)
-        done = visit.run(Resolve(plan=text, corrections=corrections, **form.raw((*DICE, _AGAIN))), posted)
+        done = visit.run(
+            Resolve(plan=text, corrections=corrections, **form.raw((*DICE, _AGAIN))), posted
+        )
         return visit.page("tools/resolved.html", entries=done.events, spare=done.spare)
     return _page(visit, pasted, plan, form)
