@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gearwright.core.errors import BadInput
+from gearwright.core.result import faces_of
 from gearwright.dice.notation import parse
 from gearwright.engine.roll import Roll
 
@@ -41,7 +42,8 @@ def every_roll(expression, floor):
             if chance < floor:
                 lost += chance
             else:
-                waiting += [((*faces, face), chance / sides) for face in range(1, sides + 1)]
+                die = faces_of(sides)
+                waiting += [((*faces, face), chance / len(die)) for face in die]
     return chances, lost
 
 

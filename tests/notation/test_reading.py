@@ -2,6 +2,7 @@
 
 import pytest
 
+from gearwright.core.errors import BadInput
 from gearwright.dice.notation import parse
 from gearwright.dice.sources import DiceWanted
 from gearwright.engine.roll import Roll
@@ -107,9 +108,17 @@ def test_labels_and_the_comment_are_shown_as_typed():
     assert result.steps[0].text == "1 die of 6 sides [Fire_Bolt − 1]."
 
 
-def test_fate_dice_show_their_own_faces():
-    result = Roll("4dF+2").roll(dice="1,2,3,3")
-    assert (result.total, [die.face for die in result.steps[1].dice]) == (3, [-1, 0, 1, 1])
+def test_fate_dice_are_typed_as_they_show():
+    result = Roll("4dF+2").roll(dice="−1 0 +1 1")
+    assert (result.total, result.dice) == (3, [-1, 0, 1, 1])
+    assert set(Roll("40dF").roll(seed=1).dice) == {-1, 0, 1}
+    for text, faces, cause in (
+        ("dF", [2], "Give -1, 0 or 1"),
+        ("2dF", [0], "1dF"),
+        ("d6", [-1], "d6"),
+    ):
+        with pytest.raises(BadInput, match=cause):
+            Roll(text).roll(dice=faces)
 
 
 @pytest.mark.parametrize(

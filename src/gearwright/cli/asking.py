@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from gearwright.core.errors import BadInput
+from gearwright.core.result import faces_of
 from gearwright.core.wording import plain
 from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, DiceWanted, Typed, dice_source, parse_faces
@@ -39,11 +40,14 @@ def _faces(wanted: DiceWanted) -> list[int]:
             faces = parse_faces(text)
         except BadInput as fault:
             raise click.UsageError(str(fault)) from None
-        if len(faces) > wanted.count or not all(1 <= face <= wanted.sides for face in faces):
-            raise click.UsageError(f"Give {wanted.count} faces from 1 to {wanted.sides}.")
+        possible = faces_of(wanted.sides)
+        if len(faces) > wanted.count or not all(face in possible for face in faces):
+            raise click.UsageError(
+                f"Give {wanted.count} faces from {possible[0]} to {possible[-1]}."
+            )
         return faces
 
-    question = plain(f"Roll {wanted.count}d{wanted.sides} for {wanted.purpose}")
+    question = plain(f"Roll {wanted.dice} for {wanted.purpose}")
     faces: list[int] = click.prompt(question, value_proc=checked, err=True)
     return faces
 

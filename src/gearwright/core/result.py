@@ -28,11 +28,27 @@ def summed(parts: Iterable[Part]) -> str:
     return ", ".join(f"{HIDDEN if part.hidden else part.label} {part.amount:+}" for part in parts)
 
 
+# What stands for the sides of a Fate die.
+FATE = 0
+
+
+def faces_of(sides: int) -> range:
+    return range(-1, 2) if sides == FATE else range(1, sides + 1)
+
+
+def die_name(sides: int) -> str:
+    return "dF" if sides == FATE else f"d{sides}"
+
+
 class Die(NamedTuple):
     face: int
     sides: int
     mark: DieMark = ""
     added: bool = False
+
+    @property
+    def name(self) -> str:
+        return die_name(self.sides)
 
 
 class Drawn(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
-from gearwright.core.result import DiceOrigin, Drawn
+from gearwright.core.result import FATE, DiceOrigin, Drawn, die_name, faces_of
 from gearwright.core.wording import counted, quoted
 
 
@@ -28,9 +28,8 @@ class DiceWanted(BadInput):
     def __init__(self, request: Request, missing: int) -> None:
         self.request, self.count, self.sides = request, missing, request.sides
         self.purpose = request.label + (f" ({request.handful} dice)" if request.handful else "")
-        super().__init__(
-            f"Too few faces: roll {missing}d{self.sides} more for {self.purpose}.", "dice"
-        )
+        self.dice = f"{missing}{die_name(self.sides)}"
+        super().__init__(f"Too few faces: roll {self.dice} more for {self.purpose}.", "dice")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.request, self.count)
@@ -72,7 +71,8 @@ class Generated(DiceSource):
         # Only random() is promised to give the same values for a seed in every Python.
         start, self._used = self._used, self._used + request.number
         self._shares += [self._generator.random() for _ in range(self._used - len(self._shares))]
-        return [int(share * request.sides) + 1 for share in self._shares[start : self._used]]
+        least, sides = (-1, 3) if request.sides == FATE else (1, request.sides)
+        return [int(share * sides) + least for share in self._shares[start : self._used]]
 
     def rewind(self) -> None:
         self._used = 0
@@ -92,11 +92,14 @@ class Typed(DiceSource):
 
     def faces(self, request: Request) -> list[int]:
         faces = self._faces[self._used : self._used + request.number]
+        possible = faces_of(request.sides)
         for face in faces:
-            if not 1 <= face <= request.sides:
-                wanted = f"{request.number}d{request.sides}"
+            if face not in possible:
+                die = die_name(request.sides)
+                fix = " Give -1, 0 or 1." if request.sides == FATE else ""
                 raise BadInput(
-                    f"{face} is not a face of a d{request.sides}: {request.label} rolls {wanted}.",
+                    f"{face} is not a face of a {die}: "
+                    f"{request.label} rolls {request.number}{die}.{fix}",
                     "dice",
                 )
         if len(faces) < request.number:
@@ -118,7 +121,7 @@ class Typed(DiceSource):
         spare = counted(len(self._faces) - self._used, "face")
         if not self._used:
             raise BadInput(f"Too many faces: no dice are wanted here. Leave out {spare}.", "dice")
-        ending = f"{self._latest.number}d{self._latest.sides} for {self._latest.label}"
+        ending = f"{self._latest.number}{die_name(self._latest.sides)} for {self._latest.label}"
         raise BadInput(f"Too many faces: the roll ends with {ending}. Leave out {spare}.", "dice")
 
 
@@ -185,12 +188,15 @@ def dice_source(dice: Dice | None = None, seed: int | None = None) -> DiceSource
 
 
 def parse_faces(faces: str | Iterable[int]) -> list[int]:
-    """Faces split by commas or spaces."""
+    """Faces split by commas or spaces. Only a Fate die's have a sign."""
     text = faces if isinstance(faces, str) else " ".join(map(str, faces))
-    words = re.findall(r"[^\s,;\[\]]+", text)
+    words = re.findall(r"[^\s,;\[\]]+", text.replace("−", "-"))
     if len(words) > limits.DICE_A_ROLL:
         raise BadInput(f"dice are past the limit of {limits.DICE_A_ROLL:,} faces.", "dice")
     for word in words:
-        if not re.fullmatch(r"[0-9]{1,9}", word):
-            raise BadInput(f"{quoted(word)} is not a face. Give faces like 5,6,1.", "dice")
+        if not re.fullmatch(r"[0-9]{1,9}|[-+]1", word):
+            raise BadInput(
+                f"{quoted(word)} is not a face. Give faces like 5,6,1, or -1,0,1 for Fate dice.",
+                "dice",
+            )
     return [int(word) for word in words]

@@ -44,8 +44,8 @@ class Throw:
     @property
     def handful(self) -> str:
         """Such as "7d6"."""
-        sides = [die.sides for die in self.dice if not die.added]
-        return listed(f"{sides.count(n)}d{n}" for n in dict.fromkeys(sides)) or "no dice"
+        names = [die.name for die in self.dice if not die.added]
+        return listed(f"{names.count(n)}{n}" for n in dict.fromkeys(names)) or "no dice"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gearwright.core.result import Die
+from gearwright.core.result import FATE, Die
 
 MOST_DICE = 120
 
@@ -22,7 +22,7 @@ _CORNERS = ((12, 12), (28, 28), (28, 12), (12, 28), (12, 20), (28, 20))
 
 
 def outline(die: Die) -> tuple[str, str]:
-    return _SHAPES.get(die.sides, _ROUND)
+    return _SHAPES.get(6 if die.sides == FATE else die.sides, _ROUND)
 
 
 def pips(die: Die) -> tuple[tuple[int, int], ...]:

@@ -1,10 +1,10 @@
 """Rolling a tree, from left to right."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from gearwright.core.result import Die, DieMark
+from gearwright.core.result import FATE, Die, DieMark
 from gearwright.core.wording import counted
 from gearwright.dice.notation.tree import (
     COMPARISONS,
@@ -105,13 +105,14 @@ def _signed(number: int) -> str:
 
 def thrown(pool: Pool, hand: Hand) -> Thrown:
     """Added and re-rolled dice follow the whole pool, one round after another."""
-    faces = list(_first_faces(pool, hand))
+    sides = FATE if pool.fate else pool.sides
+    faces = list(hand.roll(pool.count, sides))
     standing = list(range(len(faces)))
     again = pool.reroll.faces if pool.reroll else pool.explodes
     latest = standing[:]
     while again and (more := [n for n in latest if faces[n] in again]):
         latest = list(range(len(faces), len(faces) + len(more)))
-        faces += hand.roll(len(more), pool.sides, "re-rolled" if pool.reroll else "added")
+        faces += hand.roll(len(more), sides, "re-rolled" if pool.reroll else "added")
         standing = sorted({*standing} - {*more}) + latest if pool.reroll else standing + latest
         if pool.reroll and pool.reroll.once:
             break
@@ -119,16 +120,10 @@ def thrown(pool: Pool, hand: Hand) -> Thrown:
     if pool.keep:
         kept = set(sorted(standing, key=faces.__getitem__, reverse=pool.keep.highest)[: pool.kept])
     dice = tuple(
-        Die(face, pool.sides, _mark(pool, face) if n in kept else "dropped", n >= pool.count)
+        Die(face, sides, _mark(pool, face) if n in kept else "dropped", n >= pool.count)
         for n, face in enumerate(faces)
     )
     return Thrown(sum(pool.score(faces[n]) for n in kept), dice, tuple(faces[n] for n in standing))
-
-
-def _first_faces(pool: Pool, hand: Hand) -> Sequence[int]:
-    if pool.fate:
-        return [face - 2 for face in hand.roll(pool.count, 3, "Fate")]
-    return hand.roll(pool.count, pool.sides)
 
 
 def _mark(pool: Pool, face: int) -> DieMark:
