@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from gearwright import BadInput
 from gearwright.dice.draws import Face, Successes
+from gearwright.dice.live import LiveTable
+from gearwright.dice.sources import Typed
 from gearwright.dice.table import bind
 from gearwright.odds.branches import distribution
-from gearwright.odds.race import Race, Turn, each_turn
+from gearwright.odds.race import Race, Run, Turn, each_turn
 from gearwright.odds.solver import solve
 
 
@@ -39,10 +41,10 @@ def walk(race, turns=400):
         after, ended = Counter(), 0
         for (progress, carry), chance in mass.items():
             for one in rows[carry]:
-                share, total = chance / len(rows[carry]), progress + one.gain
+                share, total = chance / len(rows[carry]), max(progress + one.gain, -race.progress)
                 walked.tally += share * one.tally[0]
                 if one.stop or total >= race.target or n + 1 == race.limit:
-                    walked.chances[verdict(total - race.target, one.carry)] += share
+                    walked.chances[race.verdict(total - race.target, one.carry)] += share
                     ended += share
                 else:
                     after[total, one.carry] += share
@@ -87,6 +89,34 @@ def test_the_solver_agrees_with_a_plain_walk(batch):
             for share, found in ((0.5, finish.median), (0.9, finish.p90)):
                 assert sum(walked.by_turn[: int(found)]) >= share - 1e-9
                 assert sum(walked.by_turn[: int(found) - 1]) < share - 1e-13
+
+
+UP_OR_DOWN = each_turn(turn, ((*[Turn(-1, 0, tally=(1,))] * 2, *[Turn(1, 0, tally=(0,))] * 4),))
+
+
+def test_a_setback_takes_progress_away():
+    (finish,) = solve([Race(5, UP_OR_DOWN, verdict, carry=0)])
+    # From progress p, the next point takes 3 - 1.5 / 2^p turns on average.
+    assert finish.mean == pytest.approx(12.09375)
+
+
+@pytest.mark.parametrize("progress", [0, 3])
+def test_setbacks_stop_at_no_progress(progress):
+    rows = ((Turn(-2, 0, tally=(1,)), Turn(-3, 0, True, (0,)), Turn(2, 0, tally=(0,))),)
+    batch = [Race(n, each_turn(turn, rows), surplus_of, carry=0, progress=progress) for n in (2, 5)]
+    for race, finish in zip(batch, solve(batch), strict=True):
+        assert finish.chances == pytest.approx(dict(walk(race).chances))
+    run, table = (
+        Run(Race(5, UP_OR_DOWN, verdict, carry=0, progress=progress)),
+        LiveTable(Typed([1] * 5)),
+    )
+    for _ in range(5):
+        run.take_turn(table, "")
+    assert run.gained == -progress
+
+
+def surplus_of(surplus, carry):
+    return surplus
 
 
 def rarely(table, carry, dice):

@@ -22,17 +22,25 @@ class Moves:
     go: dict[tuple[int, Hashable], Chances] = field(default_factory=dict)
     stop: dict[tuple[int, Hashable], Chances] = field(default_factory=dict)
     tallies: dict[int, list[float]] = field(default_factory=dict)
+    # Setbacks: (state, next carry, whether it stops) to the chance of each loss.
+    back: dict[tuple[int, Hashable, bool], Chances] = field(default_factory=dict)
     whole: bool = True  # false if gains of negligible chance were left out
 
     def add(self, state: int, spread: Spread[Turn]) -> None:
         self.whole = self.whole and spread.whole
-        width = max(turn.gain for turn in spread) + 1
+        width = max(0, *(turn.gain for turn in spread)) + 1
         gains: dict[tuple[bool, Hashable], list[float]] = {}
         tallies = self.tallies[state] = [0.0] * max(len(turn.tally) for turn in spread)
         for (gain, carry, stop, tally), chance in spread.items():
             if (stop, carry) not in gains:
                 gains[stop, carry] = [0.0] * width
-            gains[stop, carry][gain] += chance
+            if gain >= 0:
+                gains[stop, carry][gain] += chance
+            else:
+                losses = self.back.get((state, carry, stop), np.zeros(1))
+                losses = np.pad(losses, (0, max(0, 1 - gain - len(losses))))
+                losses[-gain] += chance
+                self.back[state, carry, stop] = losses
             for n, count in enumerate(tally):
                 tallies[n] += count * chance
         for (stop, carry), chances in gains.items():
@@ -48,7 +56,8 @@ class Moves:
 
     def without(self, stuck: set[int]) -> "Moves":
         go = {pair: gains for pair, gains in self.go.items() if pair[0] not in stuck}
-        return Moves(self.states, go, self.stop, self.tallies)
+        back = {key: losses for key, losses in self.back.items() if key[0] not in stuck}
+        return Moves(self.states, go, self.stop, self.tallies, back)
 
     def without_idling(self) -> tuple["Moves", float]:
         """The same moves, given that a turn is not idle, and the chance that it is not.
@@ -65,7 +74,7 @@ class Moves:
         for (state, _), gains in self.stop.items():
             busy[state] += float(gains.sum())
         moving = max(busy)
-        if not 0 < moving < 1 or any(b and s not in idles for s, b in enumerate(busy)):
+        if self.back or not 0 < moving < 1 or any(b and s not in idles for s, b in enumerate(busy)):
             return self, 1.0
         go = {pair: gains / moving for pair, gains in self.go.items()}
         for (state, carry), gains in go.items():
@@ -78,11 +87,30 @@ class Moves:
     @property
     def gains_one(self) -> bool:
         """Whether there is one state, from which every move gains exactly one."""
-        single = len(self.states) == len(self.go) == 1 and not self.stop
+        single = len(self.states) == len(self.go) == 1 and not self.stop and not self.back
         return single and all(len(gains) == 2 and not gains[0] for gains in self.go.values())
 
     def stepper(self, target: int) -> tuple[Callable[[Chances], Chances], int]:
         """A function from the mass at each (state, progress) to that a turn later, and its cost."""
+        forward, cost = self._forward(target)
+        if not self.back:
+            return forward, cost
+        setbacks = [
+            (state * target, self.states[carry] * target, np.arange(target) - loss, losses[loss])
+            for (state, carry, stop), losses in self.back.items()
+            for loss in np.flatnonzero(losses)
+            if not stop
+        ]
+
+        def with_setbacks(mass: Chances) -> Chances:
+            moved = forward(mass)
+            for start, after, lands, chance in setbacks:
+                np.add.at(moved, after + lands.clip(0), chance * mass[start : start + target])
+            return moved
+
+        return with_setbacks, cost + 20 * len(setbacks) * target
+
+    def _forward(self, target: int) -> tuple[Callable[[Chances], Chances], int]:
         count = len(self.states)
         pairs = [(s, self.states[carry], gains[:target]) for (s, carry), gains in self.go.items()]
         if count == 1 and pairs:

@@ -13,6 +13,7 @@ P = ParamSpec("P")
 class Turn(NamedTuple):
     """What one turn did.
 
+    A negative `gain` is a setback, which never takes progress below 0.
     `carry` is the one small state that the next turn gets. `stop` ends the race wherever it
     stands. `tally` counts things that never affect a later turn, so they cost the solver nothing.
     """
@@ -49,6 +50,8 @@ class Race(NamedTuple):
     carry: Hashable = None
     # Ask for `Finish.by_turn` in full, to combine races. Its cost grows with the horizon.
     turn_by_turn: bool = False
+    # The progress made before this race, which is all that setbacks can take away.
+    progress: int = 0
 
 
 class Run:
@@ -71,7 +74,7 @@ class Run:
         with table.under(heading):
             turn = call.rule(table, self.carry, *call.arguments)
         self.turns += 1
-        self.gained += turn.gain
+        self.gained = max(self.gained + turn.gain, -race.progress)
         self.carry = turn.carry
         self.tally = tuple(a + b for a, b in zip_longest(self.tally, turn.tally, fillvalue=0))
         if turn.stop or self.surplus >= 0 or self.turns == race.limit:

@@ -30,9 +30,13 @@ def solve(races: Sequence[Race]) -> list[Finish]:
     solved: dict[tuple[Any, ...], Finish] = {}
     for shared, wanted in targets.items():
         ordered = sorted(wanted)
-        for start in range(0, len(ordered), _TARGETS_AT_ONCE):
-            some = ordered[start : start + _TARGETS_AT_ONCE]
-            finishes = _Course(Race(some[-1], *shared), some).finishes()
+        race = Race(ordered[-1], *shared)
+        moves = moves_of([*race.opening, race.turn], race.carry)
+        # With setbacks, the distance from 0 matters as well as the distance that is left.
+        together = 1 if any(one.back for one in moves.values()) else _TARGETS_AT_ONCE
+        for start in range(0, len(ordered), together):
+            some = ordered[start : start + together]
+            finishes = _Course(Race(some[-1], *shared), some, moves).finishes()
             solved.update(zip([(target, *shared) for target in some], finishes, strict=True))
     ending = [finish for finish in solved.values() if not finish.never]
     turns = iter(percentiles([(finish, share) for finish in ending for share in (0.5, 0.9)]))
@@ -47,9 +51,11 @@ class _Course:
     A reading has a column for each verdict, then one for each tally, then one for never ending.
     """
 
-    def __init__(self, race: Race, targets: list[int]) -> None:
-        self.race, self.targets, self.length = race, targets, race.target
-        self.moves = moves_of([*race.opening, race.turn], race.carry)
+    def __init__(self, race: Race, targets: list[int], moves_by_turn: dict[Any, Moves]) -> None:
+        self.moves = moves_by_turn
+        start = race.progress if any(moves.back for moves in self.moves.values()) else 0
+        self.race, self.length = race, start + race.target
+        self.targets = [start + target for target in targets]
         self.states = self.moves[race.turn].states
         every = self.moves.values()
         self.reach = max(
@@ -63,7 +69,7 @@ class _Course:
         self.stopped = {c: self._label(c, -self.length, self.reach - 1) for c in stops}
         self.columns = len(self.verdicts) + self.tallies + 1
         self.mass = np.zeros(len(self.states) * self.length)
-        self.mass[0] = 1
+        self.mass[start] = 1
         self.work = 0
 
     def _limited(self) -> list[Hashable]:
@@ -103,7 +109,7 @@ class _Course:
         cut = race.limit is None and (moving < 1 or bool(self.mass.any()))
         finishes = _finishes(list(self.verdicts), first, later, moving, cut)
         for finish, target in zip(finishes, self.targets, strict=True):
-            finish.soonest = self._soonest(target)
+            finish.soonest = self._soonest(target - self.length + race.target)
         return finishes
 
     def _soonest(self, target: int) -> float:
@@ -159,6 +165,11 @@ class _Course:
             for (state, carry), gains in pairs.items():
                 for column, mask in masks[carry].items():
                     endings[state, :, column] += np.correlate(mask, gains)[: self.length]
+        for (state, carry, stop), losses in moves.back.items():
+            for column, mask in self.stopped[carry].items() if stop else ():
+                for loss in np.flatnonzero(losses):
+                    lands = (np.arange(self.length) - loss).clip(0)
+                    endings[state, :, column] += losses[loss] * mask[lands]
         for state, tally in moves.tallies.items():
             if tally:
                 endings[state, :, len(self.verdicts) :][:, : len(tally)] = tally
