@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,14 +13,19 @@ from gearwright.dice.draws import Face, Successes
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sources import Typed
 from gearwright.dice.table import bind
+from gearwright.odds import stepping
 from gearwright.odds.branches import distribution
-from gearwright.odds.race import Race, Run, Turn, each_turn
+from gearwright.odds.race import PROGRESS, Race, Run, Turn, each_turn
 from gearwright.odds.solver import solve
 
 
 def turn(table, carry, rows):
     row = rows[carry]
     return row[table.draw("", Face(len(row))) - 1]
+
+
+def placed_turn(table, carry, rows, progress):
+    return turn(table, (carry + progress) % len(rows), rows)
 
 
 def verdict(surplus, carry):
@@ -37,11 +43,12 @@ class Walked:
 def walk(race, turns=400):
     mass, walked = {(0, race.carry): 1.0}, Walked(Counter(), [], 0, 0)
     for n in range(race.limit or turns):
-        (rows,) = (race.opening[n] if n < len(race.opening) else race.turn).arguments
+        rows, *reads = (race.opening[n] if n < len(race.opening) else race.turn).arguments
         after, ended = Counter(), 0
         for (progress, carry), chance in mass.items():
-            for one in rows[carry]:
-                share, total = chance / len(rows[carry]), max(progress + one.gain, -race.progress)
+            row = rows[(carry + (race.progress + progress) * len(reads)) % len(rows)]
+            for one in row:
+                share, total = chance / len(row), max(progress + one.gain, -race.progress)
                 walked.tally += share * one.tally[0]
                 if one.stop or total >= race.target or n + 1 == race.limit:
                     walked.chances[race.verdict(total - race.target, one.carry)] += share
@@ -115,6 +122,88 @@ def test_setbacks_stop_at_no_progress(progress):
     assert run.gained == -progress
 
 
+@st.composite
+def wandering_races(draw):
+    """With setbacks, and turns that read progress."""
+    states = draw(st.integers(1, 3))
+    gains = st.sampled_from([-7, -2, -1, 0, 0, 1, 1, 2, 3, 9])
+    stops = st.sampled_from([False] * 9 + [True])
+    one = st.builds(Turn, gains, st.integers(0, states - 1), stops, st.tuples(st.integers(0, 2)))
+    rows = st.tuples(*[st.lists(one, min_size=1, max_size=3).map(tuple)] * states)
+    calls = rows.map(lambda made: each_turn(turn, made))
+    calls |= rows.map(lambda made: each_turn(placed_turn, made, PROGRESS))
+    opening = tuple(draw(st.lists(calls, max_size=1)))
+    limit, progress = draw(st.none() | st.integers(1, 12)), draw(st.integers(0, 3))
+    race = Race(1, draw(calls), verdict, opening, limit, 0, progress=progress)
+    return [
+        race._replace(target=t) for t in draw(st.sets(st.integers(1, 6), min_size=1, max_size=2))
+    ]
+
+
+@pytest.mark.parametrize("by_stretch", [False, True])
+@settings(max_examples=60)
+@given(batch=wandering_races())
+def test_setbacks_and_turns_that_read_progress_agree_with_a_plain_walk(by_stretch, batch):
+    with pytest.MonkeyPatch.context() as patch:
+        if by_stretch:
+            patch.setattr("gearwright.odds.solver.stepper", stepping._Stretch)
+        finishes = solve(batch)
+    for race, finish in zip(batch, finishes, strict=True):
+        walked = walk(race, 150)
+        for turns in (1, 2, 5, 30, 150):
+            within = sum(walked.by_turn[:turns])
+            assert finish.ended_by(turns, finish.verdicts) == pytest.approx(within, abs=1e-9)
+        assert finish.never + sum(finish.chances.values()) == pytest.approx(1)
+        assert finish.never <= walked.left + 1e-9
+        unsettled = max(0, walked.left - finish.never)
+        assert finish.chances == pytest.approx(
+            {verdict: walked.chances[verdict] for verdict in finish.chances}, abs=unsettled + 1e-9
+        )
+        if walked.left < 1e-12:
+            assert finish.tallies == pytest.approx([walked.tally], abs=1e-6)
+
+
+def steps(*gains):
+    return each_turn(turn, (tuple(Turn(gain, 0, tally=(int(gain < 0),)) for gain in gains),))
+
+
+@pytest.mark.parametrize(
+    ("up", "down", "idle", "target"),
+    [(1, 2, 0, 40), (1, 2, 5, 300), (1, 1, 1, 150), (2, 1, 0, 2_500), (1, 1, 400, 6)],
+)
+def test_a_slow_walk_takes_the_time_that_its_recurrence_gives(up, down, idle, target):
+    race = Race(target, steps(*[1] * up, *[-1] * down, *[0] * idle), verdict, carry=0)
+    (finish,) = solve([race])
+    sides, wait, mean = up + down + idle, 0, 0
+    for _ in range(target):
+        wait = (sides + down * wait) / up
+        mean += wait
+    assert finish.mean == pytest.approx(mean, rel=1e-7)
+    assert finish.tallies == pytest.approx([mean * down / sides], rel=1e-7)
+    assert finish.chances == pytest.approx({(0, 0): 1})
+    assert finish.ended_by(finish.median, finish.verdicts) == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_walk_too_slow_for_a_float_is_refused():
+    with pytest.raises(BadInput, match="too long to count"):
+        solve([Race(500, steps(1, *[-1] * 9), verdict, carry=0)])
+
+
+def test_gains_that_are_always_lost_again_never_end():
+    rows = ((Turn(1, 1, tally=(0,)),), (Turn(-1, 0, tally=(0,)),))
+    short, long = solve([Race(n, each_turn(turn, rows), verdict, carry=0) for n in (1, 2)])
+    assert (short.never, long.never) == (0, 1)
+
+
+@pytest.mark.parametrize("gains", [(1, 2, 3), (0, 40, 42, 68), (-2, 3, 6)])
+def test_a_target_of_100_000_obeys_walds_identity(gains):
+    (finish,) = solve([Race(100_000, steps(*gains), surplus_of, carry=0)])
+    assert sum(finish.chances.values()) == pytest.approx(1)
+    total = 100_000 + sum(surplus * chance for surplus, chance in finish.chances.items())
+    # Losses that stop at no progress are the only difference, and they are few.
+    assert finish.mean * np.mean(gains) == pytest.approx(total, abs=2 if min(gains) < 0 else 1e-5)
+
+
 def surplus_of(surplus, carry):
     return surplus
 
@@ -153,5 +242,5 @@ def test_too_many_states_are_refused():
     def counting(table, carry):
         return Turn(1, carry + 1)
 
-    with pytest.raises(BadInput, match="limit of 128 carried states"):
+    with pytest.raises(BadInput, match="limit of 2,000 carried states"):
         solve([Race(5, each_turn(counting), verdict, carry=0)])

@@ -12,6 +12,8 @@ from gearwright.dice.draws import Chances
 
 # A cumulative chance this close to a percentile's share has reached it.
 SLACK = 1e-12
+# A race with no more than this chance left has ended.
+SPENT = 1e-15
 _BATCH = 512
 _WEIGHT_COST = 80
 
@@ -56,6 +58,48 @@ class Finish:
         if turns >= self.soonest and any(verdict in verdicts for verdict in self.chances):
             chance = max(chance, BARELY_POSSIBLE)
         return min(chance, ALMOST_CERTAIN)
+
+
+def finishes_from(
+    verdicts: list[Hashable], first: Chances, later: Chances, moving: float, cut: bool
+) -> list[Finish]:
+    """From readings by (turn, target, column), then by (move, target, column)."""
+    count = len(verdicts)
+    totals = (first.sum(axis=0) + later.sum(axis=0)).tolist()
+    by_turn, by_move = first[..., :count], later[..., :count]
+    ends = later[..., 0] if count == 1 else by_move.sum(axis=2)
+    unfinished = np.cumsum(ends[::-1], axis=0)[::-1]
+    sizes = np.count_nonzero(unfinished > SPENT, axis=0).tolist()
+    moments = (np.vander(np.arange(1.0, len(later) + 1), 3, True).T @ ends).T.tolist()
+    means = (np.arange(1.0, len(first) + 1) @ by_turn.sum(axis=2)).tolist()
+    finishes = []
+    for n, (total, (chance, moves, squares)) in enumerate(zip(totals, moments, strict=True)):
+        finishes.append(
+            Finish(
+                verdicts=verdicts,
+                chances={v: p for v, p in zip(verdicts, total, strict=False) if p > 0},
+                never=total[-1],
+                tallies=total[count:-1],
+                by_turn=by_turn[:, n],
+                by_move=by_move[: sizes[n], n],
+                moving=moving,
+                endless=cut,
+                mean=means[n] + chance * len(first) + moves / moving,
+                later=_in_turns(chance, moves, squares, moving),
+                unfinished=unfinished[: sizes[n], n],
+            )
+        )
+    return finishes
+
+
+def _in_turns(
+    chance: float, moves: float, squares: float, moving: float
+) -> tuple[float, float, float]:
+    if not chance:
+        return 0.0, 0.0, 0.0
+    mean = moves / chance
+    variance = max(0.0, mean * (1 - moving) + squares / chance - mean * mean)
+    return chance, mean / moving, variance**0.5 / moving
 
 
 def _ended_by(ended: Chances, turns: float, moving: float) -> float:

@@ -1,63 +1,125 @@
 """One turn of a race as arrays: the chance of each gain, from each carried state."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gearwright.core.errors import BadInput
+from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 from gearwright.dice.table import Call, Spread
 from gearwright.odds.branches import merged
-from gearwright.odds.race import Turn
+from gearwright.odds.race import PROGRESS, Branch, Numbers, Race, Turn, arguments_at
 
-MOST_STATES = 128
+MOST_STATES = 2_000
+# The most numbers in any one of a forecast's tables. It bounds the memory.
+MOST_CELLS = 8_000_000
+_EDGE_CELLS = 3
+_GAIN, _TALLY = itemgetter(0), itemgetter(3)
+
+
+def require_room(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise BadInput(
+            f"This forecast is past the limit of {MOST_CELLS:,} numbers in one table. "
+            "Use smaller numbers."
+        )
+
+
+class Placed(NamedTuple):
+    """Ways that a turn can go from `state`, each at one amount of progress only."""
+
+    state: int
+    carry: Hashable
+    stop: bool
+    progress: Numbers
+    gain: Numbers
+    chance: Chances
+
+
+class Edges(NamedTuple):
+    """Moves between positions, each of which is state × goal + progress. An ending leads to -1."""
+
+    start: Numbers
+    end: Numbers
+    chance: Chances
 
 
 @dataclass
 class Moves:
-    """States are numbered. `go` and `stop` map (state, next carry) to the chance of each gain."""
+    """States are numbered. `go` and `stop` map (state, next carry) to the chance of each gain.
+
+    `back` maps (state, next carry, whether it stops) to the chance of each loss. Those three hold
+    at any progress, and whatever depends on progress is in `placed`. `edges` spells out all four.
+    """
 
     states: dict[Hashable, int]
     go: dict[tuple[int, Hashable], Chances] = field(default_factory=dict)
     stop: dict[tuple[int, Hashable], Chances] = field(default_factory=dict)
-    tallies: dict[int, list[float]] = field(default_factory=dict)
-    # Setbacks: (state, next carry, whether it stops) to the chance of each loss.
+    # What a turn from each state adds to each tally on average: one row, or one for each progress.
+    tallies: dict[int, Chances] = field(default_factory=dict)
     back: dict[tuple[int, Hashable, bool], Chances] = field(default_factory=dict)
+    placed: list[Placed] = field(default_factory=list)
     whole: bool = True  # false if gains of negligible chance were left out
 
-    def add(self, state: int, spread: Spread[Turn]) -> None:
+    @property
+    def plain(self) -> bool:
+        """Whether only the distance that is left matters, and not the progress made."""
+        return not self.back and not self.placed
+
+    def add(self, state: int, spread: Spread[Turn]) -> int:
+        """Take in a turn that loses nothing and ignores progress. Gives the numbers stored."""
         self.whole = self.whole and spread.whole
-        width = max(0, *(turn.gain for turn in spread)) + 1
+        width = max(map(_GAIN, spread)) + 1
         gains: dict[tuple[bool, Hashable], list[float]] = {}
-        tallies = self.tallies[state] = [0.0] * max(len(turn.tally) for turn in spread)
+        tallies = [0.0] * max(map(len, map(_TALLY, spread)))
         for (gain, carry, stop, tally), chance in spread.items():
             if (stop, carry) not in gains:
                 gains[stop, carry] = [0.0] * width
-            if gain >= 0:
-                gains[stop, carry][gain] += chance
-            else:
-                losses = self.back.get((state, carry, stop), np.zeros(1))
-                losses = np.pad(losses, (0, max(0, 1 - gain - len(losses))))
-                losses[-gain] += chance
-                self.back[state, carry, stop] = losses
+            gains[stop, carry][gain] += chance
             for n, count in enumerate(tally):
                 tallies[n] += count * chance
+        self.tallies[state] = np.array(tallies)
         for (stop, carry), chances in gains.items():
             (self.stop if stop else self.go)[state, carry] = np.array(chances)
+        return width * len(gains)
 
-    def stuck(self) -> set[int]:
-        """The states from which nothing is ever gained."""
-        free = {state for state, _ in self.stop}
-        free |= {state for (state, _), gains in self.go.items() if gains[1:].any()}
-        while more := {s for s, carry in self.go if self.states[carry] in free} - free:
-            free |= more
-        return set(self.states.values()) - free
+    def add_branches(self, state: int, branches: list[Branch], goal: int) -> int:
+        """Take in any turn. Gives the numbers stored."""
+        placed = any(branch.progress is not None and branch.tally for branch in branches)
+        count = max(len(branch.tally) for branch in branches)
+        require_room(cells := count * (goal if placed else 1))
+        tallies = self.tallies[state] = np.zeros((goal, count) if placed else count)
+        for carry, stop, gain, chance, tally, progress in branches:
+            for n, added in enumerate(tally):
+                if progress is None:
+                    tallies[..., n] += added @ chance
+                else:
+                    tallies[:, n] += np.bincount(progress, added * chance, goal)
+            if progress is not None:
+                self.placed.append(_merged(Placed(state, carry, stop, progress, gain, chance)))
+                cells += _EDGE_CELLS * len(self.placed[-1].gain)
+                continue
+            lost = gain < 0
+            ahead = self.stop if stop else self.go
+            cells += _count(ahead, (state, carry), gain[~lost], chance[~lost])
+            losses = np.minimum(-gain[lost], goal)
+            cells += _count(self.back, (state, carry, stop), losses, chance[lost])
+            require_room(cells)
+        return cells
 
     def without(self, stuck: set[int]) -> "Moves":
-        go = {pair: gains for pair, gains in self.go.items() if pair[0] not in stuck}
-        back = {key: losses for key, losses in self.back.items() if key[0] not in stuck}
-        return Moves(self.states, go, self.stop, self.tallies, back)
+        if not stuck:
+            return self
+        return replace(
+            self,
+            go={pair: gains for pair, gains in self.go.items() if pair[0] not in stuck},
+            back={key: losses for key, losses in self.back.items() if key[0] not in stuck},
+            placed=[one for one in self.placed if one.state not in stuck],
+        )
 
     def without_idling(self) -> tuple["Moves", float]:
         """The same moves, given that a turn is not idle, and the chance that it is not.
@@ -71,90 +133,135 @@ class Moves:
             stays = self.states[carry] == state and gains[0] > 0
             busy[state] += float(gains[1:].sum() if stays else gains.sum())
             idles |= {state} if stays else set()
-        for (state, _), gains in self.stop.items():
-            busy[state] += float(gains.sum())
+        for key, gains in [*self.stop.items(), *self.back.items()]:
+            busy[key[0]] += float(gains.sum())
         moving = max(busy)
-        if self.back or not 0 < moving < 1 or any(b and s not in idles for s, b in enumerate(busy)):
+        if (
+            self.placed
+            or not 0 < moving < 1
+            or any(b and s not in idles for s, b in enumerate(busy))
+        ):
             return self, 1.0
         go = {pair: gains / moving for pair, gains in self.go.items()}
         for (state, carry), gains in go.items():
             if self.states[carry] == state:
                 gains[0] = 1 - busy[state] / moving
         stop = {pair: gains / moving for pair, gains in self.stop.items()}
-        tallies = {s: [count / moving for count in tally] for s, tally in self.tallies.items()}
-        return Moves(self.states, go, stop, tallies), moving
+        back = {key: losses / moving for key, losses in self.back.items()}
+        tallies = {state: tally / moving for state, tally in self.tallies.items()}
+        return Moves(self.states, go, stop, tallies, back), moving
 
     @property
     def gains_one(self) -> bool:
         """Whether there is one state, from which every move gains exactly one."""
-        single = len(self.states) == len(self.go) == 1 and not self.stop and not self.back
+        single = len(self.states) == len(self.go) == 1 and not self.stop and self.plain
         return single and all(len(gains) == 2 and not gains[0] for gains in self.go.values())
 
-    def stepper(self, target: int) -> tuple[Callable[[Chances], Chances], int]:
-        """A function from the mass at each (state, progress) to that a turn later, and its cost."""
-        forward, cost = self._forward(target)
-        if not self.back:
-            return forward, cost
-        setbacks = [
-            (state * target, self.states[carry] * target, np.arange(target) - loss, losses[loss])
-            for (state, carry, stop), losses in self.back.items()
-            for loss in np.flatnonzero(losses)
-            if not stop
-        ]
+    @property
+    def reach(self) -> int:
+        """One more than the largest gain."""
+        widths = [len(gains) for gains in [*self.go.values(), *self.stop.values()]]
+        return max([1, *widths, *(int(one.gain.max()) + 1 for one in self.placed)])
 
-        def with_setbacks(mass: Chances) -> Chances:
-            moved = forward(mass)
-            for start, after, lands, chance in setbacks:
-                np.add.at(moved, after + lands.clip(0), chance * mass[start : start + target])
-            return moved
+    def shifts(self) -> Iterator[tuple[int, Hashable, bool, int, Chances]]:
+        """All that holds at any progress: state, next carry, stop, least gain, and the chances."""
+        for stop, pairs in ((False, self.go), (True, self.stop)):
+            for (state, carry), gains in pairs.items():
+                yield state, carry, stop, 0, gains
+        for (state, carry, stop), losses in self.back.items():
+            yield state, carry, stop, 1 - len(losses), losses[:0:-1]
 
-        return with_setbacks, cost + 20 * len(setbacks) * target
+    def edge_count(self, goal: int) -> int:
+        shifts = sum(int(np.count_nonzero(gains)) for *_, gains in self.shifts())
+        return goal * shifts + sum(len(one.gain) for one in self.placed)
 
-    def _forward(self, target: int) -> tuple[Callable[[Chances], Chances], int]:
-        count = len(self.states)
-        pairs = [(s, self.states[carry], gains[:target]) for (s, carry), gains in self.go.items()]
-        if count == 1 and pairs:
-            flipped = pairs[0][2][::-1].copy()
-            return lambda mass: np.correlate(mass, flipped, "full")[:target], target * len(flipped)
-        by_gain = np.zeros((max((len(gains) for *_, gains in pairs), default=1), count, count))
-        for state, after, gains in pairs:
-            by_gain[: len(gains), after, state] = gains
-        used = [(int(gain), by_gain[gain]) for gain in np.flatnonzero(by_gain.any(axis=(1, 2)))]
-
-        def convolve_each_pair(mass: Chances) -> Chances:
-            rows, moved = mass.reshape(count, target), np.zeros((count, target))
-            for state, after, gains in pairs:
-                moved[after] += np.convolve(rows[state], gains)[:target]
-            return moved.ravel()
-
-        def multiply_each_gain(mass: Chances) -> Chances:
-            rows, moved = mass.reshape(count, target), np.zeros((count, target))
-            for gain, matrix in used:
-                moved[:, gain:] += matrix @ rows[:, : target - gain]
-            return moved.ravel()
-
-        if len(pairs) < len(used):
-            return convolve_each_pair, len(pairs) * target * len(by_gain)
-        return multiply_each_gain, len(used) * target * count * count
+    def edges(self, goal: int) -> Edges:
+        """Every move from every position short of `goal`, which counts progress from 0."""
+        count = self.edge_count(goal)
+        require_room(_EDGE_CELLS * count)
+        spend(30 * count)
+        every, start, end, chance = list(self.placed), [], [], []
+        for state, carry, stop, least, gains in self.shifts():
+            used = np.flatnonzero(gains)
+            at = np.arange(goal).repeat(len(used))
+            spread = np.tile(used + least, goal), np.tile(gains[used], goal)
+            every.append(Placed(state, carry, stop, at, *spread))
+        for one in every:
+            lands = np.maximum(one.progress + one.gain, 0)
+            after = 0 if one.stop else self.states[one.carry] * goal
+            start.append(one.state * goal + one.progress)
+            end.append(np.where((lands >= goal) | one.stop, -1, after + lands))
+            chance.append(one.chance)
+        if not every:
+            return Edges(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
+        return Edges(np.concatenate(start), np.concatenate(end), np.concatenate(chance))
 
 
-def moves_of(calls: Sequence[Call[Turn]], carry: Hashable) -> dict[Call[Turn], Moves]:
-    """The moves of each turn rule, over every state that can be reached from `carry`."""
-    states: dict[Hashable, int] = {carry: 0}
-    moves = {call: Moves(states) for call in calls}
-    waiting = [carry]
+def _count(into: dict[Any, Chances], key: Any, amounts: Numbers, chances: Chances) -> int:
+    if not len(amounts):
+        return 0
+    require_room(int(amounts.max()))
+    before = into.get(key, np.zeros(0))
+    into[key] = np.bincount(amounts, chances, len(before)).astype(float, copy=False)
+    into[key][: len(before)] += before
+    return len(into[key]) - len(before)
+
+
+def _merged(placed: Placed) -> Placed:
+    """The same, in order of progress and with each (progress, gain) once."""
+    gain = np.maximum(placed.gain, -placed.progress)
+    least = int(gain.min())
+    span = int(gain.max()) - least + 1
+    require_room(span)
+    keys, which = np.unique(placed.progress * span + (gain - least), return_inverse=True)
+    chance = np.bincount(which, placed.chance).astype(float, copy=False)
+    return placed._replace(progress=keys // span, gain=keys % span + least, chance=chance)
+
+
+def moves_of(race: Race) -> dict[Call[Turn], Moves]:
+    """The moves of each of a race's turn rules, over every state that can be reached."""
+    states: dict[Hashable, int] = {race.carry: 0}
+    moves = {call: Moves(states) for call in (*race.opening, race.turn)}
+    waiting, cells = [race.carry], 0
     while waiting:
         carry = waiting.pop()
         for call, found in moves.items():
-            spread = merged(Call(call.rule, (carry, *call.arguments)))
-            found.add(states[carry], spread)
-            for turn in spread:
-                if not turn.stop and turn.carry not in states:
-                    states[turn.carry] = len(states)
-                    waiting.append(turn.carry)
+            turns, stored = _add(found, call, carry, race.goal)
+            cells += stored
+            require_room(cells)
+            for after in turns:
+                if after not in states:
+                    states[after] = len(states)
+                    waiting.append(after)
         if len(states) > MOST_STATES:
             raise BadInput(
-                f"This forecast is past the limit of {MOST_STATES} carried states. "
+                f"This forecast is past the limit of {MOST_STATES:,} carried states. "
                 "Use smaller numbers."
             )
     return moves
+
+
+def _add(moves: Moves, call: Call[Turn], carry: Hashable, goal: int) -> tuple[list[Hashable], int]:
+    """Work out one turn from one state. Gives the states that follow, and the numbers stored."""
+    state = moves.states[carry]
+    if own := getattr(call.rule, "branches", None):
+        branches, whole = own(carry, goal)
+    elif any(argument is PROGRESS for argument in call.arguments):
+        spreads = {n: merged(Call(call.rule, (carry, *arguments_at(call, n)))) for n in range(goal)}
+        branches = [one for n, spread in spreads.items() for one in _branches(spread, n)]
+        whole = all(spread.whole for spread in spreads.values())
+    else:
+        spread = merged(Call(call.rule, (carry, *call.arguments)))
+        if min(map(_GAIN, spread)) >= 0:
+            return [turn.carry for turn in spread if not turn.stop], moves.add(state, spread)
+        branches, whole = list(_branches(spread, None)), spread.whole
+    moves.whole = moves.whole and whole
+    following = [branch.carry for branch in branches if not branch.stop]
+    return following, moves.add_branches(state, branches, goal)
+
+
+def _branches(spread: Spread[Turn], progress: int | None) -> Iterator[Branch]:
+    at = None if progress is None else np.array([progress])
+    for (gain, carry, stop, tally), chance in spread.items():
+        added = tuple(np.array([count]) for count in tally)
+        yield Branch(carry, stop, np.array([gain]), np.array([chance]), added, at)

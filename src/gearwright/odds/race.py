@@ -1,13 +1,27 @@
 """Long work as a race: each turn adds a random gain, until a target is reached."""
 
 from collections.abc import Callable, Hashable
+from enum import Enum
 from itertools import zip_longest
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+import numpy as np
+from numpy.typing import NDArray
+
+from gearwright.dice.draws import Chances
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Call, Table
 
 P = ParamSpec("P")
+Numbers = NDArray[np.int64]
+
+
+class _Placeholder(Enum):
+    PROGRESS = "progress"
+
+
+# Among a turn rule's arguments, this stands for the progress as the turn finds it.
+PROGRESS: Any = _Placeholder.PROGRESS
 
 
 class Turn(NamedTuple):
@@ -24,6 +38,22 @@ class Turn(NamedTuple):
     tally: tuple[int, ...] = ()
 
 
+class Branch(NamedTuple):
+    """Ways that a turn can go which share a `carry` and a `stop`, as arrays of one length.
+
+    With `progress`, each way holds at that progress only. A turn rule that is an object may offer
+    `branches(carry, goal)`, which gives a list of these and whether it is whole. The solver then
+    takes that in place of running the rule down every branch at every progress short of `goal`.
+    """
+
+    carry: Hashable
+    stop: bool
+    gain: Numbers
+    chance: Chances
+    tally: tuple[Numbers, ...] = ()
+    progress: Numbers | None = None
+
+
 def each_turn(
     rule: Callable[Concatenate[Table, Any, P], Turn], /, *arguments: P.args, **_: P.kwargs
 ) -> Call[Turn]:
@@ -34,8 +64,14 @@ def each_turn(
     return Call(rule, bound)
 
 
+def arguments_at(call: Call[Turn], progress: int) -> list[Hashable]:
+    return [progress if argument is PROGRESS else argument for argument in call.arguments]
+
+
 class Race(NamedTuple):
     """`target` is what is still to gain, at least 1. `opening` turns come before the usual one.
+
+    A rule that reads the number of its turn is a race with one opening turn for each number.
 
     `verdict(surplus, carry)` names an ending. The surplus is the overshoot, or negative if the
     race stopped short or ran into its `limit` of turns. Races that differ only in their target
@@ -50,8 +86,13 @@ class Race(NamedTuple):
     carry: Hashable = None
     # Ask for `Finish.by_turn` in full, to combine races. Its cost grows with the horizon.
     turn_by_turn: bool = False
-    # The progress made before this race, which is all that setbacks can take away.
+    # The progress made before this race. Setbacks can take it away, and `PROGRESS` counts it.
     progress: int = 0
+
+    @property
+    def goal(self) -> int:
+        """The progress at which it is done."""
+        return self.progress + self.target
 
 
 class Run:
@@ -72,7 +113,7 @@ class Run:
         race = self.race
         call = race.opening[self.turns] if self.turns < len(race.opening) else race.turn
         with table.under(heading):
-            turn = call.rule(table, self.carry, *call.arguments)
+            turn = call.rule(table, self.carry, *arguments_at(call, race.progress + self.gained))
         self.turns += 1
         self.gained = max(self.gained + turn.gain, -race.progress)
         self.carry = turn.carry

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -11,15 +11,19 @@ import numpy as np
 from gearwright.core.errors import BadInput
 from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
-from gearwright.odds.finish import Finish, percentiles
-from gearwright.odds.moves import Moves, moves_of
-from gearwright.odds.race import Race
+from gearwright.dice.table import Call
+from gearwright.odds.dead_ends import Flags, dead_ends, stuck_states
+from gearwright.odds.finish import SPENT, Finish, finishes_from, percentiles
+from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room
+from gearwright.odds.race import Race, Turn
+from gearwright.odds.slow import Settling
+from gearwright.odds.stepping import SHORT, Strides, Track, convolved, convolving_cost, stepper
 
 MOST_WORK = 4_000_000_000
-_STEP_OVERHEAD = 20_000  # NumPy's fixed cost for one step, in multiplications
-_SPENT = 1e-15
 _TARGETS_AT_ONCE = 64
-_ROWS_AT_ONCE = 256
+_VERDICT_COST = 600
+_FIRST_LOOK = 256  # after this many turns, and each time they double, a race may have settled
+_SLOW = 2_048
 
 
 def solve(races: Sequence[Race]) -> list[Finish]:
@@ -30,19 +34,36 @@ def solve(races: Sequence[Race]) -> list[Finish]:
     solved: dict[tuple[Any, ...], Finish] = {}
     for shared, wanted in targets.items():
         ordered = sorted(wanted)
-        race = Race(ordered[-1], *shared)
-        moves = moves_of([*race.opening, race.turn], race.carry)
-        # With setbacks, the distance from 0 matters as well as the distance that is left.
-        together = 1 if any(one.back for one in moves.values()) else _TARGETS_AT_ONCE
-        for start in range(0, len(ordered), together):
-            some = ordered[start : start + together]
-            finishes = _Course(Race(some[-1], *shared), some, moves).finishes()
-            solved.update(zip([(target, *shared) for target in some], finishes, strict=True))
+        finishes = _at_each(ordered, Race(ordered[-1], *shared))
+        solved.update(zip([(target, *shared) for target in ordered], finishes, strict=True))
     ending = [finish for finish in solved.values() if not finish.never]
     turns = iter(percentiles([(finish, share) for finish in ending for share in (0.5, 0.9)]))
     for finish in ending:
         finish.median, finish.p90 = next(turns), next(turns)
     return [solved[race] for race in races]
+
+
+class _Slow(Exception):
+    """The race is slow in a way that is solved for one target at a time, and turn by turn."""
+
+
+def _at_each(targets: list[int], race: Race) -> Iterator[Finish]:
+    moves = moves_of(race)
+    placed = any(one.placed for one in moves.values())
+    together = 1
+    if all(one.plain for one in moves.values()) and race.target <= SHORT:
+        room = MOST_CELLS // (32 * race.target * len(moves[race.turn].states))
+        together = max(1, min(_TARGETS_AT_ONCE, room))
+    for start in range(0, len(targets), together):
+        some = targets[start : start + together]
+        this = race if some[-1] == race.target else race._replace(target=some[-1])
+        own = moves_of(this) if placed and this is not race else moves
+        try:
+            yield from _Course(this, some, own).finishes(skip_idle=not race.turn_by_turn)
+        except _Slow:
+            for target in some:
+                alone = _Course(race._replace(target=target), [target], own)
+                yield from alone.finishes(skip_idle=False)
 
 
 class _Course:
@@ -51,29 +72,29 @@ class _Course:
     A reading has a column for each verdict, then one for each tally, then one for never ending.
     """
 
-    def __init__(self, race: Race, targets: list[int], moves_by_turn: dict[Any, Moves]) -> None:
-        self.moves = moves_by_turn
-        start = race.progress if any(moves.back for moves in self.moves.values()) else 0
-        self.race, self.length = race, start + race.target
-        self.targets = [start + target for target in targets]
-        self.states = self.moves[race.turn].states
-        every = self.moves.values()
-        self.reach = max(
-            len(g) for moves in every for g in [*moves.go.values(), *moves.stop.values()]
-        )
-        self.tallies = max(len(tally) for moves in every for tally in moves.tallies.values())
+    def __init__(self, race: Race, targets: list[int], moves: dict[Call[Turn], Moves]) -> None:
+        self.race, self.targets, self.moves, self.work = race, targets, moves, 0
+        every = moves.values()
+        self.start = 0 if all(one.plain for one in every) else race.progress
+        self.length = self.start + race.target
+        self.states = moves[race.turn].states
+        self.reach = max(one.reach for one in every)
+        self.tallies = max(tally.shape[-1] for one in every for tally in one.tallies.values())
         self.verdicts: dict[Hashable, int] = {}
+        stops = {carry: None for one in every for _, carry, stop, _, _ in one.shifts() if stop}
+        stops |= {way.carry: None for one in every for way in one.placed if way.stop}
+        limited = [] if race.limit is None else list(self.states)
+        self.cells = 0
+        require_room(len(self.states) * self.length * (self.tallies + 2))
+        asked = len(self.states) * self.reach + len(limited) * self.length
+        self._charge(_VERDICT_COST * (asked + len(stops) * (self.length + self.reach)))
         self.over = {carry: self._label(carry, 0, self.reach - 1) for carry in self.states}
-        self.short = {carry: self._label(carry, -self.length, 0) for carry in self._limited()}
-        stops = {carry for moves in every for _, carry in moves.stop}
+        self.short = {carry: self._label(carry, -self.length, 0) for carry in limited}
         self.stopped = {c: self._label(c, -self.length, self.reach - 1) for c in stops}
         self.columns = len(self.verdicts) + self.tallies + 1
+        require_room(len(self.states) * self.length * self.columns)
         self.mass = np.zeros(len(self.states) * self.length)
-        self.mass[start] = 1
-        self.work = 0
-
-    def _limited(self) -> list[Hashable]:
-        return [] if self.race.limit is None else list(self.states)
+        self.mass[self.start] = 1
 
     def _label(self, carry: Hashable, least: int, past: int) -> dict[int, Chances]:
         """For each verdict's column, a mask of the surpluses that give it, from -length up."""
@@ -82,64 +103,118 @@ class _Course:
         for verdict, run in groupby([self.race.verdict(n, carry) for n in range(least, past)]):
             column = self.verdicts.setdefault(verdict, len(self.verdicts))
             if column not in masks:
+                self.cells += self.length + self.reach
+                require_room(self.cells)
                 masks[column] = np.zeros(self.length + self.reach - 1)
             start, at = at, at + len(list(run))
             masks[column][start:at] = 1
         return masks
 
-    def finishes(self) -> list[Finish]:
+    def finishes(self, *, skip_idle: bool) -> list[Finish]:
         race = self.race
         opening = race.opening[: race.limit]
-        turns = [self._run(self.moves[call], len(list(run))) for call, run in groupby(opening)]
+        turns = []
+        for call, run in groupby(opening):
+            turns.append(self._run(self._track(self.moves[call]), len(list(run))))
         steady, moving = self.moves[race.turn], 1.0
         later = np.zeros((0, len(self.targets), self.columns))
         if race.limit is not None:
-            turns.append(self._run(steady, race.limit - len(opening)))
+            turns.append(self._run(self._track(steady), race.limit - len(opening)))
         else:
-            stuck = steady.stuck()
-            steady = steady.without(stuck)
-            if not race.turn_by_turn:
+            steady, stuck = self._without_dead_ends(steady)
+            if skip_idle:
                 steady, moving = steady.without_idling()
-            turns.append(self._run(steady, None, stuck))
+            track = self._track(steady, stuck)
+            readings, rate = self._run_out(track, moving)
             if moving < 1:
-                later = turns.pop()
+                later = readings
+            else:
+                turns.append(readings)
+            if rate:
+                later, moving = (self.mass @ track.readout / rate)[None, None], rate
         first = np.concatenate(turns) if turns else later[:0]
         if race.limit is not None:
             first[-1] += (self.mass @ self._aligned(self._at_limit())).reshape(first[-1].shape)
         cut = race.limit is None and (moving < 1 or bool(self.mass.any()))
-        finishes = _finishes(list(self.verdicts), first, later, moving, cut)
+        finishes = finishes_from(list(self.verdicts), first, later, moving, cut)
         for finish, target in zip(finishes, self.targets, strict=True):
-            finish.soonest = self._soonest(target - self.length + race.target)
+            finish.soonest = self._soonest(target)
         return finishes
+
+    def _without_dead_ends(self, moves: Moves) -> tuple[Moves, Flags | None]:
+        if not moves.plain:
+            stuck = dead_ends(moves, self.length)
+            states = set() if stuck is None else set(np.flatnonzero(stuck.all(axis=1)).tolist())
+            return moves.without(states), stuck
+        # Without setbacks, chance that cannot end runs into a state that gains nothing.
+        if not (states := stuck_states(moves)):
+            return moves, None
+        stuck = np.zeros((len(self.states), self.length), dtype=bool)
+        stuck[list(states)] = True
+        return moves.without(states), stuck
 
     def _soonest(self, target: int) -> float:
         if not all(moves.whole for moves in self.moves.values()):
             return 1
         steady = len(self.states) == len(self.moves) == 1 and self.reach > 1
-        return target / (self.reach - 1) if steady else math.inf
+        alike = steady and not self.moves[self.race.turn].placed
+        return target / (self.reach - 1) if alike else math.inf
 
-    def _run(self, moves: Moves, turns: int | None, stuck: set[int] | None = None) -> Chances:
+    def _track(self, moves: Moves, stuck: Flags | None = None) -> Track:
+        readout = self._aligned(self._endings(moves, stuck))
+        if stuck is not None and np.array_equal(stuck.any(axis=1), stuck.all(axis=1)):
+            stuck = None  # Whole states have no moves left, so their chance drops by itself.
+        return Track(moves, self.length, readout, self._charge, stuck, self.race.limit is not None)
+
+    def _shaped(self, readings: list[Chances]) -> Chances:
+        joined = readings[0] if len(readings) == 1 else np.concatenate(readings)
+        return joined.reshape(-1, len(self.targets), self.columns)
+
+    def _run(self, track: Track, turns: int) -> Chances:
         """Step `turns` times, or until no chance is left. Gives a reading for each step."""
-        step, cost = moves.stepper(self.length)
-        readout = self._aligned(self._endings(moves, stuck or set()))
-        if turns is None and moves.gains_one:
-            return self._march(readout)
-        readings: list[Chances] = []
-        mass, rows, taken = self.mass, [], 0
-        while taken != turns:
-            rows.append(mass)
-            mass = step(mass)
-            taken += 1
-            if taken % 8 == 0:
-                if mass.sum() <= (_SPENT if turns is None else 0):
-                    break
-                self._charge(8 * (cost + readout.size + _STEP_OVERHEAD))
-                if len(rows) == _ROWS_AT_ONCE:
-                    readings.append(np.array(rows) @ readout)
-                    rows = []
-        readings.append(np.array(rows).reshape(len(rows), len(mass)) @ readout)
-        self.mass = mass
-        return np.concatenate(readings).reshape(taken, len(self.targets), self.columns)
+        steps, readings = stepper(track), [track.readout[:0]]
+        while turns and self.mass.any():
+            some, self.mass = steps.advance(self.mass, turns, 0)
+            readings.append(some)
+            turns -= len(some)
+        return self._shaped(readings)
+
+    def _run_out(self, track: Track, moving: float) -> tuple[Chances, float | None]:
+        """Step until no chance is left, or until the same share of it ends in every turn.
+
+        Gives a reading for each step, and that share.
+        """
+        if track.moves.gains_one:
+            return self._march(track.readout), None
+        steps, readings, settling = stepper(track), [], None
+        alone = moving == 1 and len(self.targets) == 1
+        few = len(self.mass) <= Strides.MOST_POSITIONS and moving > 0.02
+        taken, look = 0, _FIRST_LOOK
+        while True:
+            some, self.mass = steps.advance(self.mass, look - taken, SPENT)
+            readings.append(some)
+            taken += len(some)
+            if self.mass.sum() <= SPENT:
+                return self._shaped(readings), None
+            require_room(taken * track.readout.shape[1])
+            if taken < look:
+                continue
+            look *= 2
+            if self.race.turn_by_turn:
+                continue
+            settling = settling or self._settling(track)
+            rate = settling.ending_rate(self.mass, taken, steps)
+            if alone and rate:
+                return self._shaped(readings), rate
+            if not alone and ((rate or 1) < 1e-3 or (few and taken == _SLOW)):
+                raise _Slow
+            if few and taken == _SLOW:
+                steps = Strides(track)
+
+    def _settling(self, track: Track) -> Settling:
+        ends = np.ones(self.columns)
+        ends[len(self.verdicts) : -1] = 0
+        return Settling(track.readout[:, -self.columns :], ends)
 
     def _march(self, readout: Chances) -> Chances:
         """Moves that always gain one only shift the chances along, so they need no stepping."""
@@ -158,24 +233,37 @@ class _Course:
                 "Use a smaller target."
             )
 
-    def _endings(self, moves: Moves, stuck: set[int]) -> Chances:
+    def _endings(self, moves: Moves, stuck: Flags | None) -> Chances:
         """What one turn from each (state, progress) adds to each column."""
-        endings = np.zeros((len(self.states), self.length, self.columns))
-        for pairs, masks in ((moves.go, self.over), (moves.stop, self.stopped)):
-            for (state, carry), gains in pairs.items():
-                for column, mask in masks[carry].items():
-                    endings[state, :, column] += np.correlate(mask, gains)[: self.length]
-        for (state, carry, stop), losses in moves.back.items():
-            for column, mask in self.stopped[carry].items() if stop else ():
-                for loss in np.flatnonzero(losses):
-                    lands = (np.arange(self.length) - loss).clip(0)
-                    endings[state, :, column] += losses[loss] * mask[lands]
+        length = self.length
+        endings = np.zeros((len(self.states), length, self.columns))
+        self._charge(4 * endings.size)
+        for state, carry, stop, least, gains in moves.shifts():
+            # Without a stop, only progress within one gain of the target can end.
+            first = 0 if stop else max(0, length - least - len(gains) + 1)
+            for column, mask in (self.stopped if stop else self.over)[carry].items():
+                if first < length:
+                    endings[state, first:, column] += self._landing(mask, first, least, gains)
+        for state, carry, stop, progress, gain, chance in moves.placed:
+            for column, mask in (self.stopped if stop else self.over)[carry].items():
+                ending = chance * mask[progress + gain]
+                endings[state, :, column] += np.bincount(progress, ending, length)
         for state, tally in moves.tallies.items():
-            if tally:
-                endings[state, :, len(self.verdicts) :][:, : len(tally)] = tally
-        for state in stuck:
-            endings[state, :, -1] = 1
+            endings[state, :, len(self.verdicts) :][:, : tally.shape[-1]] = tally
+        if stuck is not None:
+            endings[stuck, -1] = 1
         return endings
+
+    def _landing(self, mask: Chances, first: int, least: int, gains: Chances) -> Chances:
+        """From each progress from `first` on, the chance of landing on the mask."""
+        size = self.length - first
+        if least < 0:
+            mask = np.concatenate([np.full(-least, mask[0]), mask])
+        mask = mask[first : self.length + len(gains) - 1]
+        if size * len(gains) < 2**20:
+            return np.correlate(mask, gains)
+        self._charge(convolving_cost(len(mask), gains))
+        return convolved(mask, gains[::-1])[len(gains) - 1 :][:size]
 
     def _at_limit(self) -> Chances:
         endings = np.zeros((len(self.states), self.length, self.columns))
@@ -186,48 +274,9 @@ class _Course:
 
     def _aligned(self, endings: Chances) -> Chances:
         """The same for each target: only the distance that is left matters."""
+        if len(self.targets) == 1:
+            return endings.reshape(len(self.mass), -1)
         readout = np.zeros((len(self.states), self.length, len(self.targets), self.columns))
         for n, target in enumerate(self.targets):
             readout[:, :target, n] = endings[:, self.length - target :]
         return readout.reshape(len(self.mass), -1)
-
-
-def _finishes(
-    verdicts: list[Hashable], first: Chances, later: Chances, moving: float, cut: bool
-) -> list[Finish]:
-    count = len(verdicts)
-    totals = (first.sum(axis=0) + later.sum(axis=0)).tolist()
-    by_turn, by_move = first[..., :count], later[..., :count]
-    ends = by_move.sum(axis=2)
-    unfinished = np.cumsum(ends[::-1], axis=0)[::-1]
-    sizes = np.count_nonzero(unfinished > _SPENT, axis=0).tolist()
-    moments = (np.arange(1.0, len(later) + 1) ** [[0], [1], [2]] @ ends).T.tolist()
-    means = (np.arange(1.0, len(first) + 1) @ by_turn.sum(axis=2)).tolist()
-    finishes = []
-    for n, (total, (chance, moves, squares)) in enumerate(zip(totals, moments, strict=True)):
-        finishes.append(
-            Finish(
-                verdicts=verdicts,
-                chances={v: p for v, p in zip(verdicts, total, strict=False) if p > 0},
-                never=total[-1],
-                tallies=total[count:-1],
-                by_turn=by_turn[:, n],
-                by_move=by_move[: sizes[n], n],
-                moving=moving,
-                endless=cut,
-                mean=means[n] + chance * len(first) + moves / moving,
-                later=_in_turns(chance, moves, squares, moving),
-                unfinished=unfinished[: sizes[n], n],
-            )
-        )
-    return finishes
-
-
-def _in_turns(
-    chance: float, moves: float, squares: float, moving: float
-) -> tuple[float, float, float]:
-    if not chance:
-        return 0.0, 0.0, 0.0
-    mean = moves / chance
-    variance = max(0.0, mean * (1 - moving) + squares / chance - mean * mean)
-    return chance, mean / moving, variance**0.5 / moving
