@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 from gearwright.dice.table import Call, Spread
 from gearwright.odds.branches import merged
-from gearwright.odds.race import PROGRESS, Branch, Numbers, Race, Turn, arguments_at
+from gearwright.odds.race import PROGRESS, Branch, Branches, Numbers, Race, Turn, arguments_at
 
 MOST_STATES = 2_000
 # The most numbers in any one of a forecast's tables. It bounds the memory.
@@ -26,6 +27,13 @@ def require_room(cells: int) -> None:
         raise BadInput(
             f"This forecast is past the limit of {MOST_CELLS:,} numbers in one table. "
             "Use smaller numbers."
+        )
+
+
+def require_time(work: int, fix: str = "Use smaller numbers.") -> None:
+    if work > limits.RACE_WORK:
+        raise BadInput(
+            f"This forecast is past the limit of {limits.RACE_WORK:,} steps of work. {fix}"
         )
 
 
@@ -73,7 +81,7 @@ class Moves:
     def add(self, state: int, spread: Spread[Turn]) -> int:
         """Take in a turn that loses nothing and ignores progress. Gives the numbers stored."""
         self.whole = self.whole and spread.whole
-        width = max(map(_GAIN, spread)) + 1
+        width: int = max(map(_GAIN, spread)) + 1
         gains: dict[tuple[bool, Hashable], list[float]] = {}
         tallies = [0.0] * max(map(len, map(_TALLY, spread)))
         for (gain, carry, stop, tally), chance in spread.items():
@@ -133,8 +141,10 @@ class Moves:
             stays = self.states[carry] == state and gains[0] > 0
             busy[state] += float(gains[1:].sum() if stays else gains.sum())
             idles |= {state} if stays else set()
-        for key, gains in [*self.stop.items(), *self.back.items()]:
-            busy[key[0]] += float(gains.sum())
+        for (state, _), gains in self.stop.items():
+            busy[state] += float(gains.sum())
+        for (state, _, _), losses in self.back.items():
+            busy[state] += float(losses.sum())
         moving = max(busy)
         if (
             self.placed
@@ -222,14 +232,22 @@ def moves_of(race: Race) -> dict[Call[Turn], Moves]:
     """The moves of each of a race's turn rules, over every state that can be reached."""
     states: dict[Hashable, int] = {race.carry: 0}
     moves = {call: Moves(states) for call in (*race.opening, race.turn)}
-    waiting, cells = [race.carry], 0
+    waiting, cells, work = [race.carry], 0, 0
     while waiting:
         carry = waiting.pop()
         for call, found in moves.items():
-            turns, stored = _add(found, call, carry, race.goal)
-            cells += stored
+            turn = _turn(call, carry, race.goal)
+            if isinstance(turn, Branches):
+                found.whole = found.whole and turn.whole
+                cells += found.add_branches(states[carry], turn.ways, race.goal)
+                work += turn.work
+                require_time(work)
+                following = [way.carry for way in turn.ways if not way.stop]
+            else:
+                cells += found.add(states[carry], turn)
+                following = [way.carry for way in turn if not way.stop]
             require_room(cells)
-            for after in turns:
+            for after in following:
                 if after not in states:
                     states[after] = len(states)
                     waiting.append(after)
@@ -241,23 +259,19 @@ def moves_of(race: Race) -> dict[Call[Turn], Moves]:
     return moves
 
 
-def _add(moves: Moves, call: Call[Turn], carry: Hashable, goal: int) -> tuple[list[Hashable], int]:
-    """Work out one turn from one state. Gives the states that follow, and the numbers stored."""
-    state = moves.states[carry]
+def _turn(call: Call[Turn], carry: Hashable, goal: int) -> Branches | Spread[Turn]:
+    """One turn from one state. It is left as a spread if it loses nothing and ignores progress."""
     if own := getattr(call.rule, "branches", None):
-        branches, whole = own(carry, goal)
-    elif any(argument is PROGRESS for argument in call.arguments):
-        spreads = {n: merged(Call(call.rule, (carry, *arguments_at(call, n)))) for n in range(goal)}
-        branches = [one for n, spread in spreads.items() for one in _branches(spread, n)]
-        whole = all(spread.whole for spread in spreads.values())
-    else:
-        spread = merged(Call(call.rule, (carry, *call.arguments)))
-        if min(map(_GAIN, spread)) >= 0:
-            return [turn.carry for turn in spread if not turn.stop], moves.add(state, spread)
-        branches, whole = list(_branches(spread, None)), spread.whole
-    moves.whole = moves.whole and whole
-    following = [branch.carry for branch in branches if not branch.stop]
-    return following, moves.add_branches(state, branches, goal)
+        branches: Branches = own(carry, goal)
+        return branches
+    if any(argument is PROGRESS for argument in call.arguments):
+        spreads = [merged(Call(call.rule, (carry, *arguments_at(call, n)))) for n in range(goal)]
+        ways = [way for n, spread in enumerate(spreads) for way in _branches(spread, n)]
+        return Branches(ways, all(spread.whole for spread in spreads))
+    spread = merged(Call(call.rule, (carry, *call.arguments)))
+    if min(map(_GAIN, spread)) >= 0:
+        return spread
+    return Branches(list(_branches(spread, None)), spread.whole)
 
 
 def _branches(spread: Spread[Turn], progress: int | None) -> Iterator[Branch]:

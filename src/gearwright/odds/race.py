@@ -41,9 +41,7 @@ class Turn(NamedTuple):
 class Branch(NamedTuple):
     """Ways that a turn can go which share a `carry` and a `stop`, as arrays of one length.
 
-    With `progress`, each way holds at that progress only. A turn rule that is an object may offer
-    `branches(carry, goal)`, which gives a list of these and whether it is whole. The solver then
-    takes that in place of running the rule down every branch at every progress short of `goal`.
+    With `progress`, each way holds at that progress only.
     """
 
     carry: Hashable
@@ -52,6 +50,18 @@ class Branch(NamedTuple):
     chance: Chances
     tally: tuple[Numbers, ...] = ()
     progress: Numbers | None = None
+
+
+class Branches(NamedTuple):
+    """Every way that a turn can go from one state, and the steps of work that finding them took.
+
+    A turn rule that is an object may offer `branches(carry, goal)`, which gives this. The solver
+    takes it in place of running the rule down every branch at every progress short of `goal`.
+    """
+
+    ways: list[Branch]
+    whole: bool = True
+    work: int = 0
 
 
 def each_turn(
@@ -109,9 +119,13 @@ class Run:
     def surplus(self) -> int:
         return self.gained - self.race.target
 
+    @property
+    def next_call(self) -> Call[Turn]:
+        opening = self.race.opening
+        return opening[self.turns] if self.turns < len(opening) else self.race.turn
+
     def take_turn(self, table: LiveTable, heading: str) -> Turn:
-        race = self.race
-        call = race.opening[self.turns] if self.turns < len(race.opening) else race.turn
+        race, call = self.race, self.next_call
         with table.under(heading):
             turn = call.rule(table, self.carry, *arguments_at(call, race.progress + self.gained))
         self.turns += 1

@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from gearwright.core.errors import BadInput
+from gearwright.core import limits
 from gearwright.core.work_budget import spend
 from gearwright.dice.draws import Chances
 from gearwright.dice.table import Call
 from gearwright.odds.dead_ends import Flags, dead_ends, stuck_states
 from gearwright.odds.finish import SPENT, Finish, finishes_from, percentiles
-from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room
+from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room, require_time
 from gearwright.odds.race import Race, Turn
 from gearwright.odds.slow import Settling
 from gearwright.odds.stepping import SHORT, Strides, Track, convolved, convolving_cost, stepper
 
-MOST_WORK = 4_000_000_000
+MOST_WORK = limits.RACE_WORK
 _TARGETS_AT_ONCE = 64
-_VERDICT_COST = 600
+_VERDICT_COST = 1_000
 _FIRST_LOOK = 256  # after this many turns, and each time they double, a race may have settled
 _SLOW = 2_048
 
@@ -227,11 +227,7 @@ class _Course:
     def _charge(self, work: int) -> None:
         spend(work)
         self.work += work
-        if self.work > MOST_WORK:
-            raise BadInput(
-                f"This forecast is past the limit of {MOST_WORK:,} steps of work. "
-                "Use a smaller target."
-            )
+        require_time(self.work, "Use a smaller target.")
 
     def _endings(self, moves: Moves, stuck: Flags | None) -> Chances:
         """What one turn from each (state, progress) adds to each column."""

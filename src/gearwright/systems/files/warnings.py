@@ -1,0 +1,60 @@
+"""What looks wrong with a sound file when its rules are tried at their defaults."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from gearwright.core.errors import BadInput
+from gearwright.core.work_budget import bounded
+from gearwright.odds.solver import solve
+from gearwright.systems.files.definition import Outcome, identifier
+from gearwright.systems.files.every_way import EveryWay
+from gearwright.systems.files.faults import Fault
+from gearwright.systems.files.long_work import FileWork
+from gearwright.systems.files.rows import Rows
+from gearwright.systems.files.rule import FileRule
+from gearwright.systems.files.turns import Refused
+
+
+def warnings_of(kinds: Iterable[type[FileRule]]) -> tuple[Fault, ...]:
+    """A rule with an entry that has no default is left out."""
+    found: list[Fault] = []
+    try:
+        with bounded("check", "Some rules were not tried at their defaults."):
+            for kind in kinds:
+                if all(entry.default is not None for entry in kind.entries.values()):
+                    found += _of_rule(kind)
+    except BadInput as error:
+        found.append(Fault(str(error)))
+    return tuple(found)
+
+
+def _of_rule(kind: type[FileRule]) -> Iterator[Fault]:
+    try:
+        rule = kind()
+        problems = list(rule.unmet())
+        if not problems:
+            problems, impossible = _of_work(rule) if isinstance(rule, FileWork) else _of_roll(rule)
+            for outcome in [] if problems else impossible:
+                reason = "This cannot happen at the defaults. Check its test, and those before it."
+                yield Fault(reason, *outcome.where)
+    except BadInput as error:
+        problems = [problem.text for problem in error.problems]
+    where = kind.definition.where
+    yield from (Fault(f"The defaults do not work. {problem}", *where) for problem in problems)
+
+
+def _of_roll(rule: FileRule) -> tuple[list[str], list[Outcome]]:
+    evaluator, outcomes = EveryWay(rule.settled.given), rule.definition.outcomes
+    possible = {outcome for outcome, _ in evaluator.first_of(outcomes, Rows({}))}
+    problems = [message for message, _ in evaluator.refused[:1]]
+    return problems, [outcome for outcome in outcomes if outcome not in possible]
+
+
+def _of_work(rule: FileWork) -> tuple[list[str], list[Outcome]]:
+    (finish,) = solve([rule.race_of(replace(rule.work, counting=True))])
+    problems = [verdict.message for verdict in finish.chances if isinstance(verdict, Refused)]
+    if not finish.chances:
+        problems.append("The work can never end.")
+    times = zip(rule.definition.outcomes, finish.tallies, strict=False)
+    qualities = (q for q in rule.definition.qualities if identifier(q.name) not in finish.chances)
+    return problems[:1], [*(outcome for outcome, mean in times if not mean), *qualities]
