@@ -45,7 +45,9 @@ class Keys:
             if name is None:
                 self.faults.unknown(self.where.at(typed), typed, allowed, "key")
             elif name in spelled:
-                self.fault(name, "This is set twice. Keep one of them.")
+                reason = "This is written twice, in different letter case."
+                self.fault(name, f"{reason} Spell it {name} everywhere.")
+                continue
             spelled[name or typed] = value
         self.data.clear()
         self.data.update(spelled)
