@@ -24,3 +24,4 @@ FILE_NUMBER = 10**9
 FILE_RESULT = 10**15
 FILE_TARGET = 100_000
 FILE_TURNS = 10_000
+FILE_PARTS_A_ROLL = 300_000  # the turns of one roll, times the parts of their formulas

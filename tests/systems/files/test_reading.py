@@ -115,6 +115,15 @@ def test_all_faults_come_at_once_each_with_its_place():
     assert check_text(text).data["rule"][0]["outcome"][1]["gain"] == name.formula
 
 
+@pytest.mark.parametrize(
+    ("name", "in_json"),
+    [("Failed, materials kept", "failed_materials_kept"), ("Rate\u0301", "raté"), ("टूटा", "टूटा")],
+)
+def test_an_endings_name_in_json(name, in_json):
+    text = FORGE.replace("add = { flaws = 1 }", f'end = "{name}"')
+    assert system_from_text(text).rule("forge").roll(dice=[1]).outcome == in_json
+
+
 def test_an_outcome_that_cannot_happen_is_warned_of():
     text = FORGE.replace("check <= 8", "check <= 5")
     keys = [warning.key for warning in check_text(text).warnings]

@@ -1,9 +1,10 @@
 """What a system file says, once it is read. Every mapping of names is keyed by `names.key`."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Integral
 
 from gearwright.core.names import key
@@ -32,9 +33,13 @@ def word_key(word: str) -> str | int:
     return key(word) if number is None else number
 
 
+@lru_cache(maxsize=1024)
 def identifier(name: str) -> str:
-    """An outcome's or an ending's name in JSON: "Failed, materials kept" is one word."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name.lower())))
+    """A name in JSON: "Failed, materials kept" is failed_materials_kept."""
+    letters = re.sub("['’]", "", name.lower())
+    # Marks count as letters: in many scripts they are the vowels.
+    spaced = "".join(one if unicodedata.category(one)[0] in "LMN" else " " for one in letters)
+    return "_".join(spaced.split())
 
 
 def label(name: str) -> str:

@@ -40,7 +40,7 @@ class Wording(NamedTuple):
 
     def _result(self, node: syntax.Formula) -> int | None:
         names = (key(part.name) for part in syntax.walk(node) if isinstance(part, syntax.Name))
-        if self.results is None or any(name in self.secrets for name in names):
+        if self.results is None or (self.secrets and any(name in self.secrets for name in names)):
             return None
         return self.results.result(self.formula, node)
 

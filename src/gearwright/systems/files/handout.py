@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from gearwright.core.result import Section
 from gearwright.core.wording import listed, spoken
+from gearwright.dice.notation import formula as syntax
 from gearwright.systems.files.definition import (
     TARGET,
     Contents,
@@ -122,11 +123,22 @@ class _RuleHandout:
     def _effect(self, outcome: Outcome) -> str:
         if not self.rule.target:
             return "A success" if outcome.success else "A failure"
-        effects = [f"progress changes by {self.words(outcome.gain)}"] if outcome.gain else []
+        effects = [self._added("Progress", outcome.gain)] if outcome.gain else []
         for change in outcome.changes:
             name = label(self.rule.counters[change.counter].name)
-            verb = "changes by" if change.adds else "becomes"
-            effects.append(f"{name} {verb} {self.words(change.amount)}")
-        effects += [f"the work ends: {outcome.end}"] if outcome.end else []
-        text = "; ".join(effects).replace("changes by −", "loses ").replace("changes by", "gains")
-        return text[:1].upper() + text[1:] or "Nothing"
+            becomes = f"{name} becomes {self._amount(change.amount)}."
+            effects.append(self._added(name, change.amount) if change.adds else becomes)
+        effects += [f"The work ends: {outcome.end}."] if outcome.end else []
+        return " ".join(effects) or "Nothing."
+
+    def _added(self, name: str, formula: Formula) -> str:
+        tree = formula.tree
+        if isinstance(tree, syntax.Negative) and isinstance(tree.of, syntax.Number):
+            return f"Take {tree.of.value:,} from {name}."
+        if isinstance(tree, syntax.Compare | syntax.Logic | syntax.Not):
+            return f"Add 1 to {name} if {self.words(formula)}."
+        return f"Add to {name}: {self.words(formula)}."
+
+    def _amount(self, formula: Formula) -> str:
+        test = isinstance(formula.tree, syntax.Compare | syntax.Logic | syntax.Not)
+        return f"1 if {self.words(formula)}, and else 0" if test else self.words(formula)

@@ -147,7 +147,12 @@ class FileWork(FileRule, RaceRule):
         run, revealed = Run(self.race()), not self.concealed
         stuck = _DeadEnds(run.race)
         self._open(table, revealed=revealed)
-        while run.verdict is None and not stuck.holds(run) and _next_turn(table, run):
+        most = self._most_turns()
+        while run.verdict is None and not stuck.holds(run):
+            if run.turns == most:
+                table.say(f"Stopped after {most:,} turns, at the limit of one command.")
+            if run.turns == most or not _next_turn(table, run):
+                break
             first, heading = len(table.steps), self.heading(run.turns + 1)
             run.take_turn(table, heading)
             if not (step := table.steps[first]).label:
@@ -164,6 +169,13 @@ class FileWork(FileRule, RaceRule):
         return ending._replace(
             figures={**ending.figures, "revealed": revealed or bool(run.verdict)}
         )
+
+    def _most_turns(self) -> int:
+        """A rule of very many formulas gets fewer turns in one command."""
+        rule = self.definition
+        formulas = rule.under([*rule.in_turns, *filter(None, [rule.reveal])])
+        parts = 1 + sum(len(formula.nodes) for formula in formulas)
+        return max(1, min(limits.TURNS_A_ROLL, limits.FILE_PARTS_A_ROLL // parts))
 
     def _open(self, table: LiveTable, *, revealed: bool) -> None:
         """Say what stays the same from turn to turn, when the work begins."""
@@ -226,7 +238,7 @@ def _next_turn(table: LiveTable, run: Run) -> bool:
     """As `table.next_turn`, but typed faces that have run out stop only a turn that needs dice."""
     if table.next_turn():
         return True
-    if not table._source.exhausted or run.turns in (table._most_turns, limits.TURNS_A_ROLL):
+    if not table._source.exhausted or run.turns == table._most_turns:
         return False
     turn = cast(TurnOf, run.next_call.rule)
     trial = turn.start(_state(run), run.race.progress + run.gained, None)

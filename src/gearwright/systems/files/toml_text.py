@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,7 +46,7 @@ def text_of(content: str | bytes) -> str:
 
 
 def data_of(text: str) -> Raw:
-    text = _ODD_SPACES.sub(" ", re.sub("\r\n?", "\n", text))
+    text = _ODD_SPACES.sub(" ", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)))
     too_deep = f"This is past the limit of {DEEPEST} levels of tables or lists."
     if found := _ENDLESS_KEY.search(text):
         raise FaultyFile([Fault(too_deep, line=text.count("\n", 0, found.start()) + 1)])
