@@ -212,7 +212,7 @@ class Approve(WithDice, WithInputs, _OfRequest):
         dice = {n: getattr(self, n) for n in self.model_fields_set & WithDice.model_fields.keys()}
         if not call.is_game_master and (self.inputs or any(dice.values())):
             raise NotAllowed("Only the game master may change a request. Consent, or decline it.")
-        needs = self.answerable(call, thing)
+        needs, changes = self.answerable(call, thing), self.typed(call)
         if call.is_game_master:
             self.close(call, thing, "approved", "approves")
         elif needs.touched.keys() - {*thing.record.agreed, call.actor.character}:
@@ -220,7 +220,7 @@ class Approve(WithDice, WithInputs, _OfRequest):
         else:
             self.close(call, thing, "approved", "consents to")
         theirs, asked = _as_sent(call, thing)
-        inputs = {n: v for n, v in (asked.inputs | self.typed(call)).items() if v not in ("", [])}
+        inputs = {n: v for n, v in (asked.inputs | changes).items() if v not in ("", [])}
         kept = shown_inputs(inputs)
         given = {name: text for name, text in needs.given.items() if kept.get(name) == text}
         theirs = replace(theirs, given=given, request=thing, approved=call.is_game_master)
