@@ -16,7 +16,7 @@ _EDGE_COST = 400
 def stuck_states(moves: Moves) -> set[int]:
     """Of plain moves, the states from which nothing is ever gained."""
     free = {state for state, _ in moves.stop}
-    free |= {state for (state, _), gains in moves.go.items() if gains[1:].any()}
+    free |= {state for (state, _), gains in moves.go.items() if np.count_nonzero(gains[1:])}
     return set(moves.states.values()) - _leading_to(free, moves)
 
 

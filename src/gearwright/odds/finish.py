@@ -65,13 +65,21 @@ def finishes_from(
 ) -> list[Finish]:
     """From readings by (turn, target, column), then by (move, target, column)."""
     count = len(verdicts)
-    totals = (first.sum(axis=0) + later.sum(axis=0)).tolist()
+    totals = (first.sum(axis=0) + later.sum(axis=0) if len(first) else later.sum(axis=0)).tolist()
     by_turn, by_move = first[..., :count], later[..., :count]
     ends = later[..., 0] if count == 1 else by_move.sum(axis=2)
-    unfinished = np.cumsum(ends[::-1], axis=0)[::-1]
-    sizes = np.count_nonzero(unfinished > SPENT, axis=0).tolist()
-    moments = (np.vander(np.arange(1.0, len(later) + 1), 3, True).T @ ends).T.tolist()
-    means = (np.arange(1.0, len(first) + 1) @ by_turn.sum(axis=2)).tolist()
+    unfinished = ends[::-1].cumsum(axis=0)[::-1]
+    sizes = (unfinished > SPENT).sum(axis=0).tolist()
+    numbers = np.arange(1.0, len(later) + 1)
+    moments = zip(
+        ends.sum(axis=0).tolist(),
+        (numbers @ ends).tolist(),
+        (numbers**2 @ ends).tolist(),
+        strict=True,
+    )
+    means = [0.0] * len(totals)
+    if len(first):
+        means = (np.arange(1.0, len(first) + 1) @ by_turn.sum(axis=2)).tolist()
     finishes = []
     for n, (total, (chance, moves, squares)) in enumerate(zip(totals, moments, strict=True)):
         finishes.append(

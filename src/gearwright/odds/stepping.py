@@ -86,6 +86,7 @@ class _Whole:
 
     def __init__(self, track: Track, step: Callable[[Chances], Chances], cost: int) -> None:
         self.track, self.step = track, step
+        self.ones = np.ones(len(track.readout))  # A product with these is quicker than a sum.
         self.cost = cost + track.readout.size + STEP_OVERHEAD
 
     def advance(self, mass: Chances, most: int, spent: float) -> tuple[Chances, Chances]:
@@ -93,10 +94,10 @@ class _Whole:
         for taken in range(1, min(most, _TURNS_AT_ONCE, 8 + 2**21 // len(mass)) + 1):
             rows.append(mass)
             mass = step(mass)
-            if taken % 8 == 0 and mass.sum() <= spent:
+            if taken % 8 == 0 and mass.dot(self.ones) <= spent:
                 break
         self.track.charge(len(rows) * self.cost)
-        return np.array(rows) @ self.track.readout, mass
+        return np.concatenate(rows).reshape(len(rows), -1) @ self.track.readout, mass
 
 
 def _plain_step(moves: Moves, goal: int) -> tuple[Callable[[Chances], Chances], int]:
