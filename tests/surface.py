@@ -27,7 +27,8 @@ CAMPAIGN = [
     "export_table", "hand", "import_", "import_table", "log", "odds", "once", "open", "plan",
     "players", "post", "publish", "rename", "resolve", "restore", "retire", "reveal", "roll",
     "roll_action", "rule", "save_action", "set", "show", "start", "status", "transaction", "turn",
-    "undo", "use_house_rules", "verify", "work",
+    "undo", "use_house_rules", "verify", "work", "seat", "requests", "approve", "decline",
+    "withdraw", "choose",
 ]  # fmt: skip
 # The command whose fields each of these methods takes as keyword arguments, if not its namesake.
 METHODS = {
@@ -100,7 +101,7 @@ def command_line():
     yield from (f"command {alias}" for alias in ALIASES)
     groups = defaultdict(dict)
     for name, command in commands():
-        own = flags(command.get_params(click.Context(command))) - {"--help"}
+        own = flags(command.params)
         kind = "rule with dice" if "--odds" in own else "rule" if "--sweep" in own else "report"
         kind = "entry" if kind == "report" and "--note" in own else kind
         groups[kind if "--format" in own else name][name] = own

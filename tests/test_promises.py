@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import surface
+from make_fixtures import remembered
 
 import gearwright
 from gearwright import Campaign
@@ -29,16 +30,6 @@ def test_every_public_name_is_in_the_reference():
     names = [*gearwright.__all__, *surface.CAMPAIGN]
     names += [name for system in SYSTEMS for name in getattr(gearwright, system).__all__]
     assert [n for n in names if not any(f"{mark}{n}" in page for mark in "`.")] == []
-
-
-def remembered(view):
-    """What a user stored: every event's result, and every value of every thing."""
-    events = [[e.event, e.kind, e.state, e.verdict, e.dice, e.note] for e in view.log().events]
-    cards = [card for own in view.status(everything=True).things.values() for card in own]
-    things = {
-        f"{c.kind} {c.name}": {"secret": c.secret, "owner": c.owner, **c.entries} for c in cards
-    }
-    return {"events": events, "things": things}
 
 
 def assert_whole(campaign, expected):

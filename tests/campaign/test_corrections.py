@@ -36,7 +36,9 @@ def test_undo_takes_back_every_effect_and_stays_in_the_log(game):
 
 def test_undo_names_the_events_that_depend_on_its_target(game):
     first, second = (game.work("Glider", dice="5,1,1") for _ in range(2))
-    with pytest.raises(NotAllowed, match=rf"{second.event} \(Invention: Glider, by Greta\).*'set'"):
+    with pytest.raises(
+        NotAllowed, match=rf"{second.event} \(Invention: Glider, by Greta\).*override"
+    ):
         game.undo(first.event)
     raised = game.set("Greta", {"mind": 4})
     game.roll("check", difficulty=1, **GRETA)
@@ -174,7 +176,7 @@ def test_any_play_leaves_a_campaign_that_reads_and_round_trips(tmp_path_factory,
     ("spoil", "message"),
     [
         (lambda text: text[: len(text) // 2], "cut off"),
-        (lambda text: text.replace('"format": 1', '"format": 99', 1), "newer"),
+        (lambda text: text.replace('"format": 2', '"format": 99', 1), "newer"),
         (lambda text: text.replace('"number": 3', '"number": 4'), "Event 3"),
         (lambda text: text.replace('"difficulty": 2', '"difficulty": -2'), "Event 3"),
         (lambda text: "[1, 2]", "not a Gearwright export"),

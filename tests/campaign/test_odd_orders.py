@@ -57,7 +57,7 @@ def test_a_hidden_override_stands_once_players_have_learnt_the_value(game):
     game.start("invention", "Kite", tier=1, difficulty=1, **GRETA)
     override = game.set("Kite", {"tier": 2})
     game.reveal("Kite")
-    with pytest.raises(NotAllowed, match=r"revealed since.*'set'"):
+    with pytest.raises(NotAllowed, match=r"revealed since.*Override"):
         game.undo(override.event)
 
 

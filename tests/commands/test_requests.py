@@ -9,7 +9,7 @@ from gearwright.core.errors import Stale
 POOL = {"using": "mind,engineering"}
 FLINTLOCK = {"item": "Flintlock", **POOL}
 FEATS = "Weapon Focus (pistol), Point Blank Shot, Far Shot, Precise Shot, Rapid Shot, Sharpshooter"
-MARKSMAN = {"levels": "fighter 12", "dex": 18, "feats": f"{FEATS}, Overwatch"}
+MARKSMAN = {"levels": "fighter 12", "dex": 18, "feats": f"{FEATS}, Combat Reflexes, Overwatch"}
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Format 1 is the first, so these tests make up a format 0, in which `at` was called `when`."""
+"""To see a step change something, these tests make up a format 0, where `at` was `when`."""
 
 import json
 import sqlite3

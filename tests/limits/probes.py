@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import openpyxl
 
 from gearwright.campaign import transfer
+from gearwright.commands import requests
 from gearwright.core import house_rules, limits
 from gearwright.dice.notation import limits as notation
 from gearwright.dice.sets import MOST_DICE
@@ -28,7 +29,7 @@ from gearwright.systems.quest.sheet import MOST_ENTRIES
 from gearwright.systems.reign import building, designing
 from gearwright.systems.reign import sheet as reign
 from gearwright.systems.reign.things import MOST_DEVICES
-from gearwright.votes import picks, reading
+from gearwright.votes import markup, picks, reading
 from gearwright.web import events, forms, guard, questions, worker_pool
 from gearwright.web.api.commands import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
@@ -429,6 +430,13 @@ PROBES = {
 
 # Rows that no quick command reaches. Each has a test of its own.
 OTHERS = {
+    "Results of one group of dice in a forecast": notation.ROWS,
+    "Levels of sub-votes, or of quotes, spoilers and strike-outs inside one another": (
+        markup.PLAN_LEVELS
+    ),
+    "Requests of one character that wait": requests.MOST_WAITING,
+    "Characters in what one request holds": requests.LONGEST,
+    "Rounds to reload": weapons.LONGEST_RELOAD,
     "Turns rolled by one command; the work is then `unfinished`": limits.TURNS_A_ROLL,
     "Branches of one roll's forecast": branches.MOST_BRANCHES,
     "States carried from turn to turn": moves.MOST_STATES,

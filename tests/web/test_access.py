@@ -79,6 +79,7 @@ def test_no_route_tells_a_secret_or_makes_a_forbidden_write(workshop, quest, who
     keep_secrets(quest)
     workshop.token("Otto")
     client, folder = workshop.client(who), workshop.site.campaigns.folder
+    version = quest.version
     before = {path: path.read_bytes() for path in folder.iterdir()}
     tokens = re.findall(r'"(?:token|master)": "(.*)"', (folder / "links.json").read_text())
     hidden = (*SECRETS, *tokens, *([] if who else ["Blessed Steam", "Flintlock prototype"]))
@@ -97,7 +98,11 @@ def test_no_route_tells_a_secret_or_makes_a_forbidden_write(workshop, quest, who
             assert not [secret for secret in hidden if secret in answer.text], path
             if who is None and re.search("/(campaigns|as-player)/quest", path):
                 assert answer.status_code == 401, path
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    if who == "Greta":
+        # What she sent about Otto's things only waits for him.
+        assert {entry.kind for entry in quest.log().events[version:]} <= {"request"}
+        del before[quest.path]
+    assert {path: path.read_bytes() for path in before} == before
 
 
 def settled(client, address):

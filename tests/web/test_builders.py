@@ -29,8 +29,9 @@ def test_a_clockwork_adds_up_under_the_campaigns_costs_and_is_saved_once(worksho
     assert "Give the design a name" in submit(zov, page, "saving").text
     before = campaign.version
     assert [submit(zov, page, "saving", {"save": "Crab"}).status_code for _ in "12"] == [200, 200]
-    crab = campaign.show("Crab")
-    assert (crab.complexity, crab.owner, campaign.version) == (27, "Zov", before + 1)
+    assert campaign.version == before + 1
+    campaign.approve(1)
+    assert (campaign.show("Crab").complexity, campaign.show("Crab").owner) == (27, "Zov")
     assert dials(zov.get(link(zov.get(f"{REIGN}/clockwork"), "armor=2")))[0] == "27"
 
 
@@ -116,7 +117,7 @@ def test_a_duellist_sees_no_secret_and_yields_only_for_themselves(workshop):
     assert "deceived" in workshop.client().get(AFFAIR).text
     assert not re.search("deceived|Sherron yields|The odds|real dice", text_of(page))
     assert "wins" not in renald.get(f"{IRON}/duel?opponent=Sherron").text
-    assert submit(renald, page, "step", {"yields": "Sherron"}).status_code == 403
+    assert "Waiting for Sherron" in submit(renald, page, "step", {"yields": "Sherron"}).text
     assert submit(renald, page, "step", {"dice": "20,1,1,20"}).status_code == 403
     submit(renald, page, "step", {"yields": "Renald"})
     assert campaign.show("An affair of honour").outcome == "first_yields"

@@ -147,8 +147,9 @@ class Table:
         path = f"/api/v1/campaigns/{self.system}{route_of(kind)}"
         address = path.format(**fields)
         fields = {name: value for name, value in fields.items() if f"{{{name}}}" not in path}
-        answer = self.clients[who].post(address, json=fields)
-        if answer.status_code in (404, 405) and not kind.writes:
+        if kind.writes or kind.command in ("plan", "rule odds"):
+            answer = self.clients[who].post(address, json=fields)
+        else:
             answer = self.clients[who].get(address, params=fields)
         return self._said(answer)
 
@@ -186,7 +187,7 @@ def prepare_quest(campaign):
 
 def prepare_duellists(campaign):
     feats = "Weapon Focus (pistol), Point Blank Shot, Far Shot, Precise Shot, Rapid Shot, "
-    feats += "Sharpshooter, Overwatch"
+    feats += "Sharpshooter, Combat Reflexes, Overwatch"
     campaign.set("Odile", {"weapons": "Duelling pistol"})
     campaign.set("Renald", {"levels": "fighter 12", "dex": 18, "feats": feats})
 
@@ -208,11 +209,12 @@ UNSUITED |= {"system use": ("master",)}
 def test_every_role_against_every_command(workshop, run, name):
     table, kind = Table(workshop, run, "quest", "Greta"), commands()[name]
     for who, allowed in (("reader", READERS), ("Greta", PLAYERS), ("master", commands())):
-        outcomes = {table.send(front, who, kind, kind.examples[0]) for front in FRONT_ENDS} - {None}
+        said = {front: table.send(front, who, kind, kind.examples[0]) for front in FRONT_ENDS}
+        outcomes = set(said.values()) - {None}
         if who in UNSUITED.get(name, ()):
             assert outcomes <= {"refused", "faulty"}, who
         elif name in allowed:
-            assert outcomes in ({"read"}, {"done"}, {"request"}), (who, outcomes)
+            assert outcomes in ({"read"}, {"done"}, {"request"}), (who, said)
         else:
             assert outcomes == {"refused"}, who
 

@@ -35,7 +35,7 @@ class SaveAction(Noted, Secret, OfRule, Command[Entry]):
     verb = "Save the action"
     route = "/rules/{rule}/save"
     section = POSTING
-    examples = ({"rule": "roll", "name": "Weather", "inputs": {"expression": "2d6"}},)
+    examples = ({"rule": "check", "name": "Tinker", "inputs": {"pool": 5, "difficulty": 2}},)
 
     name: Annotated[str, about("The words that voters will use for it."), Mark.POSITIONAL]
 

@@ -178,20 +178,21 @@ def test_the_bluff_is_secret_even_from_an_open_sheet(table):
 )
 def test_players_cannot_probe_a_hidden_sheet(table, rule, inputs):
     campaign = table(hidden=True)
-    for ask in (campaign.players.odds, campaign.seat("Renald").roll):
-        with pytest.raises(NotAllowed, match="hidden"):
-            ask(rule, by="Renald", **inputs)
+    with pytest.raises(NotAllowed, match="hidden"):
+        campaign.players.odds(rule, by="Renald", **inputs)
+    seat = campaign.seat("Renald", trusted=True)
+    sent = seat.start(rule, "Dawn", **inputs) if rule == "duel" else seat.roll(rule, **inputs)
+    assert (sent.outcome, seat.requests().requests[0].waits_for) == ("waiting", "the game master")
+    assert campaign.approve(sent.request).by == "Renald"
 
 
 def test_a_player_yields_only_for_their_own_character(table):
     campaign = table(hidden=True)
     campaign.start("duel", "Dawn", by="Sherron", opponent="Renald")
     seat = campaign.seat("Renald")
-    with pytest.raises(NotAllowed, match="only the game master"):
-        seat.work("Dawn")
+    assert seat.work("Dawn").outcome == "waiting"
     campaign.work("Dawn", seed=1)
-    with pytest.raises(NotAllowed, match="may not yield for Sherron"):
-        seat.work("Dawn", yields="Sherron")
+    assert seat.work("Dawn", yields="Sherron").outcome == "waiting"
     entry = seat.work("Dawn", yields="renald")
     assert (entry.outcome, entry.hp) == ("second_yields", {"second": 12})
 

@@ -86,7 +86,7 @@ def test_every_unmet_prerequisite_is_listed_at_once():
         ({"modifier": 1000}, "limit of 1,000"),
         ({"progress": 4}, "already"),
         ({"rulings": {"roll_limit": "resolve"}}, "give resolve"),
-        ({"due": "dawn"}, "--begins"),
+        ({"due": "dawn"}, "`begins`"),
         ({"begins": "25:00"}, "not a time"),
         ({"roll_modifiers": ["Rain=-1"]}, "which rolls"),
         ({"roll_modifiers": ["1-51: Rain=-1"]}, "limit of 50"),

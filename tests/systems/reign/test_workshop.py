@@ -183,11 +183,9 @@ def test_the_example_campaign(tmp_path):
 
 def test_a_player_cannot_grant_what_is_the_game_masters(game):
     seat = game.seat("Ana")
-    with pytest.raises(NotAllowed) as refusal:
-        seat.roll("build", design="Alarm", familiarity="Routine", trapmaker_limit=50)
-    assert len(refusal.value.problems) == 2
-    with pytest.raises(NotAllowed, match="days that were not rolled"):
-        seat.start("build", "Bell", design="Alarm", progress=1, height=10)
+    for inputs in ({"familiarity": "Routine"}, {"trapmaker_limit": 50}):
+        assert seat.roll("build", design="Alarm", **inputs).outcome == "waiting"
+    assert seat.start("build", "Bell", design="Alarm", progress=1, height=10).outcome == "waiting"
     with pytest.raises(NotAllowed):
         seat.command("routine", design="Alarm")
     assert seat.roll("build", design="Alarm").succeeded
@@ -195,11 +193,10 @@ def test_a_player_cannot_grant_what_is_the_game_masters(game):
 
 def test_a_player_describes_their_own_device_once(game):
     game.roll("build", by="Ana", design="Alarm", dice=f"{PAIR},{PAIR}")
-    with pytest.raises(NotAllowed, match="not yours"):
-        game.seat("Zov").command("describe", device="Alarm", description="Explodes")
-    game.seat("Ana").command("describe", device="Alarm", description="Rings")
-    with pytest.raises(NotAllowed, match="settled"):
-        game.seat("Ana").command("describe", device="Alarm", description="Sings")
+    for who, words in (("Zov", "Explodes"), ("Ana", "Rings"), ("Ana", "Sings")):
+        game.seat(who).command("describe", device="Alarm", description=words)
+    assert game.show("Alarm", kind="device").entries["description"] == "Rings"
+    assert [one.by for one in game.requests().waiting] == ["Zov", "Ana"]
 
 
 def test_revealing_a_build_names_its_hidden_modifiers(game):

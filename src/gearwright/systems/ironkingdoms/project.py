@@ -176,7 +176,8 @@ class NextStep(ProjectTurn):
             if not self.yields:
                 readable(draft, who)
             inputs[side] = duellist(who, draft.get(SavedWeapon, duel.weapons.get(side)))
-            if faults := list(_unready(who, inputs[side])):
+            seen = draft.sees_secrets or not who.record.hidden
+            if seen and (faults := list(_unready(who, inputs[side]))):
                 raise NotAllowed(faults)
             inputs[side] |= tells.model_dump() if tells else {}
         return draft.rule(Duel, **inputs)
