@@ -57,7 +57,7 @@ ROLLS = {
     ),
     "reign Harbour sentry": ("Zov", {}, {"aim", "set_master"}),
     "ironkingdoms shot": ("Renald", {"ac": 10}, {"target", "ac", "range", "cover", "prone"}),
-    "ironkingdoms volley": ("Renald", {"targets": ["Thug=10"]}, {"targets"}),
+    "ironkingdoms volley": ("Renald", {"targets": ["Thug, AC 10"]}, {"targets"}),
     "ironkingdoms appraise": (
         "Renald",
         {"bab": 3, "dex": 1},

@@ -31,7 +31,7 @@ def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], 
     house = options.house_rules_in(given) or HouseRules()
     game = load(name).game if (name := system or house.system) else None
     if options.campaign_path(given.get("campaign")):
-        with opened(given.get("campaign")) as campaign:
+        with options.viewing({"campaign": None, **given}) as campaign:
             game = game or campaign.system.game
             if game is campaign.system.game:
                 house = house.over(campaign.rulebook.house_rules or HouseRules())
@@ -43,6 +43,8 @@ def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], 
 @command(
     "rules",
     *options.field_options(OtherRules),
+    options.as_player_option(),
+    options.as_character_option(),
     options.campaign_option(),
     *output_options(),
     examples=["rules quest", "rules quest --house-rules ours.toml --format bbcode"],

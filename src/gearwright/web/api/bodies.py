@@ -1,12 +1,19 @@
 """The bodies of requests about a rule outside any campaign."""
 
+from pydantic import ConfigDict
+
 from gearwright.commands.shared import OtherRules, Values, WithDice, Within
 from gearwright.core.fields import declared, fields_of
-from gearwright.core.inputs import Raw
+from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.rule import Rule
 
 
-class _OfRule(OtherRules):
+class Body(Inputs):
+    # FastAPI reads a body's schema when it makes the route.
+    model_config = ConfigDict(defer_build=False)
+
+
+class _OfRule(Body, OtherRules):
     inputs: Values
 
     def arguments(self, rule: type[Rule]) -> Raw:

@@ -10,12 +10,13 @@ from starlette.concurrency import run_in_threadpool
 
 from gearwright.commands.actor import Role
 from gearwright.commands.campaign import Campaign
-from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.inputs import Raw
 from gearwright.core.record import CHARACTER
 from gearwright.web import events
 from gearwright.web.access import AsGameMaster, AsPlayer, Visiting, open_to
 from gearwright.web.api import answers
 from gearwright.web.api.answers import gives
+from gearwright.web.api.bodies import Body
 from gearwright.web.api.commands import CAMPAIGN
 from gearwright.web.pages import home, links
 from gearwright.web.site import Site
@@ -24,13 +25,13 @@ router = APIRouter()
 _GAME_MASTER = [open_to(Role.GAME_MASTER)]
 
 
-class Creating(Inputs):
+class Creating(Body):
     system: str
     name: str | None = Field(None, description="Needed, unless it is the example.")
     example: bool = False
 
 
-class Linking(Inputs):
+class Linking(Body):
     character: str | None = Field(None, description="Without one, the players' read-only link.")
     own_dice: bool = Field(False, description="Whether the player may give dice or a seed.")
     trusted: bool = Field(False, description="Whether its requests go through at once.")
