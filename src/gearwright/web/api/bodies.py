@@ -13,7 +13,7 @@ class Body(Inputs):
     model_config = ConfigDict(defer_build=False)
 
 
-class _OfRule(Body, OtherRules):
+class _OfRule(OtherRules):
     inputs: Values
 
     def arguments(self, rule: type[Rule]) -> Raw:
@@ -21,9 +21,9 @@ class _OfRule(Body, OtherRules):
         return declared(self.inputs, fields_of(rule)) | self.other_rules
 
 
-class Rolling(_OfRule, WithDice):
+class Rolling(_OfRule, WithDice, Body):
     pass
 
 
-class Forecasting(_OfRule, Within):
+class Forecasting(_OfRule, Within, Body):
     pass
