@@ -1,6 +1,6 @@
 """A request: something that a player sent, kept until whoever decides on it has answered."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from pydantic import JsonValue
@@ -85,6 +85,11 @@ class Requests:
     """Those that wait, oldest first, and then the latest that were answered."""
 
     requests: tuple[RequestCard, ...]
+
+    @property
+    def for_players(self) -> "Requests":
+        """What the log tells everyone. Inputs may be hidden, and event numbers differ."""
+        return Requests(tuple(replace(one, inputs={}, result=None) for one in self.requests))
 
     @property
     def waiting(self) -> tuple[RequestCard, ...]:

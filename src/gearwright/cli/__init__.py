@@ -19,7 +19,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = root.main(arguments, prog_name="gearwright", standalone_mode=False)
+        # On Windows, Click would take ??? for a file pattern and $5 for a variable, even in quotes.
+        status = root.main(
+            arguments, prog_name="gearwright", standalone_mode=False, windows_expand_args=False
+        )
         sys.stdout.flush()
     except GearwrightError as error:
         _complain([problem.text for problem in error.problems])

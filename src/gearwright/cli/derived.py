@@ -1,6 +1,5 @@
 """A campaign command's flags, made from its declaration."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -14,6 +13,7 @@ from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Command
 from gearwright.cli.options import field_options, input_options, opened, typed_inputs
 from gearwright.cli.output import emit, output_options
+from gearwright.cli.output_file import write
 from gearwright.commands import base
 from gearwright.commands.actor import Role
 from gearwright.commands.campaign import Campaign
@@ -79,14 +79,21 @@ class Derived(Command):
         if inputs := typed_inputs(given):
             fields["inputs"] = inputs
         with options.viewing(given) as campaign:
-            return self.answer(campaign, fields, given)
+            if not (options.pasting(given) and self._only_reads(campaign, fields)):
+                return self.answer(campaign, fields, given)
+            with options.for_players(campaign, given) as view:
+                return self.answer(view, fields, given)
+
+    def _only_reads(self, campaign: Campaign, fields: Raw) -> bool:
+        """Whether it is a question that players could ask of their own view."""
+        if self.kind.role is not Role.READER:
+            return False
+        return self.kind.of(**fields).access(campaign.system) == (Role.READER, False)
 
     def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> int | None:
         report = run(campaign, self.kind, fields, given)
-        if isinstance(report, bytes):
-            sys.stdout.buffer.write(report)
-        elif isinstance(report, str):
-            sys.stdout.write(report)
+        if isinstance(report, str | bytes):
+            write(report, given)
         else:
             emit(report, given)
         return None

@@ -10,6 +10,7 @@ from gearwright.cli import options
 from gearwright.cli.derived import Derived
 from gearwright.cli.options import ENVIRONMENT, Option, command
 from gearwright.cli.output import emit, output_options
+from gearwright.cli.output_file import file_options
 from gearwright.commands.campaign import Campaign
 from gearwright.commands.files import Backup, Export, Publish, Verify
 from gearwright.commands.shared import OtherRules
@@ -47,8 +48,8 @@ def new_command(
         if example
         else Campaign.create(path, system=system, name=name, house_rules=house)
     )
-    with made:
-        emit(made.status(), given)
+    with made, options.for_players(made, given) as view:
+        emit(view.status(), given)
     if options.campaign_path(None) != path and not given["as_json"]:
         hint = f"Add --campaign {shlex.quote(path)} to later commands, or set {ENVIRONMENT} to it."
         click.echo(f"\n{plain(hint)}")
@@ -64,8 +65,8 @@ def new_command(
 def import_command(export: IO[bytes], **given: Any) -> None:
     """Make a new campaign file from an export."""
     path = options.needed_path(given["campaign"])
-    with Campaign.import_(path, export) as campaign:
-        emit(campaign.status(), given)
+    with Campaign.import_(path, export) as made, options.for_players(made, given) as view:
+        emit(view.status(), given)
 
 
 class _WritesFiles(Derived):
@@ -86,5 +87,5 @@ _WROTE: dict[object, str] = {
     Publish: "Published. Open {}, or upload the folder to your host.",
 }
 _JSON = [Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")]
-export_command, verify_command = Derived(Export, output=_JSON), _Verify(Verify)
+export_command, verify_command = Derived(Export, output=[*_JSON, *file_options()]), _Verify(Verify)
 backup_command, publish_command = (_WritesFiles(kind, output=_JSON) for kind in (Backup, Publish))

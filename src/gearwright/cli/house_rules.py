@@ -30,14 +30,18 @@ def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], 
     """A flag beats a file, which beats the campaign's own rules."""
     house = options.house_rules_in(given) or HouseRules()
     game = load(name).game if (name := system or house.system) else None
+    hiding, own = options.pasting(given) or given.get("as_player"), None
     if options.campaign_path(given.get("campaign")):
         with options.viewing({"campaign": None, **given}) as campaign:
             game = game or campaign.system.game
             if game is campaign.system.game:
-                house = house.over(campaign.rulebook.house_rules or HouseRules())
+                own = (campaign.players if hiding else campaign).rulebook.house_rules
     if game is None:
         raise BadInput("Name the system, such as quest, or a campaign with --campaign.")
-    return game, game.rulebook(house_rules=house)
+    if hiding:
+        house = game.known_house_rules(house) or HouseRules()
+        click.get_current_context().meta[options.SEES_SECRETS] = False
+    return game, game.rulebook(house_rules=house.over(own) if own else house)
 
 
 @command(
@@ -75,7 +79,10 @@ def _check(file: str, system: str | None, **given: Any) -> None:
     if not (system or house.system or options.campaign_path(None)):
         raise BadInput('The file names no system. Add a line like system = "quest", or --system.')
     game = load(name).game if (name := system or house.system) else _in_force(None, {})[0]
-    rules = handout(game, game.rulebook(house_rules=house))
+    checked = game.known_house_rules(house) if options.pasting(given) else house
+    # Nothing of a campaign is read here but the name of its system.
+    click.get_current_context().meta[options.SEES_SECRETS] = False
+    rules = handout(game, game.rulebook(house_rules=checked))
     verdict = f"These house rules are sound: {counted(len(rules.changes), 'change')}."
     figures = {"changes": rules.to_json()["changes"]}
     rows = [(change.key, change.worded) for change in rules.changes]
@@ -104,7 +111,7 @@ def _use(file: str | None, published: bool, **given: Any) -> None:
     with opened(given["campaign"]) as campaign:
         own = None if published else campaign.rulebook.house_rules
         house = options.house_rules_in(given | {"house_rules": file}, own)
-        emit(campaign.use_house_rules(house, note=given["note"]), given)
+        emit(campaign.use_house_rules(house, **options.given_fields(Noted, given)), given)
 
 
 for _command in (_new, _check, _use):

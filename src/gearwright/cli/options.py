@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gearwright.cli.base import CAMPAIGN, Command
-from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.house_rules import HouseRules, house_rules_from
 from gearwright.core.inputs import Inputs, Raw
@@ -22,6 +22,12 @@ if TYPE_CHECKING:
 
 ENVIRONMENT = "GEARWRIGHT_CAMPAIGN"
 IN_A_CAMPAIGN = "In a campaign"
+# In Click's `meta`: whether this command was handed the game master's view.
+SEES_SECRETS = "gearwright.sees_secrets"
+_NOT_PASTED = (
+    "What is pasted is the players' view, so of a secret there is nothing to paste. "
+    "--with-secrets gives your own view."
+)
 _INPUT = "input_"
 _METAVARS = {"number": "N", "choice": "WORD", "table": "NAME=VALUE"}
 _METAVARS |= {"dice": "FACES", "house_rules": "FILE", "kind": "KIND"}
@@ -182,6 +188,7 @@ def needed_path(given: str | None, context: click.Context | None = None) -> str:
 def opened(given: str | None, context: click.Context | None = None) -> Iterator["Campaign"]:
     from gearwright.commands.campaign import Campaign
 
+    (context or click.get_current_context()).meta[SEES_SECRETS] = True
     with Campaign.open(needed_path(given, context)) as campaign:
         yield campaign
 
@@ -207,10 +214,33 @@ def as_character_option(heading: str = "Options") -> Option:
     )
 
 
+def pasting(given: Mapping[str, Any]) -> bool:
+    """Whether the output is for players to read."""
+    return given.get("format") not in (None, "text") and not given.get("with_secrets")
+
+
+@contextmanager
+def for_players(campaign: "Campaign", given: Mapping[str, Any]) -> Iterator["Campaign"]:
+    """The view in which to answer a question: the players', if the answer is to be pasted."""
+    if not (pasting(given) and campaign.call.is_game_master):
+        yield campaign
+        return
+    click.get_current_context().meta[SEES_SECRETS] = False
+    try:
+        yield campaign.players
+    except BadInput as refusal:
+        refusal.problems = (*refusal.problems, Problem(_NOT_PASTED))
+        raise
+
+
 @contextmanager
 def viewing(given: Mapping[str, Any]) -> Iterator["Campaign"]:
     """The campaign that the flags name, for whom they name."""
+    as_another = given.get("as_player") or given.get("as_character") is not None
+    if as_another and given.get("with_secrets"):
+        raise BadInput("--with-secrets is the game master's view. Leave out --as or --as-player.")
     with opened(given["campaign"]) as campaign:
+        click.get_current_context().meta[SEES_SECRETS] = not as_another
         if given.get("as_character") is None:
             yield campaign.players if given.get("as_player") else campaign
         elif given.get("as_player"):

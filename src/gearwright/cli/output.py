@@ -1,13 +1,14 @@
 """Printing a report in the format that was asked for."""
 
+import io
 import json
-import sys
 from collections.abc import Mapping
 from typing import Any, Protocol
 
 import click
 
-from gearwright.cli.options import Option
+from gearwright.cli.options import SEES_SECRETS, Option, pasting
+from gearwright.cli.output_file import file_options, write
 from gearwright.core.errors import BadInput
 
 FORMATS = ("text", "markdown", "bbcode", "discord")
@@ -32,24 +33,51 @@ def output_options() -> list[Option]:
             ["--json", "as_json"], is_flag=True, callback=_only_one, help="Print one JSON object."
         ),
         Option(["--csv", "as_csv"], is_flag=True, callback=_only_one, help="Print a table as CSV."),
-        Option(["--format"], type=formats, callback=_only_one, help="Print it ready to paste."),
+        Option(
+            ["--format"],
+            type=formats,
+            callback=_only_one,
+            help="Print it ready to paste, as players may know it.",
+        ),
+        Option(["--with-secrets"], is_flag=True, help="Paste the game master's view instead."),
+        *file_options(),
     ]
 
 
 def emit(report: Report, given: Mapping[str, Any]) -> None:
     """`given` holds the values of `output_options`."""
     if given.get("as_json"):
-        sys.stdout.write(json.dumps(report.to_json(), indent=2) + "\n")
+        write(json.dumps(report.to_json(), indent=2) + "\n", given)
     elif given.get("as_csv"):
         from gearwright.publish.tabular import as_csv
 
-        sys.stdout.flush()
-        sys.stdout.buffer.write(as_csv(report).encode(errors="replace"))
+        write(as_csv(report).encode(errors="replace"), given)
     elif given.get("format") in (None, "text"):
         from gearwright.publish import layout, terminal
 
-        terminal.write(layout.blocks(report))
-    else:
+        text = None if given.get("output") is None else io.StringIO()
+        terminal.write(layout.blocks(report), text)
+        if text:
+            write(text.getvalue(), given)
+    elif pasted := _to_paste(report, given):
         from gearwright.publish.formats import render
 
-        sys.stdout.write(render(report, given["format"]))
+        write(render(pasted, given["format"], with_secrets=True), given)
+
+
+def _to_paste(report: Report, given: Mapping[str, Any]) -> Report | None:
+    """A report that was made in sight of secrets is pasted only in its `for_players` form."""
+    if not pasting(given):
+        return report
+    known: Report | None = getattr(report, "for_players", None)
+    if known is None and not click.get_current_context().meta.get(SEES_SECRETS):
+        return report
+    if known is None:
+        said = (
+            "There is nothing to paste: players may not know this. --with-secrets gives your view."
+        )
+        if getattr(report, "event", 0) is None:
+            raise BadInput(said)
+        logged = getattr(report, "event", None)
+        click.echo(f"Logged as event {logged}. {said}" if logged else said, err=True)
+    return known

@@ -1,12 +1,13 @@
 """Resolving a plan on the command line, where the game master settles each unsure line."""
 
 import sys
+from dataclasses import replace
 
 import click
 
 from gearwright.cli.base import Group
 from gearwright.cli.derived import Derived
-from gearwright.cli.options import Option, pairs
+from gearwright.cli.options import Option, pairs, pasting
 from gearwright.cli.output import emit
 from gearwright.commands.campaign import Campaign
 from gearwright.commands.plans import Resolve, RollAction, SaveAction
@@ -17,7 +18,7 @@ from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import counted, plain, quoted
 from gearwright.publish import layout, terminal
 from gearwright.votes.picks import Pick
-from gearwright.votes.plans import Plan, PlanLine
+from gearwright.votes.plans import Plan, PlanLine, preview
 from gearwright.votes.reading import PLAN_CHARACTERS
 
 _STORY = "story"
@@ -39,11 +40,24 @@ class _Resolve(Derived):
         if not any(given[name] for name in ("yes", "preview", "as_json")) and sys.stdin.isatty():
             plan = _agreed(campaign, text, corrections)
         elif not given["yes"]:
+            if pasting(given):
+                plan = replace(plan, for_players=_as_known(campaign, text, plan, corrections))
             emit(plan, given)
             if not any(given[name] for name in ("as_json", "as_csv", "format")):
                 click.echo("  Correct it with --line N=NAME or --story N, and roll it with --yes.")
             return None
         return super().answer(campaign, fields | {"plan": plan}, given)
+
+
+def _as_known(
+    campaign: Campaign, text: str, plan: Plan, corrections: dict[int, Pick | str | None]
+) -> Plan:
+    """The plan as matched to what players know. A line corrected to a secret is story to them."""
+    secret = {
+        line.number: None for line in plan.lines if line.secret and line.number in corrections
+    }
+    with campaign.players.reading() as draft:
+        return preview(draft, text, corrections | secret)
 
 
 def _corrections(lines: tuple[str, ...], story: tuple[int, ...]) -> dict[int, Pick | str | None]:

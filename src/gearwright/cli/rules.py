@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ from gearwright.core import action
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
 from gearwright.core.inputs import Raw
+from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
 from gearwright.engine import DiceRule, LongWork, roll_rule
@@ -119,7 +121,7 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     typed = typed_inputs(given)
     looking = _check_flags(given)
     recorded = (
-        any(given.get(name) for name in ("by", "as_character", "secret", "note"))
+        any(given.get(name) for name in ("by", "as_character", "secret", *Noted.model_fields))
         or given.get("start") is not None
     )
     needed = recorded or given["as_player"] or any(not rule.field_named(name) for name in typed)
@@ -135,11 +137,15 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
                     f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
                 )
             campaign = None
+            click.get_current_context().meta[options.SEES_SECRETS] = False
         if campaign and needed and not (looking or given["as_player"]):
             report = _record(campaign, rule, typed, given)
         else:
-            given["by"] = campaign.call.whose(given["by"]) if campaign else None
-            report = _answer(rule, typed | given_fields(OtherRules, given), campaign, given)
+            with options.for_players(campaign, given) if campaign else nullcontext() as view:
+                given["by"] = view.call.whose(given["by"]) if view else None
+                report = _answer(rule, typed | given_fields(OtherRules, given), view, given)
+            if options.pasting(given) and isinstance(report, Result):
+                report = replace(report, steps=known_steps(report.steps))
     lab.save_chart(report, given)
     emit(report, given)
 
@@ -191,7 +197,8 @@ def _campaign_command(command: type[action.Command], system: System) -> Command:
     from gearwright.cli.derived import Derived
     from gearwright.commands.rolls import RunSystemCommand
 
-    fixed = {"name": command.command} | ({} if command.writes else {"note": "", "secret": False})
+    unlogged: Raw = {**dict.fromkeys(Noted.model_fields, ""), "secret": False}
+    fixed = {"name": command.command} | ({} if command.writes else unlogged)
     examples = [
         f"{system.name} {command.command} {typed_out(command, e)}" for e in command.examples
     ]

@@ -5,6 +5,7 @@ import sys
 from gearwright.cli.base import Group
 from gearwright.cli.derived import Derived
 from gearwright.cli.options import Option
+from gearwright.cli.output_file import file_options
 from gearwright.commands.campaign import Campaign
 from gearwright.commands.files import ExportTable, ImportTable
 from gearwright.commands.things import Add
@@ -21,7 +22,7 @@ class _Import(Derived):
         return super().answer(campaign, fields, given)
 
 
-_CSV = [Option(["--csv"], is_flag=True, hidden=True)]
+_CSV = [Option(["--csv"], is_flag=True, hidden=True), *file_options()]
 character_command = Group(
     "character",
     help="Enter characters, by hand or from a spreadsheet.",

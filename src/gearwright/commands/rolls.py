@@ -1,6 +1,7 @@
 """Commands that play a system's rules in a campaign."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -33,7 +34,7 @@ from gearwright.commands.shared import (
 from gearwright.core.action import Action, Project, ProjectTurn
 from gearwright.core.action import Command as SystemCommand
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
@@ -93,10 +94,19 @@ class Rolling(Noted, WithDice):
             return call.entry(done)
         if own := call.character:
             # The real sheet would show what secret events did to it, and leave no trace in the log.
-            rule = call.view.rule(prepared.rule.command, by=own.name, **prepared.typed)
-            assert isinstance(rule, Calculation)
-            done = rule.public(rule.result())
-        return _unlogged(done, prepared.draft)
+            return _as_known(call, prepared, own)
+        entry = _unlogged(done, prepared.draft)
+        with suppress(GearwrightError):
+            if not prepared.draft.is_secret:
+                return replace(entry, for_players=_as_known(call, prepared, prepared.draft.by))
+        return entry
+
+
+def _as_known(call: Call, prepared: Prepared, by: Thing[Any] | None) -> Entry:
+    """A calculation that changed nothing, made again from what players know."""
+    rule = call.players.rule(prepared.rule.command, by=by.name if by else None, **prepared.typed)
+    assert isinstance(rule, Calculation)
+    return _unlogged(rule.public(rule.result()), replace(prepared.draft, effects=[]))
 
 
 def _unlogged(result: Result, draft: Draft) -> Entry:

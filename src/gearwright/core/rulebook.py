@@ -1,11 +1,11 @@
 """A system's rulings and tables, as one immutable and hashable value."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.house_rules import HouseRules
@@ -15,6 +15,14 @@ from gearwright.core.wording import listed, quoted
 
 TablesT = TypeVar("TablesT", bound=Inputs)
 NO_RULINGS: Frozen[str, str] = Frozen()
+
+
+class TableEntry(NamedTuple):
+    """One entry of a table, such as a tier with its total."""
+
+    table: str
+    name: str
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,8 @@ class Game(Generic[TablesT]):
     package: str
     tables: type[TablesT]
     rulings: tuple[Ruling, ...]
+    # By a table's name: whether players must not learn what house rules put under this key.
+    secret_tables: Mapping[str, Callable[[str], bool]] = field(default_factory=dict)
 
     @cached_property
     def published_tables(self) -> Raw:
@@ -58,6 +68,30 @@ class Game(Generic[TablesT]):
     ) -> Rulebook[TablesT]:
         """The rules in force: `rulings` beat `house_rules`, which beat the published rules."""
         return _rulebook(self, rulings, house_rules)
+
+    def known_house_rules(
+        self, house: HouseRules | None, shown: Collection[TableEntry] = ()
+    ) -> HouseRules | None:
+        """House rules without their secret entries, but for those that a reveal has `shown`."""
+        if house is None or not self.secret_tables:
+            return house
+        hiding, open_entries = self.secret_tables, {(t, key(n), v) for t, n, v in shown}
+        tables = {n: v for n, v in house.tables.items() if self.tables.field_named(n) not in hiding}
+        # Read from the rulebook, since a file can spell one key in many ways.
+        own, published = (
+            book.tables.model_dump(mode="json", include=set(hiding))
+            for book in (self.rulebook(house_rules=house), self.rulebook())
+        )
+        for table, is_secret in hiding.items():
+            if changed := {
+                name: value
+                for name, value in own[table].items()
+                if value != published[table].get(name)
+                and (not is_secret(name) or (table, key(name), value) in open_entries)
+            }:
+                tables[table] = changed
+        # An empty set of house rules would still say that there are some.
+        return HouseRules(rulings=house.rulings, tables=tables) if tables or house.rulings else None
 
 
 @lru_cache(maxsize=128)

@@ -9,8 +9,9 @@ from gearwright.publish.blocks import Block
 FORMATS = {"bbcode": bbcode.render, "markdown": markdown.render, "discord": discord.render}
 
 
-def render(report: object, format: str) -> str:
-    return FORMATS[pick(format, FORMATS, "format", "format")](_blocks(report))
+def render(report: object, format: str, *, with_secrets: bool = False) -> str:
+    blocks = layout.blocks(report) if with_secrets else _blocks(report)
+    return FORMATS[pick(format, FORMATS, "format", "format")](blocks)
 
 
 def messages(report: object, format: str) -> list[str]:

@@ -79,6 +79,8 @@ class Plan:
 
     lines: tuple[PlanLine, ...]
     offered: tuple[Pick, ...] = ()
+    # The same votes as matched to what players know, for a plan that is to be pasted.
+    for_players: "Plan | None" = field(default=None, compare=False, repr=False)
 
     @property
     def unsure(self) -> tuple[PlanLine, ...]:

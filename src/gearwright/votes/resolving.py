@@ -27,8 +27,9 @@ class Resolution:
     spare: tuple[str, ...] = ()
 
     @property
-    def for_players(self) -> Log:
-        return Log(tuple(entry.for_players for entry in self.events if entry.for_players))
+    def for_players(self) -> Log | None:
+        told = tuple(entry.for_players for entry in self.events if entry.for_players)
+        return Log(told) if told else None
 
     def to_json(self) -> dict[str, Any]:
         return {"events": [entry.to_json() for entry in self.events], "spare": list(self.spare)}
