@@ -1,5 +1,6 @@
 """Commands that enter a character or a thing, and change one by hand."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
@@ -10,6 +11,7 @@ from gearwright.commands.call import Call
 from gearwright.commands.shared import Character, Kind, Noted, Secret, ThingName, Values
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.inputs import Frozen
 from gearwright.core.marks import Mark, Names, about
 from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER, Thing
@@ -100,7 +102,8 @@ class Set(Versioned, OfThing):
         new = draft.changed[old.id]
         result = _overrides(old, new, draft, "{name}: {old} → {new}")
         # The old value may be one that a secret event moved.
-        told = _overrides(_known(call, old), _known(call, new), _as_player(draft), "{name}: {new}")
+        sides, held = (_known(call, old), _known(call, new)), new.record.entries(draft)
+        told = _overrides(*sides, _as_player(draft), "{name}: {new}", held)
         unseen = document(old, "players") == document(new, "players") and len(draft.changed) == 1
         known = None if unseen else told
         return call.log(draft, "set", result, known=known, subject=old.name, note=self.note)
@@ -175,11 +178,15 @@ def _as_player(draft: Draft) -> Draft:
     return replace(draft, sees_secrets=False, used={})
 
 
-def _overrides(old: Thing[Any], new: Thing[Any], draft: Draft, form: str) -> Result:
+def _overrides(
+    old: Thing[Any], new: Thing[Any], draft: Draft, form: str, held: Mapping[str, str] = Frozen()
+) -> Result:
+    """`held` are the real values. One that is only hidden now is not said to be none."""
     before, after = old.record.entries(draft), new.record.entries(draft)
     steps = (
         Step(form.format(name=name, old=before.get(name) or "none", new=after.get(name) or "none"))
         for name in {**before, **after}
         if before.get(name) != after.get(name)
+        and (after.get(name) or name not in held or after.get(name) == held[name])
     )
     return Result("Override", steps=tuple(steps))

@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse
 from gearwright.core import wording
 from gearwright.core.errors import GearwrightError, Problem
 from gearwright.publish.html import environment
-from gearwright.web import drawing
+from gearwright.web import drawing, previewing
 from gearwright.web.site import site_of
 
 API = "/api/v1"
@@ -22,7 +22,10 @@ TEMPLATES.globals.update(drawing=drawing, request_id=_REQUEST_ID, api=API)
 
 def drawn(request: Request, template: str, /, **context: Any) -> str:
     shared = {"request": request, "visit": None, "master": site_of(request).is_game_master(request)}
-    return TEMPLATES.get_template(template).render(shared | context)
+    visit = context.get("visit")
+    base = visit.url() if visit and visit.previewing else previewing.base_of(request.url.path)
+    html = TEMPLATES.get_template(template).render(shared | {"preview_base": base} | context)
+    return previewing.kept_inside(html, base) if base else html
 
 
 def sent(html: str, status: int = 200) -> HTMLResponse:
