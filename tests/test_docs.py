@@ -30,11 +30,8 @@ def check_command(line, shown, run, monkeypatch):
         monkeypatch.setenv(*words[1].split("=", 1))
         return
     assert words[0] == "gearwright", line
-    target = words[-1] if words[-2] == ">" else None
-    ran = run("", *words[1 : -2 if target else None])
-    if target:
-        Path(target).write_text(ran.out, "utf-8")
-    printed = ran.err if target else ran.out + ran.err
+    ran = run("", *words[1:])
+    printed = ran.out + ran.err
     printed = "".join(f"{row.rstrip()}\n" for row in printed.strip("\n").splitlines())
     assert re.fullmatch(pattern(shown), printed), f"$ {line}\n{printed}"
 
