@@ -135,7 +135,7 @@ def test_output_replaces_a_file_only_on_request_and_a_campaign_never(run, game):
     Path("link").symlink_to(game.path)
     whole = game.path.read_bytes()
     for flags, said in (
-        ("--output old.txt", "--overwrite"),
+        ("--output old.txt", "Error: 'old.txt' exists already"),
         (f"--output {game.path} --overwrite", "is a campaign"),
         ("--overwrite --output link", "is a campaign"),
         ("--output . --overwrite", "not a file"),

@@ -39,6 +39,8 @@ def _writable(context: click.Context, option: click.Parameter, path: str | None)
     if path is not None and not context.resilient_parsing:
         try:
             TemporaryFile(dir=_target(path, overwrite=overwrite).parent).close()
+        except BadInput:
+            raise
         except (OSError, ValueError) as error:
             raise BadInput(_cannot_write(path, error)) from None
     return path
