@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 BROWSER := $(shell command -v chromium chromium-browser google-chrome 2>/dev/null | head -n 1)
+PROXY := $(shell command -v caddy 2>/dev/null)
 
 .PHONY: run test lint bench reference
 
@@ -16,6 +17,10 @@ ifeq ($(BROWSER),)
 	$(BIN)/pytest -n auto -m "not browser"
 	@echo "The browser tests (marked 'browser', in tests/web) were left out: Chromium is not on PATH."
 	@echo "To run them, install it (on Debian: apt-get install chromium) and run 'make test' again."
+else ifeq ($(PROXY),)
+	$(BIN)/pytest -n auto -m "not proxy"
+	@echo "The test through HTTPS (marked 'proxy', in tests/web) was left out: Caddy is not on PATH."
+	@echo "To run it, install Caddy (on Debian: apt-get install caddy) and run 'make test' again."
 else
 	$(BIN)/pytest -n auto
 endif

@@ -40,8 +40,18 @@ def _server_options() -> list[Option]:
         help="Where campaigns and links are kept, if not in your data folder.",
     ),
     options.campaign_option(),
+    Option(
+        ["--public-url"],
+        metavar="URL",
+        help="The https:// address of a proxy or a tunnel on this machine, for players elsewhere.",
+    ),
     *_server_options(),
-    examples=["serve", "serve --lan --campaign steam.gearwright", "serve --folder games"],
+    examples=[
+        "serve",
+        "serve --lan --campaign steam.gearwright",
+        "serve --folder games",
+        "serve --public-url https://table.example.org",
+    ],
 )
 def serve_command(folder: Path | None, campaign: str | None, **given: Any) -> None:
     """Open the workshop in a browser.
@@ -73,21 +83,38 @@ def demo_command(**given: Any) -> None:
         _serve(Path(folder), None, **given)
 
 
-def _serve(folder: Path, named: Path | None, lan: bool, port: int | None, no_browser: bool) -> None:
+def _serve(
+    folder: Path,
+    named: Path | None,
+    lan: bool,
+    port: int | None,
+    no_browser: bool,
+    public_url: str | None = None,
+) -> None:
     import webbrowser
 
     from gearwright.web import project_forecasts, server
+    from gearwright.web.public_url import PublicUrl
     from gearwright.web.site import LOOPBACK, Site
 
+    public = None if public_url is None else PublicUrl.typed(public_url)
+    if public and lan:
+        raise BadInput("Leave out --lan: phones on your network can use the public address too.")
+    if public and port is None:
+        # The next free port would leave the proxy pointing at some other program.
+        port = server.USUAL_PORT
     addresses = server.lan_addresses() if lan else []
     if lan and not addresses:
         raise BadInput("This machine is on no local network. Join one, or leave out --lan.")
     with server.listening("0.0.0.0" if lan else LOOPBACK[0], port) as listener:
-        site, port = Site(folder, named=named, lan=addresses), listener.getsockname()[1]
+        site = Site(folder, named=named, lan=addresses, public=public)
+        port = listener.getsockname()[1]
         ready = server.server_for(site)
         own = site.address(site.links.master, port, shared=False)
         click.echo(f"Game master: {own}")
         _print_players_links(site, port)
+        if public:
+            click.echo(f"Point your proxy or tunnel at http://{LOOPBACK[0]}:{port}.")
         click.echo(f"Campaigns are kept in {plain(str(site.campaigns.folder))}. Ctrl+C stops.")
         if not no_browser:
             project_forecasts.warm_up()
@@ -125,7 +152,7 @@ def _print_players_links(site: "Site", port: int | None) -> None:
         )
     if not links:
         click.echo("Players: no campaign yet. Each gets a link, under More, then Players' links.")
-    elif site.lan:
+    elif site.is_shared:
         code = io.StringIO()
         segno.make(links[0][1], micro=False).terminal(code, compact=True, border=2)
         click.echo(f"\nFor the players of {plain(links[0][0])} to scan:\n{code.getvalue()}")

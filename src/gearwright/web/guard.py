@@ -2,15 +2,17 @@
 
 import time
 from collections import OrderedDict
+from typing import Any
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
-from gearwright.web.refusals import Busy, TooLarge, status_of
-from gearwright.web.rendering import API, refusal_json
+from gearwright.web.refusals import Busy, NoLink, TooLarge, status_of
+from gearwright.web.rendering import API, page, refusal_json
 from gearwright.web.site import site_of
 
 BODY_BYTES = 2**20
@@ -20,6 +22,8 @@ BURST = 1_000
 A_SECOND = 100
 WRITE_COST = 5
 _MOST_ADDRESSES = 4_096
+# At a public address, all that opens without a link.
+_OPEN_TO_ALL = ("/join/", "/static/")
 
 HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -36,10 +40,18 @@ class Guard:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._allowances: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        # Uvicorn and Starlette give the same interface different types.
+        guarded: Any = self._guarded
+        self._forwarded: Any = ProxyHeadersMiddleware(guarded, ["127.0.0.1", "::1"])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
+        behind_proxy = site_of(Request(scope)).public is not None
+        await (self._forwarded if behind_proxy else self._guarded)(scope, receive, send)
+
+    async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, received = Request(scope), 0
 
         async def sending(message: Message) -> None:
@@ -48,6 +60,8 @@ class Guard:
                 headers.update(HEADERS)
                 static = scope["path"].startswith("/static/")
                 headers["cache-control"] = "no-cache" if static else "no-store"
+                if site_of(request).public:
+                    _for_a_proxy(headers)
             await send(message)
 
         async def receiving() -> Message:
@@ -66,15 +80,22 @@ class Guard:
     def _check(self, request: Request) -> None:
         host = request.headers.get("host", "").lower()
         name, _, port = host.partition(":")
-        if name not in site_of(request).hosts or (
-            port and not (port.isdecimal() and len(port) < 6)
-        ):
+        site = site_of(request)
+        origins = [site.public.origin] if site.public else []
+        if site.public and site.public.is_host(host):
+            request.scope["scheme"] = "https"
+        elif name in site.hosts and (not port or (port.isdecimal() and len(port) < 6)):
+            origins.append(f"http://{host}")
+        else:
             raise BadInput("This workshop does not answer to that name. Use the link it printed.")
         writes = request.method not in ("GET", "HEAD")
         self._spend(request.client.host if request.client else "", WRITE_COST if writes else 1)
         # Browsers name the origin of every write. Programs name none, and hold no cookie.
-        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        if request.headers.get("origin", origins[0]) not in origins:
             raise NotAllowed("That request came from another site, so it was refused.")
+        needs_link = site.public and not request.scope["path"].startswith(_OPEN_TO_ALL)
+        if needs_link and not site.holds_a_link(request):
+            raise NoLink
         if (length := request.headers.get("content-length", "")).isdecimal():
             self._check_size(request, int(length[:20]))
 
@@ -97,9 +118,24 @@ class Guard:
             raise Busy(f"Too many requests: the limit is {A_SECOND} a second. Wait a moment.")
 
 
+def _for_a_proxy(headers: MutableHeaders) -> None:
+    if headers.get("content-type", "").startswith("text/event-stream"):
+        # A proxy that compresses a stream holds its events back.
+        headers["cache-control"] += ", no-transform"
+    headers.raw[:] = [
+        (name, value + b"; Secure" if name == b"set-cookie" else value)
+        for name, value in headers.raw
+    ]
+
+
 def _refused(scope: Scope, refusal: GearwrightError) -> Response:
     status = status_of(refusal)
-    headers = {"retry-after": "1"} if isinstance(refusal, Busy) else None
+    headers = {"retry-after": "1"} if isinstance(refusal, Busy) else {}
+    headers |= {"www-authenticate": "Bearer"} if isinstance(refusal, NoLink) else {}
     if scope["path"].startswith(API):
         return JSONResponse(refusal_json(refusal), status, headers)
+    if isinstance(refusal, NoLink):
+        locked = page(Request(scope), "refusal.html", status, refusal=refusal, code=status)
+        locked.headers.update(headers)
+        return locked
     return PlainTextResponse(str(refusal), status, headers)
