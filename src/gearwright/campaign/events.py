@@ -79,6 +79,8 @@ class Rolled(Stored):
     project: str | None = None
     drawn: tuple[Drawn, ...] = ()
     seed: int | None = None
+    # For an amendment: the overrides up to this event count. If missing, all before the amendment.
+    overrides: int | None = None
 
 
 class Disclosure(Stored):
@@ -107,6 +109,8 @@ class Event(Stored):
     request: str | None = None
     # The id of the plan that made this roll.
     plan: str | None = None
+    # For an event of a spreadsheet's import: the number of that import's first event.
+    batch: int | None = None
     rolled: Rolled | None = None
 
     @property

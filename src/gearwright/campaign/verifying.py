@@ -22,7 +22,7 @@ from gearwright.core.result import Result, Step
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
 from gearwright.core.wording import counted, plain, quoted
-from gearwright.dice.sources import Generated, Kept, Typed
+from gearwright.dice.sources import TYPED, Generated, Kept, Typed
 from gearwright.engine import Calculation, DiceRule, roll_rule
 
 MOST_FAULTS = 50
@@ -151,7 +151,7 @@ def _result(rule: Rule, event: Event, rolled: Rolled) -> Result:
     assert isinstance(rule, DiceRule)
     origin = event.account.dice_origin or "generated"
     # Long work stops where typed faces end. Any die that is drawn beyond the log shows in `drawn`.
-    source = Kept(rolled.drawn, origin, Typed(()) if origin == "typed" else Generated(0))
+    source = Kept(rolled.drawn, origin, Typed(()) if origin in TYPED else Generated(0))
     choices = [choice.picked for choice in event.account.choices]
     return roll_rule(rule, source, choices, turns=1 if rolled.project else None)
 

@@ -35,7 +35,10 @@ class _Resolve(Derived):
     def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> int | None:
         if given["yes"] and given["preview"]:
             raise BadInput("Choose one of --yes and --preview.")
-        corrections, text = _corrections(given["lines"], given["story"]), _pasted(given["file"])
+        corrections, text = (
+            _corrections(given["lines"], given["story"]),
+            _pasted(given["file"], given["encoding"]),
+        )
         plan = campaign.plan(text, corrections)
         if not any(given[name] for name in ("yes", "preview", "as_json")) and sys.stdin.isatty():
             plan = _agreed(campaign, text, corrections)
@@ -71,7 +74,7 @@ def _corrections(lines: tuple[str, ...], story: tuple[int, ...]) -> dict[int, Pi
     return {int(n): name for n, name in pairs(lines).items()} | dict.fromkeys(story)
 
 
-def _pasted(file: str) -> str:
+def _pasted(file: str, encoding: str | None) -> str:
     # No character takes more than four bytes.
     most = 4 * PLAN_CHARACTERS
     if file == "-" and sys.stdin.isatty():
@@ -81,7 +84,7 @@ def _pasted(file: str) -> str:
     content = sys.stdin.buffer.read(most + 1) if file == "-" else read_bytes(file, most, "the plan")
     if len(content) > most:
         raise BadInput(f"The plan is past the limit of {PLAN_CHARACTERS:,} characters.")
-    return decoded(content, "The plan")
+    return decoded(content, "The plan", encoding)
 
 
 def _agreed(campaign: Campaign, text: str, corrections: dict[int, Pick | str | None]) -> Plan:
@@ -129,6 +132,7 @@ resolve_command = _Resolve(
     Option(["--story"], multiple=True, type=int, metavar="N", help="Roll nothing for line N."),
     Option(["--yes"], is_flag=True, help="Roll without asking, if no line is unsure."),
     Option(["--preview"], is_flag=True, help="Only show the matches."),
+    Option(["--encoding"], metavar="TEXT", help="The file's, like cp1250, if letters look wrong."),
     fixed={"plan": None, "corrections": {}},
     help=_Resolve.__doc__,
     examples=[

@@ -1,5 +1,6 @@
 """Commands that enter a character or a thing, and change one by hand."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar
@@ -9,12 +10,13 @@ from gearwright.campaign.world import Settings, document
 from gearwright.commands.base import Command, Versioned
 from gearwright.commands.call import Call
 from gearwright.commands.shared import Character, Kind, Noted, Secret, ThingName, Values
+from gearwright.core.adjusting import adjusted
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Frozen
 from gearwright.core.marks import Mark, Names, about
 from gearwright.core.names import pick
-from gearwright.core.record import CHARACTER, Thing
+from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.result import Result, Step
 
 CORRECTIONS = "The game master's corrections"
@@ -40,13 +42,22 @@ class Add(Noted, Secret, Command[Entry]):
     def perform(self, call: Call) -> Entry:
         kind = pick(self.kind, call.system.addable, "kind", "kind")
         draft = call.draft(secret=self.secret)
-        holder = draft.find(call.system.sheet, self.owner, "owner") if self.owner else None
+        holder = owner_named(draft, call.system.sheet, self.owner) if self.owner else None
         if holder and kind == CHARACTER:
             raise BadInput("A character has no owner.", "owner")
+        if steps := [name for name in self.stats if re.fullmatch(r".*[^+][-+]", name.strip())]:
+            raise BadInput(
+                f"Something new has nothing to add to. Write {steps[0][:-1]}=N.", "stats"
+            )
         record = call.system.addable[kind].entered(self.stats, draft)
         thing = draft.create(self.name, record, holder)
         record.overridden(thing, draft)
         return log_added(call, draft, draft.changed[thing.id], f"New {kind}", "{}.", self.note)
+
+
+def owner_named(draft: Draft, sheet: type[Record], name: str) -> Thing[Any]:
+    """A retired character still owns things."""
+    return draft.lookup(sheet, name) or draft.find(sheet, name, "owner")
 
 
 def log_added(
@@ -72,16 +83,20 @@ class OfThing(Noted, Command[Entry]):
 class Set(Versioned, OfThing):
     """Override any value of a character, a project or another thing.
 
-    An empty value clears it. With no values, this lists the ones that there are.
+    VALUE+=N adds to a number, and VALUE-=N takes from it. An empty value clears it.
+    With no values, this lists the ones that there are.
     """
 
     command = "set"
     examples = (
         {"name": "Boiler", "values": {"progress": 6, "difficulty": 1}},
+        {"name": "Boiler", "values": {"progress+": 2}},
         {"name": "Greta", "values": {"trait.Steady hands": "+1, for crafting"}},
     )
 
     values: Annotated[Values, about("Entries as they would be typed."), Mark.POSITIONAL]
+    # A spreadsheet's cell is the value itself, even if it is shown as +3.
+    literal: Annotated[bool, Mark.INTERNAL] = False
 
     @property
     def subject(self) -> tuple[str, str | None]:
@@ -95,7 +110,8 @@ class Set(Versioned, OfThing):
             raise BadInput(
                 f"Say what to set, as VALUE=NEW. {old.name} has: {now or 'nothing yet'}."
             )
-        record = old.record.entered(self.values, draft, old.record)
+        values = self.values if self.literal else adjusted(self.values, old.record, draft)
+        record = old.record.entered(values, draft, old.record)
         if record == old.record:
             raise BadInput(f"That changes nothing: {old.name} has those values already.")
         record.overridden(draft.put(replace(old, record=record)), draft)

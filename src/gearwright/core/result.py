@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 HIDDEN = "???"
 DieMark = Literal["", "hit", "miss", "dropped"]
-DiceOrigin = Literal["generated", "seeded", "typed"]
+# An amendment can leave a roll "mixed": some of its faces were typed, and some were not.
+DiceOrigin = Literal["generated", "seeded", "typed", "mixed"]
 
 
 class Part(NamedTuple):

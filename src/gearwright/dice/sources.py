@@ -11,6 +11,9 @@ from gearwright.core.errors import BadInput
 from gearwright.core.result import FATE, DiceOrigin, Drawn, die_name, faces_of
 from gearwright.core.wording import counted, quoted
 
+# The origins of rolls that have a typed face.
+TYPED = ("typed", "mixed")
+
 
 class Request(NamedTuple):
     """A handful of dice that a draw wants."""
@@ -51,6 +54,11 @@ class DiceSource:
     def exhausted(self) -> bool:
         return False
 
+    @property
+    def fresh(self) -> bool:
+        """Whether it has given dice that could not be had again, and so must be logged."""
+        return False
+
     def finish(self) -> None:
         """Refuse faces that were given and not used."""
 
@@ -76,6 +84,10 @@ class Generated(DiceSource):
 
     def rewind(self) -> None:
         self._used = 0
+
+    @property
+    def fresh(self) -> bool:
+        return self.seed is None and bool(self._shares)
 
 
 class Typed(DiceSource):
@@ -161,19 +173,29 @@ class Kept(DiceSource):
         faces, kept[:] = kept[: request.number], kept[request.number :]
         if missing := request.number - len(faces):
             faces += self._extra.faces(request._replace(number=missing))
-            # One typed or seeded face is enough for the log to say so.
-            if self._extra.origin != "generated":
-                self.origin = self._extra.origin
+            self.origin = origin_of([self.origin, self._extra.origin]) or self.origin
         return faces
 
     @property
     def exhausted(self) -> bool:
-        goes_on = self._first_origin != "typed" or isinstance(self._extra, Typed)
+        goes_on = self._first_origin not in TYPED or isinstance(self._extra, Typed)
         # Faces that a smaller pool left over do not count: only draws that are still to come.
         return self._reached == len(self._earlier) and (self._extra.exhausted or not goes_on)
 
+    @property
+    def fresh(self) -> bool:
+        return self._extra.fresh
+
     def finish(self) -> None:
         self._extra.finish()
+
+
+def origin_of(origins: Iterable[DiceOrigin | None]) -> DiceOrigin | None:
+    """What the log says of a roll whose dice have these origins."""
+    found = set(filter(None, origins))
+    if len(found) > 1:
+        return "seeded" if found.isdisjoint(TYPED) else "mixed"
+    return next(iter(found), None)
 
 
 Dice: TypeAlias = str | Iterable[int] | DiceSource

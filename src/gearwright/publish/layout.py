@@ -15,7 +15,12 @@ from gearwright.publish.blocks import Bar, Bars, Block, Heading, Line, Throw, To
 
 MOST_STEPS = 120
 _MOST_BARS = 24
-_ORIGINS = {"generated": "dice generated", "seeded": "dice from a seed", "typed": "dice typed in"}
+_ORIGINS = {
+    "generated": "dice generated",
+    "seeded": "dice from a seed",
+    "typed": "dice typed in",
+    "mixed": "some dice typed in, some generated",
+}
 
 
 @singledispatch

@@ -10,12 +10,12 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.house_rules import _ENDLESS_KEY, DEEPEST
 from gearwright.core.inputs import Raw
-from gearwright.core.text import decoded
+from gearwright.core.text import decoded, plain_spaces
 from gearwright.core.wording import quoted
 from gearwright.systems.files.faults import Fault, FaultyFile
 
 # Word processors and chat programs put these where a space was typed.
-_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+
 _HINTS = {
     "[“”„‘’«»]": 'It has curly quotation marks. Use straight ones, like "this".',
     "[−–—] ?[0-9]": "It has a long dash. Write a negative number with a plain hyphen, like -1.",
@@ -46,7 +46,7 @@ def text_of(content: str | bytes) -> str:
 
 
 def data_of(text: str) -> Raw:
-    text = _ODD_SPACES.sub(" ", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)))
+    text = plain_spaces(re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)))
     too_deep = f"This is past the limit of {DEEPEST} levels of tables or lists."
     if found := _ENDLESS_KEY.search(text):
         raise FaultyFile([Fault(too_deep, line=text.count("\n", 0, found.start()) + 1)])

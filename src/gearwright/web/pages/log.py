@@ -1,13 +1,12 @@
 """The log, and one event of it: its dice and its choices."""
 
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from gearwright.commands.corrections import Choose
-from gearwright.core.errors import NotFound
+from gearwright.core.record import PROJECT
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form, Posted, whole_number
 from gearwright.web.roll_forms import attempt
@@ -36,11 +35,16 @@ def log(
 
 
 def _event_page(visit: Visit, event: int, form: Form) -> Response:
-    entry, project = visit.view.entry(event), None
-    if entry.subject and entry.kind in ("start", "work", "amend"):
-        with suppress(NotFound):
-            project = visit.view.show(entry.subject, kind="project")
-    own = visit.is_game_master or (visit.character is not None and entry.by == visit.character)
+    view, project = visit.view, None
+    with view.reading() as draft:
+        stored = view.event(event)
+        entry, by = view.entry_of(stored), draft.name_of(stored.by)
+        # By id: since the roll, its project may have been renamed and the name given to another.
+        made = stored.created if stored.kind == "start" else []
+        for thing in map(draft.peek, [stored.rolled.project] if stored.rolled else made):
+            if thing and thing.record.kind == PROJECT:
+                project = view.show(thing.name, kind=PROJECT)
+    own = visit.is_game_master or (visit.character is not None and by == visit.character)
     choosing = own and entry.state == "stands"
     context = {"entry": entry, "project": project, "form": form, "choosing": choosing}
     return visit.page("event.html", form.status, **context)
