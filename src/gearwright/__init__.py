@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gearwright.lab.solving import solve
     from gearwright.lab.sweeping import sweep
     from gearwright.publish.charts import plot
+    from gearwright.systems.files import system_file
 
 __all__ = [
     "BadInput",
@@ -31,6 +32,7 @@ __all__ = [
     "reign",
     "solve",
     "sweep",
+    "system_file",
 ]
 
 # Names load on first use, so that a command pays only for the system that it runs.
@@ -46,6 +48,7 @@ _HOMES = {
     "plot": "publish.charts",
     "solve": "lab.solving",
     "sweep": "lab.sweeping",
+    "system_file": "systems.files",
 }
 
 

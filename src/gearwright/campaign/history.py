@@ -106,6 +106,6 @@ def ends_of_turns(players: StoredWorld) -> Iterator[TurnEnd]:
                 settings = past.get(SETTINGS)
                 assert settings is not None
                 book = players.system.game.rulebook(house_rules=settings.record.house)
-                draft = Draft(past, book, event.turn, sees_secrets=False)
+                draft = Draft(past, book, event.turn, players.system, sees_secrets=False)
                 name, own = settings.record.turn_name, frozenset(changed.pop(event.turn))
                 yield TurnEnd(event.turn, name, settings.name, past, draft, own)

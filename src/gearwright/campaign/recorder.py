@@ -18,7 +18,7 @@ from gearwright.core.errors import NotAllowed
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, known_steps
-from gearwright.core.system import System
+from gearwright.core.system import OWN, System
 
 
 def account(
@@ -47,11 +47,15 @@ def account(
 
 class Recorder:
     def __init__(self, store: Store, system: System) -> None:
-        self.store, self.system = store, system
+        self.store = store
         self.world = StoredWorld(store, system, "master")
         self.players = StoredWorld(store, system, "players")
         self._request_id: str | None = None
         self._plan: str | None = None
+
+    @property
+    def system(self) -> System:
+        return self.world.system
 
     def transaction(self) -> AbstractContextManager[None]:
         return self.store.database.transaction()
@@ -80,9 +84,13 @@ class Recorder:
 
     def begin(self, name: str, house: HouseRules | None) -> None:
         """Log the first event of a new campaign."""
-        game = self.system.game
-        draft = Draft(self.world, game.rulebook(house_rules=house), turn=0)
-        settings = Settings(system=game.name, house_rules=stored_house_rules(house))
+        system, game = self.system, self.system.game
+        draft = Draft(self.world, game.rulebook(house_rules=house), 0, system)
+        settings = Settings(
+            system=OWN if system.text else game.name,
+            house_rules=stored_house_rules(house),
+            system_file=system.text,
+        )
         name = draft.claim(Settings.kind, name)
         draft.changed[SETTINGS] = Thing(SETTINGS, name, settings)
         result = Result("New campaign", f"{name} begins. {game.title}.")

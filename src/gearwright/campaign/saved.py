@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Self
 from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
-from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.preparing import action_fields, prepare, rule_named
 from gearwright.core.draft import Draft
 from gearwright.core.inputs import Raw
@@ -15,7 +14,6 @@ from gearwright.core.names import match, pick
 from gearwright.core.record import Description, Record, Thing, as_typed, split_list
 from gearwright.core.system import System
 from gearwright.core.wording import spoken
-from gearwright.systems import load
 
 ACTION = "action"
 
@@ -72,7 +70,7 @@ class SavedAction(Record):
     @classmethod
     def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
         assert old is not None, "An action is saved, not added."
-        system = _system(draft)
+        system = draft.system
         known = {f.name: f for f in action_fields(system, rule_named(system, old.rule))}
         spellings = {field.flag[2:]: name for name, field in known.items()} | {n: n for n in known}
         inputs = old.typed(draft)
@@ -85,12 +83,6 @@ class SavedAction(Record):
         return old if inputs == old.typed(draft) else cls(rule=old.rule, inputs=inputs)
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
-        system = _system(draft)
+        system = draft.system
         acting = replace(draft, by=draft.get(system.sheet, thing.owner))
         draft.put(replace(thing, record=self.of(acting, system, self.rule, self.typed(draft))))
-
-
-def _system(draft: Draft) -> System:
-    settings = draft.peek(SETTINGS)
-    assert settings is not None
-    return load(settings.record.system)

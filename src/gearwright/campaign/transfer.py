@@ -22,8 +22,9 @@ from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.store import Side, Store
 from gearwright.campaign.view import View, card_of
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError
+from gearwright.core.system import OWN
 from gearwright.core.wording import quoted
-from gearwright.systems import load
+from gearwright.systems import STARTERS, load
 
 MOST_BYTES = 256 * 1024 * 1024
 _EVENTS_IN_MEMORY = 2**20
@@ -69,7 +70,9 @@ def import_into(path: Path, content: str | bytes | IO[bytes]) -> None:
 
 
 def _import(path: Path, export: dict[str, Any], events: Iterable[Any]) -> None:
-    system = load(str(export.get("system")))
+    # A campaign's own file is in its first event. Until then, any file's system will do.
+    name = str(export.get("system"))
+    system = load(next(iter(STARTERS)) if name == OWN else name)
     steps = migrations.steps_from(export["format"])
     if steps is None:
         raise BadInput(f"This export claims format {export['format']}, which does not exist.")

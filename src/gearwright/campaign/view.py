@@ -21,6 +21,7 @@ from gearwright.core.names import pick, unknown
 from gearwright.core.record import CHARACTER, PROJECT, Thing
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
+from gearwright.core.system import System
 from gearwright.core.wording import plain
 from gearwright.engine.dice_rule import checked_deadline
 
@@ -30,7 +31,11 @@ _PAST_ANY_EVENT = 2**62
 
 class View:
     def __init__(self, world: StoredWorld) -> None:
-        self.world, self._store, self.system = world, world.store, world.system
+        self.world, self._store = world, world.store
+
+    @property
+    def system(self) -> System:
+        return self.world.system
 
     @property
     def name(self) -> str:

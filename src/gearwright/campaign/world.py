@@ -18,7 +18,8 @@ from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.record import Record, Thing
-from gearwright.core.system import System
+from gearwright.core.system import OWN, System
+from gearwright.systems import SYSTEMS, load, own_system
 
 OPENING = "Opening"
 _REMEMBERED = 2_048
@@ -33,6 +34,8 @@ class Settings(Record):
     turn_name: str = OPENING
     # As JSON text, so that a change of house rules is one change.
     house_rules: str = ""
+    # The campaign's own copy of its system file. It can hold what `reveal` hides.
+    system_file: str = ""
 
     def known(self) -> Raw:
         return self.only("system", "turn", "turn_name", "house_rules")
@@ -44,6 +47,19 @@ class Settings(Record):
 
 def stored_house_rules(house: HouseRules | None) -> str:
     return json.dumps(house.model_dump(mode="json")) if house else ""
+
+
+def stored_system(store: Store, name: object, text: object) -> System:
+    """The system that a campaign's settings name, or hold."""
+    if name in SYSTEMS and isinstance(name, str):
+        return load(name)
+    if name != OWN:
+        raise store.database.failure("uses a system that this Gearwright lacks. Upgrade")
+    try:
+        return own_system(text if isinstance(text, str) else "")
+    except BadInput:
+        reason = "holds a system file that this Gearwright cannot read. Upgrade, or use a backup"
+        raise store.database.failure(reason) from None
 
 
 def document(thing: Thing[Any] | None, side: Side) -> Any:
@@ -66,13 +82,24 @@ def document(thing: Thing[Any] | None, side: Side) -> Any:
 
 class StoredWorld(World):
     def __init__(self, store: Store, system: System, side: Side) -> None:
-        self.store, self.system, self.side = store, system, side
+        self.store, self._system, self.side = store, system, side
         records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction, Request)
         self._forms = {record.form: record for record in records}
         # An import of many devices reads all the earlier ones for each. Parsing is most of that.
         self._parsed = lru_cache(_REMEMBERED)(
             lambda number, body: self.thing(str(number), store.decoded(body))
         )
+
+    @property
+    def system(self) -> System:
+        """A system file can be edited, by this process or another, so it is looked up each time."""
+        if not self._system.text:
+            return self._system
+        sql = """SELECT json_extract(body, '$.values.system_file') FROM things
+            WHERE side = 'master' AND id = ?"""
+        text = self.store.value(sql, SETTINGS)
+        system = self._system if text is None else stored_system(self.store, OWN, text)
+        return system if self.side == "master" else system.for_players
 
     def thing(self, thing_id: str, stored: Document) -> Thing[Any]:
         """Raises `BadInput` if the values are not valid for their record."""
@@ -96,8 +123,9 @@ class StoredWorld(World):
 
     def draft(self) -> Draft:
         settings = self.settings.record
-        book = self.system.game.rulebook(house_rules=settings.house)
-        return Draft(self, book, settings.turn, sees_secrets=self.side == "master")
+        system = self.system
+        book = system.game.rulebook(house_rules=settings.house)
+        return Draft(self, book, settings.turn, system, sees_secrets=self.side == "master")
 
     def get(self, thing_id: str) -> Thing[Any] | None:
         return next(iter(self.select("id = ?", thing_id)), None)

@@ -100,7 +100,7 @@ def needs_of(call: Call, command: Proposable) -> Needs:
         if thing
     }
     given = {name: _shown(typed[name]) for name in typed if not authority[name].is_choice}
-    beyond = any(
+    beyond = options.needs_game_master(draft, typed) or any(
         authority[name] is Authority.GAME_MASTER
         or options.changes_campaign(draft, typed)
         or _held(call, command, typed, name)

@@ -16,6 +16,7 @@ from gearwright.campaign.reports import Entry
 from gearwright.campaign.requests import Requests
 from gearwright.campaign.store import Store
 from gearwright.campaign.view import View
+from gearwright.campaign.world import stored_system
 from gearwright.commands import (
     corrections,
     files,
@@ -30,15 +31,17 @@ from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
 from gearwright.commands.base import Command
 from gearwright.commands.call import Call
 from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
+from gearwright.commands.system_file import UseSystem
 from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
 from gearwright.core.record import CHARACTER
-from gearwright.systems import SYSTEMS, load
+from gearwright.systems import load, system_from
 
 if TYPE_CHECKING:
     from gearwright.campaign.verifying import Verification
     from gearwright.publish.post import Post
     from gearwright.spreadsheets.tables import Imported
+    from gearwright.systems import SystemSource
     from gearwright.votes.plans import Corrections, Plan
     from gearwright.votes.resolving import Resolution
 
@@ -62,12 +65,15 @@ class Campaign(View):
         cls,
         path: FilePath,
         *,
-        system: str,
+        system: "SystemSource",
         name: str | None = None,
         house_rules: HouseRulesSource | None = None,
     ) -> Self:
-        """Make a new campaign. An existing file is never overwritten."""
-        loaded, house = load(system), house_rules_from(house_rules)
+        """Make a new campaign. An existing file is never overwritten.
+
+        `system` is the name of a system or a starter, a system file, or the path of one.
+        """
+        loaded, house = system_from(system), house_rules_from(house_rules)
         with Database.creating(Path(path)) as database:
             Recorder(Store(database), loaded).begin(name or Path(path).stem, house)
         return cls.open(path)
@@ -87,12 +93,11 @@ class Campaign(View):
         store = Store(Database.open(Path(path)))
         try:
             migrations.upgrade(store.database)
-            system = value_at(store.document("master", SETTINGS), ["values", "system"])
-            if not isinstance(system, str):
+            settings = store.document("master", SETTINGS)
+            name, text = (value_at(settings, ["values", n]) for n in ("system", "system_file"))
+            if not isinstance(name, str):
                 raise store.database.failure("is damaged. Use a backup of it")
-            if system not in SYSTEMS:
-                raise store.database.failure("uses a system that this Gearwright lacks. Upgrade")
-            return cls(Call(Recorder(store, load(system)), GAME_MASTER))
+            return cls(Call(Recorder(store, stored_system(store, name, text)), GAME_MASTER))
         except BaseException:
             store.database.close()
             raise
@@ -164,6 +169,10 @@ class Campaign(View):
 
     def use_house_rules(self, house_rules: HouseRulesSource | None, **options: Any) -> Entry:
         return self.run(settings.UseHouseRules.of(options, house_rules=house_rules))
+
+    def use_system(self, system: "SystemSource", **options: Any) -> Entry:
+        """Play under an edited system file from now on. With `preview`, only say what it does."""
+        return self.run(UseSystem.of(options, text=system_from(system).text))
 
     def set(self, name: str, values: Values, **options: Any) -> Entry:
         return self.run(things.Set.of(options, name=name, values=values))

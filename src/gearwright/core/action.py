@@ -64,6 +64,10 @@ class Options(Inputs):
         """Whether the result can change anything. What the actor chose to spend does not count."""
         return True
 
+    def needs_game_master(self, draft: Draft, typed: Raw) -> bool:
+        """Whether the game master has a say even if a player types nothing of theirs."""
+        return False
+
 
 class Action(Options, Generic[RuleT]):
     """A rule played from a sheet, with effects. Its fields are flags beside the rule's own."""

@@ -47,6 +47,8 @@ class Draft:
     world: World
     book: Rulebook[Any]
     turn: int
+    # The `System` in force. That class refers to this one, so its type cannot be named here.
+    system: Any
     by: Thing[Any] | None = None
     # False when a player acts or looks: then no secret thing can be found or suggested.
     sees_secrets: bool = True

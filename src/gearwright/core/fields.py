@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -17,7 +17,11 @@ from gearwright.core.wording import spoken
 
 T = TypeVar("T")
 FieldKind = Literal["number", "switch", "choice", "text", "table"]
-_INITIALS = ("ac", "bab", "hp")
+# The field under which a system file's own names stand, so that none can clash with an option.
+ENTRIES = "inputs"
+# Each edit of a system file makes new classes, so what is cached by class needs a bound.
+CLASSES_REMEMBERED = 512
+_INITIALS = ("ac", "bab", "dc", "hp")
 
 
 @dataclass(frozen=True)
@@ -43,17 +47,26 @@ class InputField:
     authority: Authority = Authority.GAME_MASTER
 
     @property
+    def is_entry(self) -> bool:
+        """Whether a system file named it. It is then typed as NAME=VALUE, and has no flag."""
+        return self.name.startswith(f"{ENTRIES}.")
+
+    @property
+    def short_name(self) -> str:
+        return self.name.removeprefix(f"{ENTRIES}.")
+
+    @property
     def flag(self) -> str:
         one = singular(self.name) if self.repeatable or self.kind == "table" else self.name
         return self.own_flag or "--" + one.replace("_", "-")
 
     @property
     def label(self) -> str:
-        words = spoken(self.name.replace(".", " ")).split()
+        words = spoken(self.short_name.replace(".", " ")).split()
         return " ".join(word.upper() if word.lower() in _INITIALS else word for word in words)
 
 
-@cache
+@lru_cache(maxsize=CLASSES_REMEMBERED)
 def fields_of(model: type[Inputs]) -> tuple[InputField, ...]:
     return tuple(_fields(model, "", required=True))
 
@@ -72,6 +85,7 @@ def declared(inputs: Mapping[str, Any], fields: Sequence[InputField]) -> Raw:
     Any other key is refused: it could name a file, or a value that only a sheet may give.
     """
     spellings = {key(singular(field.name)): field for field in fields if field.repeatable}
+    spellings |= {key(field.short_name): field for field in fields}
     spellings |= {key(field.name): field for field in fields}
     flat: Raw = {}
     strange = []
@@ -79,14 +93,17 @@ def declared(inputs: Mapping[str, Any], fields: Sequence[InputField]) -> Raw:
         table, _, entry = name.partition(".")
         if field := spellings.get(key(name)):
             one = key(name) != key(field.name) and not isinstance(value, list | tuple)
+            one = one and field.repeatable
             flat[field.name] = [value] if one else value
         elif (field := spellings.get(key(table))) and field.kind == "table":
             flat[field.name] = {**flat.get(field.name, {}), entry: value}
         else:
             strange.append(name)
     if strange:
-        names = sorted(field.name for field in fields)
-        raise BadInput(Problem(unknown(n, names, "input"), n) for n in strange[:20])
+        names = sorted(field.short_name for field in fields)
+        raise BadInput(
+            Problem(unknown(InputField(n).short_name, names, "input"), n) for n in strange[:20]
+        )
     return flat
 
 

@@ -3,13 +3,13 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import SkipValidation
 
 from gearwright.core.errors import BadInput, NotAllowed, Problem
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import CLASSES_REMEMBERED, InputField, fields_of
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
 from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.marks import Mark
@@ -176,6 +176,6 @@ class Rule(Documented):
         return faults
 
 
-@cache
+@lru_cache(maxsize=CLASSES_REMEMBERED)
 def _listed(rule: type[Rule]) -> tuple[InputField, ...]:
     return tuple(field for field in fields_of(rule) if field.listed and "." not in field.name)

@@ -11,6 +11,7 @@ from gearwright.core.errors import BadInput, Problem
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
 from gearwright.core.names import key, match, unknown
+from gearwright.core.result import Section
 from gearwright.core.wording import listed, quoted
 
 TablesT = TypeVar("TablesT", bound=Inputs)
@@ -56,6 +57,8 @@ class Game(Generic[TablesT]):
     package: str
     tables: type[TablesT]
     rulings: tuple[Ruling, ...]
+    # For a system file, which has no rulings or published tables: its rules in words.
+    in_words: tuple[Section, ...] = ()
     # By a table's name: whether players must not learn what house rules put under this key.
     secret_tables: Mapping[str, Callable[[str], bool]] = field(default_factory=dict)
 

@@ -10,6 +10,9 @@ from gearwright.core.record import CHARACTER, Record
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 
+# The name of any system that comes from a table's own file.
+OWN = "own"
+
 
 @dataclass(frozen=True)
 class Example:
@@ -34,6 +37,16 @@ class System:
         return self.game.name
 
     @property
+    def text(self) -> str:
+        """The system file that it was compiled from, if any."""
+        return ""
+
+    @property
+    def for_players(self) -> "System":
+        """The same system, less whatever its own rules hide from players."""
+        return self
+
+    @property
     def kinds(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(record.kind for record in self.records))
 
@@ -48,11 +61,11 @@ class System:
 
     def rule(self, name: str) -> type[Rule]:
         rules = {rule.command: rule for rule in self.rules}
-        return rules[pick(name, rules, f"{self.name} rule")]
+        return rules[pick(name, rules, "rule" if self.text else f"{self.name} rule")]
 
     def command(self, name: str) -> type[Command]:
         commands = {command.command: command for command in self.commands}
-        return commands[pick(name, commands, f"{self.name} command")]
+        return commands[pick(name, commands, "command" if self.text else f"{self.name} command")]
 
     def action(self, rule: type[Rule]) -> type[Action[Any]]:
         """How a rule is played in a campaign. Without its own action it is only logged."""

@@ -42,6 +42,7 @@ class Handout:
             "rulings": dict(self.rulings),
             "tables": dict(self.tables),
             "changes": [vars(change) for change in self.changes],
+            "sections": [section.to_json() for section in self.sections],
         }
 
 
@@ -64,6 +65,8 @@ def table_changes(book: Rulebook[Any], before: Rulebook[Any]) -> list[str]:
 
 
 def handout(game: Game[Any], book: Rulebook[Any]) -> Handout:
+    if game.in_words:
+        return Handout(game.name, game.title, {}, {}, (), game.in_words)
     published = game.rulebook()
     tables, usual = plain_tables(book), plain_tables(published)
     changes = [

@@ -1,10 +1,17 @@
 """The systems. Each is loaded only when it is asked for, so that a command starts quickly."""
 
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from gearwright.core.names import match, pick
 from gearwright.core.system import System
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from gearwright.systems.files import SystemFile
+
+    SystemSource: TypeAlias = str | PathLike[str] | SystemFile
 
 
 class Listing(NamedTuple):
@@ -20,10 +27,48 @@ SYSTEMS = {
     "ironkingdoms": Listing("Mechanika, firearms and duels for the d20 Iron Kingdoms.", ("ik",)),
 }
 ALIASES = {alias: name for name, listing in SYSTEMS.items() for alias in listing.aliases}
+# System files that come with the package, in files/starters/.
+STARTERS = {
+    "clocks": Listing("Roll a few d6s, keep the best, and fill the segments of a clock."),
+    "skill-challenge": Listing("Gather d20 successes before three failures."),
+    "weekly-craft": Listing("One check a week works off the price of the item."),
+    "plan-quest": Listing("Put d100s on a project each turn until it is paid for."),
+    "shrinking-pool": Listing("Count hits with one die fewer each time; ones glitch."),
+    "lab-seasons": Listing("No dice: each season adds what you can spare."),
+    "forge": Listing("Daily checks toward a hidden total, with flaws and masterworks."),
+}
 
 
 def load(name: str) -> System:
+    """A built-in system or a starter. This never opens a path, so a visitor may give the name."""
     alias = match(name, ALIASES)
-    name = ALIASES[alias] if alias else pick(name, SYSTEMS, "system", "system")
+    name = ALIASES[alias] if alias else pick(name, SYSTEMS | STARTERS, "system", "system")
+    if name in STARTERS:
+        from gearwright.systems.files import starter
+        from gearwright.systems.files.playable import playable
+
+        return playable(starter(name), name)
     system: System = import_module(f"{__name__}.{name}.system").SYSTEM
     return system
+
+
+def own_system(content: str | bytes) -> System:
+    """The system that a file's contents define. This never opens a path either."""
+    from gearwright.systems.files import system_from_text
+    from gearwright.systems.files.playable import playable
+
+    return playable(system_from_text(content))
+
+
+def is_file_name(word: str) -> bool:
+    return word.casefold().endswith(".toml")
+
+
+def system_from(source: "SystemSource") -> System:
+    """A system from its name, a system file, or the path or text of one."""
+    if isinstance(source, str) and not is_file_name(source) and "\n" not in source:
+        return load(source)
+    from gearwright.systems.files import SystemFile, system_file
+    from gearwright.systems.files.playable import playable
+
+    return playable(source if isinstance(source, SystemFile) else system_file(source))

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.saved import SavedAction
 from gearwright.core.draft import Draft
@@ -14,7 +13,6 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import key, unknown
 from gearwright.core.record import Thing, split_list
-from gearwright.systems import load
 from gearwright.votes.vocabulary import Words, telling, words
 
 _USING = frozenset(["spend", "spending", "use", "using", "burn", "apply", "invoke", "with"])
@@ -30,9 +28,7 @@ class Options:
     """Those of the next roll of a project or a saved action."""
 
     def __init__(self, draft: Draft, thing: Thing[Any]) -> None:
-        settings = draft.peek(SETTINGS)
-        assert settings is not None
-        system, self._name = load(settings.record.system), thing.name
+        system, self._name = draft.system, thing.name
         if isinstance(thing.record, SavedAction):
             rule = rule_named(system, thing.record.rule)
             fields = (*fields_of(rule), *fields_of(system.action(rule)))

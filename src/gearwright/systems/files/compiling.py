@@ -24,9 +24,7 @@ class RuleClass(ModelClass):
 
 
 def _pickled(kind: Any) -> tuple[Any, ...]:
-    from gearwright.systems.files.system import rule_class_in
-
-    return rule_class_in, (kind.file_text, kind.command)
+    return kind.source.rule_class, (kind.command,)
 
 
 copyreg.pickle(RuleClass, _pickled)
@@ -41,10 +39,13 @@ class Units(str):
         return self.one if suffix == "s" else super().removesuffix(suffix)
 
 
-def compiled(rule: Definition, text: str) -> type[FileRule]:
+def compiled(rule: Definition, source: object, *, secrets: bool = True) -> type[FileRule]:
+    """Without `secrets`, no form or help shows the inputs that `reveal` hides."""
+    entries = {**rule.entries, **under_way(rule)}
+    shown = {name: one for name, one in entries.items() if secrets or name not in rule.hidden}
     needed = {
         entry.name: next(iter(entry.choices.entries)) if entry.choices else entry.most
-        for entry in rule.entries.values()
+        for entry in shown.values()
         if entry.default is None
     }
     # `FileRule` validates the mapping before Pydantic sees it.
@@ -52,12 +53,12 @@ def compiled(rule: Definition, text: str) -> type[FileRule]:
     namespace: dict[str, Any] = {
         "__module__": __name__,
         "__doc__": rule.about or _summary(rule),
-        "__annotations__": {FIELD: Annotated[declared(rule), *marks]},
+        "__annotations__": {FIELD: Annotated[declared(shown, rule), *marks]},
         "command": rule.name,
         "examples": ({FIELD: needed},),
-        "file_text": text,
+        "source": source,
         "definition": rule,
-        "entries": {**rule.entries, **under_way(rule)},
+        "entries": entries,
         "public_figures": _PUBLIC if rule.reveal else _PUBLIC | {"target"},
     }
     # Files usually list the best outcome first, and the engine wants the worst.

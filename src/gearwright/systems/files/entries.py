@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, Problem
+from gearwright.core.fields import ENTRIES
 from gearwright.core.inputs import Frozen, Inputs
 from gearwright.core.marks import Helps, OneOf
 from gearwright.core.names import key, unknown
@@ -23,7 +24,7 @@ from gearwright.systems.files.definition import (
 )
 from gearwright.systems.files.directions import direction
 
-FIELD = "inputs"
+FIELD = ENTRIES
 _MOST_PROBLEMS = 20
 
 
@@ -39,20 +40,21 @@ def under_way(rule: Definition) -> dict[str, Entry]:
     return entries | {TURN: Entry(TURN, 1, limits.FILE_NUMBER, None, 1, about)}
 
 
-def declared(rule: Definition) -> type[Inputs]:
+def declared(entries: Mapping[str, Entry], rule: Definition | None = None) -> type[Inputs]:
     """A class that shows `fields_of` one field for each entry. It has no instances.
 
-    Real fields would be attributes, and a file may call an input `json` or `copy`.
+    Real fields would be attributes, and a file may call an input `json` or `copy`. Without a
+    `rule`, every field is optional and has no default.
     """
     fields = {}
-    for name, entry in {**rule.entries, **under_way(rule)}.items():
+    for name, entry in entries.items():
         about = Field(description=entry.about, ge=entry.least, le=entry.most)
-        helps = Helps.MORE if name == PROGRESS else direction(rule, name)
-        kind: Any = Annotated[int, about, helps]
+        helps = Helps.MORE if name == PROGRESS else rule and direction(rule, name)
+        kind: Any = Annotated[str if entry.least is None else int, about, helps]
         if entry.choices:
             kind = Annotated[str, about, OneOf(*entry.choices.entries)]
         default: Any = ... if entry.default is None else entry.default
-        fields[entry.name] = FieldInfo.from_annotated_attribute(kind, default)
+        fields[entry.name] = FieldInfo.from_annotated_attribute(kind, default if rule else None)
     model = type("Entries", (Inputs,), {"__module__": __name__})
     type.__setattr__(model, "model_fields", fields)
     return model

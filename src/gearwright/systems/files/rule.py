@@ -27,8 +27,8 @@ _MOST_CHOICES_TRIED = 8
 class FileRule(DiceRule):
     """A rule of a system file. Its sheet entries and inputs are the one mapping `inputs`."""
 
-    # The whole file, which is what a pickle of the class holds.
-    file_text: ClassVar[str]
+    # Its `SystemFile`, which is what a pickle of the class holds.
+    source: ClassVar[object]
     definition: ClassVar[Definition]
     # The sheet, the inputs and those that take up work under way, by `names.key`.
     entries: ClassVar[Mapping[str, Entry]]

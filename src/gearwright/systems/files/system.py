@@ -52,7 +52,7 @@ class SystemFile:
         rules = {rule.name: rule for rule in self.contents.rules}
         name = pick(name, rules, "rule")
         if name not in self._classes:
-            self._classes.setdefault(name, compiled(rules[name], self.text))
+            self._classes.setdefault(name, compiled(rules[name], self))
         return self._classes[name]
 
     def rule(self, name: str, inputs: Mapping[str, Any] | None = None) -> FileRule:
@@ -116,10 +116,6 @@ def check_text(content: str | bytes) -> Checked:
     except FaultyFile as error:
         return Checked(None, None, error.faults)
     return Checked(checked.system, copy.deepcopy(checked.data), checked.faults)
-
-
-def rule_class_in(text: str, name: str) -> type[FileRule]:
-    return system_from_text(text).rule_class(name)
 
 
 @lru_cache(maxsize=32)
