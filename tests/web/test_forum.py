@@ -137,27 +137,29 @@ def test_downloads_for_players_hold_no_secret(quest, master):
 
 def test_rulings_and_tables_are_changed_apart_and_a_stale_page_overwrites_nothing(quest, master):
     first = master.get(f"{QUEST}/house-rules")
-    checked = uploaded(master, first, "file", b"[tables]\nsuccess_on = 4\n")
+    checked = uploaded(master, first, "settings", b"[tables]\nsuccess_on = 4\n")
     assert "1 change" in checked.text
     assert quest.rulebook.house_rules is None
-    page = submit(master, checked, "file", {"use": "yes"})
-    page = submit(master, page, "rulings", {"ruling.leftover": "carried"})
-    assert submit(master, first, "rulings", {"ruling.half": "down"}).status_code == 409
+    page = submit(master, checked, "settings", {"use": "yes"})
+    page = submit(master, page, "settings", {"ruling.leftover": "carried", "use": "yes"})
+    assert (
+        submit(master, first, "settings", {"ruling.half": "down", "use": "yes"}).status_code == 409
+    )
     book = quest.rulebook
     assert (book.tables.success_on, book.rulings["leftover"]) == (4, "carried")
     assert book.rulings["half"] == "up"
     assert 'leftover = "carried"' in master.get(f"{QUEST}/house-rules.toml").text.splitlines()
-    assert "changes nothing" in submit(master, page, "file", {"use": "yes"}).text
-    submit(master, page, "rulings", {"published": "yes"})
+    assert "changes nothing" in submit(master, page, "settings", {"use": "yes"}).text
+    submit(master, page, "in-force")
     assert quest.rulebook.house_rules is None
 
 
 def test_a_faulty_house_rule_file_is_refused_whole_and_stays_in_its_field(quest, master):
     text = '[rulings]\nhalf = "sideways"\nleftover = "carried"\n[tables]\nsuccess_on = 9'
     changes = {"house_rules": text, "use": "yes"}
-    page = submit(master, master.get(f"{QUEST}/house-rules"), "file", changes)
+    page = submit(master, master.get(f"{QUEST}/house-rules"), "settings", changes)
     assert (page.status_code, text_of(page).count('class="fault"')) == (400, 2)
-    assert form_in(page, "file")[1]["house_rules"] == text
+    assert form_in(page, "settings")[1]["house_rules"] == text
     assert quest.rulebook.house_rules is None
 
 
@@ -182,8 +184,8 @@ def test_the_api_resolves_imports_and_changes_rules(quest, master):
 @pytest.mark.parametrize("who", ["reader", "Otto"])
 def test_only_the_game_master_resolves_imports_or_changes_rules(workshop, quest, who):
     client, before = workshop.client(who), quest.version
-    pages = ["plan", "plan/roll", "do/action_save?rule=check", "files", "house-rules/rulings"]
-    answers = [client.post(f"{QUEST}/{path}") for path in (*pages, "house-rules/file")]
+    pages = ["plan", "plan/roll", "do/action_save?rule=check", "files", "house-rules"]
+    answers = [client.post(f"{QUEST}/{path}") for path in (*pages, "house-rules/published")]
     routes = ["plan", "resolve", "rules/check/save", "actions/roll", "house-rules", "tables/item"]
     answers += [client.post(f"{API}/{path}", json={"plan": "[X] Boiler"}) for path in routes]
     answers += [client.get(f"{base}/pages.zip") for base in (QUEST, API)]

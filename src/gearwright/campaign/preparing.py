@@ -10,13 +10,14 @@ from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.fields import InputField, declared, distinct, fields_of
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
+from gearwright.core.marks import Mark
 from gearwright.core.modifier import Modifier, Modifiers
 from gearwright.core.names import key
-from gearwright.core.record import Thing
+from gearwright.core.record import Thing, with_lists
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
-from gearwright.core.wording import spoken
+from gearwright.core.wording import quoted, spoken
 
 FREE_ROLL = "roll"
 
@@ -56,12 +57,30 @@ class Prepared:
         self.rule.require()
         if isinstance(self.options, Action):
             self.options.require(self.draft, self.rule)
+            if self.draft.by is None and (named := project_name(self.options)):
+                raise BadInput(
+                    "Work is kept under its name only for a character. "
+                    f"Give `by`, or leave out the name {quoted(named[1])}.",
+                    named[0],
+                )
 
     def settle(self, result: Result) -> None:
         if isinstance(self.options, Action):
             self.options.settle(self.draft, self.rule, result)
         elif self.project:
             self.options.settle(self.draft, self.project, self.rule, result)
+
+
+def naming_option(action: type[Action[Any]]) -> str | None:
+    """The option that names work which is rolled all at once."""
+    fields = action.model_fields.items()
+    return next((name for name, field in fields if Mark.PROJECT_NAME in field.metadata), None)
+
+
+def project_name(action: Action[Any]) -> tuple[str, str] | None:
+    """That option and its value, if it was given."""
+    option = naming_option(type(action))
+    return (option, getattr(action, option)) if option and getattr(action, option) else None
 
 
 def under_rules(draft: Draft, system: System, typed: Mapping[str, Any]) -> tuple[Draft, Raw]:
@@ -90,6 +109,7 @@ def split(system: System, rule: type[Rule], typed: Mapping[str, Any]) -> tuple[A
 def prepare(draft: Draft, system: System, name: str, typed: Mapping[str, Any]) -> Prepared:
     draft, typed = under_rules(draft, system, typed)
     rule = rule_named(system, name)
+    typed = with_lists(typed, action_fields(system, rule), draft)
     action, own = split(system, rule, typed)
     return Prepared(draft, draft.rule(rule, **action.inputs(draft, own)), action, typed)
 
@@ -106,6 +126,7 @@ def prepare_work(
         draft.by = draft.get(system.sheet, project.owner)
         if draft.by and draft.by.retired:
             raise NotAllowed(f"{draft.by.name} is retired. Hand {project.name} to someone else.")
+    typed = with_lists(typed, fields_of(system.project_turn), draft)
     project_turn = system.project_turn(**typed)
     return Prepared(draft, project_turn.rule(draft, project), project_turn, typed, project)
 

@@ -15,6 +15,7 @@ from gearwright.core.wording import plain
 from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, Generated
 from gearwright.engine import Calculation, DiceRule, roll_rule
+from gearwright.engine.dice_rule import refuse_spare_choices
 
 
 def roll_and_log(
@@ -32,7 +33,12 @@ def roll_and_log(
     prepared.require()
     if isinstance(rule, DiceRule):
         result = _rolled(prepared, rule, source, choices, ask=ask)
+        # An amendment inherits the choices of a roll that may have had more of them.
+        if not amends:
+            _check_choices(draft, result, choices)
     elif isinstance(rule, Calculation):
+        if given := "seed" if source.seed is not None else "choices" if choices else "":
+            raise BadInput(f"{rule.title} has no dice, so leave out `{given}`.", given)
         result = rule.result()
         source.rewind()
         source.finish()
@@ -73,6 +79,15 @@ def _rolled(
     # To refuse now would let a player roll again, unlogged, until the dice suit.
     prepared.draft.tell("What was chosen is not among the options, so the usual choice was made.")
     return roll_rule(rule, source, turns=turns)
+
+
+def _check_choices(draft: Draft, result: Result, choices: Sequence[int]) -> None:
+    try:
+        refuse_spare_choices(choices, len(result.choices))
+    except BadInput:
+        if result.dice_origin != "generated":
+            raise
+        draft.tell("More choices were given than the roll had, so the rest were not used.")
 
 
 def _settle(prepared: Prepared, result: Result, *, fresh: bool) -> None:

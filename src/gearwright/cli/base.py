@@ -1,11 +1,12 @@
 """Commands and groups with examples in their help, and errors that name the flag."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from gearwright.core.errors import GearwrightError, Problem
+from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.names import unknown
 
 CAMPAIGN = "gearwright.campaign"
@@ -30,6 +31,16 @@ class Command(click.Command):
         if self.examples:
             with formatter.section("Examples"):
                 formatter.write("".join(f"  gearwright {example}\n" for example in self.examples))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would keep the last value of a flag that is given twice, and drop the first."""
+        if not ctx.resilient_parsing:
+            _, _, given = self.make_parser(ctx).parse_args(list(args))
+            for option, count in Counter(given).items():
+                if count > 1 and not option.multiple and not option.is_eager:
+                    flags = " or ".join([*option.opts, *option.secondary_opts])
+                    raise BadInput(f"{flags} is given twice. Keep one of them.")
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

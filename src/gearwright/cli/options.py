@@ -12,7 +12,7 @@ from gearwright.cli.base import CAMPAIGN, Command
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.house_rules import HouseRules, house_rules_from
-from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.inputs import Inputs, Raw, refuse_repeats
 from gearwright.core.marks import ANY_KIND
 from gearwright.core.names import key
 from gearwright.core.wording import listed, quoted
@@ -150,6 +150,7 @@ def given_fields(fields: Iterable[InputField] | type[Inputs], given: Mapping[str
 
 def _gathered(value: Any) -> Any:
     if isinstance(value, tuple) and isinstance(value[0], dict):
+        refuse_repeats(name for pair in value for name in pair)
         return {name: one for pair in value for name, one in pair.items()}
     return list(value) if isinstance(value, tuple) else value
 
@@ -175,6 +176,8 @@ def completing(kind: str) -> Callable[..., list[str]]:
 
 def campaign_path(given: str | None, context: click.Context | None = None) -> str | None:
     context = context or click.get_current_context()
+    if given and context.meta.get(CAMPAIGN) not in (None, given):
+        raise BadInput("--campaign is given twice. Keep one of them.")
     return given or context.meta.get(CAMPAIGN) or os.environ.get(ENVIRONMENT) or None
 
 

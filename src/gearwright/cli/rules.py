@@ -132,7 +132,7 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     )
     with options.viewing(given) if path else nullcontext() as campaign:
         if campaign and system and campaign.system is not system:
-            if needed:
+            if needed or given["campaign"]:
                 raise BadInput(
                     f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
                 )
@@ -158,7 +158,10 @@ def _check_flags(given: Mapping[str, Any]) -> bool:
         raise BadInput("A rule without dice has no forecast to draw. Add --sweep or --compare.")
     rolled = [f"--{name}" for name in ("dice", "seed") if given.get(name) is not None]
     starting = ["--start"] if given.get("start") is not None else []
-    if asking and (clash := rolled + starting):
+    remarks = [f.flag for f in (*fields_of(Noted), *fields_of(Secret)) if given.get(f.name)]
+    if given["as_player"] and remarks:
+        raise BadInput(f"--as-player only looks, so leave out {remarks[0]}.")
+    if asking and (clash := rolled + starting + remarks):
         raise BadInput(f"{asking[0]} only forecasts, so leave out {clash[0]}.")
     if starting and rolled:
         raise BadInput(f"--start rolls nothing. Give {rolled[0]} to 'gearwright work' afterwards.")

@@ -14,9 +14,10 @@ from gearwright.commands.shared import Values
 from gearwright.core.errors import Stale
 from gearwright.core.fields import InputField, declared, fields_of
 from gearwright.core.house_rules import house_rules_from
-from gearwright.core.inputs import Frozen, Inputs, Raw
+from gearwright.core.inputs import Frozen, Inputs, Raw, refuse_repeats, singular
 from gearwright.core.marks import Authority, Mark, about
-from gearwright.core.names import pick
+from gearwright.core.names import key, pick
+from gearwright.core.record import with_lists
 from gearwright.core.rule import Documented
 from gearwright.core.system import System
 
@@ -110,7 +111,10 @@ class WithInputs(Inputs):
         return self.possible_inputs(call.system, getattr(self, "rule", None))
 
     def typed(self, call: Call) -> Raw:
-        return declared(self.inputs, self.input_fields(call))
+        fields = self.input_fields(call)
+        lists = {key(singular(field.name)): field.name for field in fields if field.repeatable}
+        refuse_repeats(lists.get(key(name), name) for name in self.inputs)
+        return with_lists(declared(self.inputs, fields), fields, call.view.world.draft())
 
 
 @cache

@@ -19,6 +19,7 @@ from gearwright.core.fields import InputField
 from gearwright.core.marks import ANY_KIND, Authority, Mark, Names, about
 from gearwright.core.system import System
 from gearwright.dice.sources import Generated
+from gearwright.engine.dice_rule import refuse_spare_choices
 
 
 class OfEvent(Noted, Command[Entry]):
@@ -72,7 +73,9 @@ class Amend(OtherRules, WithDice, WithInputs, OfEvent):
         event = corrections.amend(
             call.recorder, self.event, changes, self.source, choices, ask=self.ask, note=self.note
         )
-        return call.entry(event)
+        entry = call.entry(event)
+        refuse_spare_choices(self.choices, len(entry.choices))
+        return entry
 
 
 class Choose(Command[Entry]):
@@ -86,8 +89,9 @@ class Choose(Command[Entry]):
     choices: Annotated[Choices, Field(min_length=1)]
 
     def perform(self, call: Call) -> Entry:
-        if not call.view.entry(self.event).choices:
+        if not (made := call.view.entry(self.event).choices):
             raise NotAllowed("That roll had no choice to make.")
+        refuse_spare_choices(self.choices, len(made))
         event, own = call.view.event(self.event), call.character
         if own and event.by != own.id:
             raise NotAllowed(f"You may act only for {own.name}.")

@@ -12,6 +12,7 @@ from gearwright.campaign.preparing import (
     action_fields,
     prepare,
     prepare_work,
+    project_name,
     rule_named,
     split,
 )
@@ -34,11 +35,12 @@ from gearwright.commands.shared import (
 from gearwright.core.action import Action, Project, ProjectTurn
 from gearwright.core.action import Command as SystemCommand
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
+from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Mark, Names, about
+from gearwright.core.names import key
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
@@ -92,6 +94,7 @@ class Rolling(Noted, WithDice):
         )
         if isinstance(done, Event):
             return call.entry(done)
+        _refuse_remarks(self, f"{done.title} changed nothing here")
         if own := call.character:
             # The real sheet would show what secret events did to it, and leave no trace in the log.
             return _as_known(call, prepared, own)
@@ -107,6 +110,14 @@ def _as_known(call: Call, prepared: Prepared, by: Thing[Any] | None) -> Entry:
     rule = call.players.rule(prepared.rule.command, by=by.name if by else None, **prepared.typed)
     assert isinstance(rule, Calculation)
     return _unlogged(rule.public(rule.result()), replace(prepared.draft, effects=[]))
+
+
+def _refuse_remarks(command: Noted, reason: str) -> None:
+    """Refuse what only the log could keep."""
+    names = (field.name for field in (*fields_of(Noted), *fields_of(Secret)))
+    if given := [name for name in names if getattr(command, name, None)]:
+        said = f"{reason}, so it is not logged. Leave out"
+        raise BadInput(Problem(f"{said} `{name}`.", name) for name in given)
 
 
 def _unlogged(result: Result, draft: Draft) -> Entry:
@@ -172,6 +183,8 @@ class Start(Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
         rule = self.prepared(call, draft, typed).rule
         rule.require()
         action, own = split(call.system, type(rule), typed)
+        if (named := project_name(action)) and key(named[1]) != key(name):
+            raise BadInput(f"The project is called {name}, so leave out `{named[0]}`.", named[0])
         project = draft.create(name, action.start(draft, rule, own), owner)
         project.record.overridden(project, draft)
         return owner, project
@@ -300,6 +313,7 @@ class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
         own = self.options(call, self.typed(call))
         with call.view.reading(call.whose(self.by)) as seen:
             if not own.writes:
+                _refuse_remarks(self, f"{spoken(self.name)} only asks")
                 answer = own.perform(seen)
                 steps = answer.steps if seen.sees_secrets else known_steps(answer.steps)
                 return _unlogged(replace(answer, steps=steps), seen)

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, JsonValue
 
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
-from gearwright.core.inputs import Frozen, Inputs, merged
+from gearwright.core.inputs import Frozen, Inputs, merged, refuse_repeats
 from gearwright.core.names import key
 from gearwright.core.text import decoded, read_bytes
 from gearwright.core.wording import quoted
@@ -35,6 +35,7 @@ def chosen_rulings(given: Any) -> Any:
         raise BadInput("Give rulings as NAME=VALUE.")
     if faulty := [text for text in texts if "=" not in str(text)]:
         raise BadInput(f"Write the ruling {quoted(faulty[0])} as NAME=VALUE.")
+    refuse_repeats(str(text).partition("=")[0] for text in texts)
     return Frozen(str(text).split("=", 1) for text in texts)
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.names import key
 from gearwright.core.problems import problems
+from gearwright.core.wording import quoted
 
 Raw: TypeAlias = dict[str, Any]
 K = TypeVar("K")
@@ -87,6 +88,15 @@ class Inputs(BaseModel):
             else:
                 spelled = merged(spelled, {field: value})
         return spelled
+
+
+def refuse_repeats(names: Iterable[str]) -> None:
+    """Refuse a name that is given twice, in any spelling: one of its values would be lost."""
+    seen = set()
+    for name in names:
+        if key(name) in seen:
+            raise BadInput(f"{quoted(name)} is given twice. Keep one of them.", name)
+        seen.add(key(name))
 
 
 def singular(field: str) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, GetCoreSchemaHandler
 from pydantic_core import core_schema
 
-from gearwright.core.names import match, pick
+from gearwright.core.names import Name, match, pick
 
 # For `Names`: a thing of any kind.
 ANY_KIND = "*"
@@ -33,6 +33,8 @@ class Mark(Enum):
     POSITIONAL = "positional"
     # Offered in the library and the API, with no flag and no form field.
     FOR_PROGRAMS = "for programs"
+    # Names the project that is kept when long work is rolled all at once.
+    PROJECT_NAME = "project name"
 
 
 class Authority(Enum):
@@ -86,8 +88,24 @@ class Names:
     kind: str
 
 
+class OnSheet(Listed):
+    """A name that no table lists, but a character's sheet may. `held` gives one sheet's."""
+
+    def __init__(self, held: Callable[[Any], Iterable[str]]) -> None:
+        super().__init__("name", lambda _: (), closed=False)
+        self.held = held
+
+
 @dataclass(frozen=True)
 class Flag:
     """A field's flag, where it does not follow from its name."""
 
     text: str
+
+
+ProjectName = Annotated[
+    Name | None,
+    about("Its name, when it is rolled to its end at once."),
+    Authority.CHOICE,
+    Mark.PROJECT_NAME,
+]

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from gearwright.core import limits
 from gearwright.core.inputs import Inputs
+from gearwright.core.lists import Separated, pieces, unquoted
 from gearwright.core.marks import about
 from gearwright.core.names import Name
 from gearwright.core.result import HIDDEN, Part
@@ -18,6 +19,33 @@ _FORMS = [
     re.compile(rf"(?P<name>.*) (?=[+-]){_AMOUNT}(?P<hidden>,? hidden)?", re.IGNORECASE),
     re.compile(rf"{_AMOUNT} (?P<name>.*?)(?P<hidden>,? hidden)?", re.IGNORECASE),
 ]
+_WITH_AMOUNT = re.compile(r"= ?[+-]?\d|[^\s:] [+-]\d+ \S")
+
+
+def _read(given: object) -> re.Match[str] | None:
+    text = " ".join(str(given)[: 2 * limits.NAME].replace("−", "-").split())
+    return next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+
+
+def split_modifiers(text: str) -> list[str]:
+    """Each has one amount, so a comma inside a name, or before `hidden`, separates nothing."""
+    entries: list[str] = []
+    for line in text.splitlines():
+        words: list[str] = []
+        first = len(entries)
+        for piece in map(unquoted, pieces(line)):
+            if piece.casefold() == "hidden" and len(entries) > first and not words:
+                entries[-1] += " hidden"
+            elif _read(piece) or "=" in piece:
+                entries.append(", ".join([*words, piece]))
+                words = []
+            else:
+                words.append(piece)
+        # In `+2 Blessing, greater` the name comes last.
+        if words and len(entries) > first and re.match(rf"{_AMOUNT} ", entries[-1]):
+            words.insert(0, entries.pop())
+        entries += [", ".join(words)] if words else []
+    return entries
 
 
 class Modifier(Inputs):
@@ -34,11 +62,11 @@ class Modifier(Inputs):
     def _as_typed(cls, given: Any) -> Any:
         if not isinstance(given, str | int):
             return given
-        text = " ".join(str(given)[: 2 * limits.NAME].replace("−", "-").split())
-        found = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
-        if found is None:
+        if (found := _read(given)) is None:
             raise ValueError(f"{quoted(given)} is not a modifier; write it like Rain=-1")
-        name = (found["name"] or "").strip() or "Modifier"
+        name = unquoted((found["name"] or "").strip()) or "Modifier"
+        if _WITH_AMOUNT.search(name):
+            raise ValueError(f"{quoted(given)} has two amounts; put a comma between modifiers")
         return {"name": name, "amount": found["amount"], "hidden": bool(found["hidden"])}
 
     @property
@@ -64,4 +92,5 @@ Modifiers = Annotated[
         max_length=limits.MODIFIERS,
         description="A named bonus or penalty, like Rain=-1. Curse=-1 hidden hides its name.",
     ),
+    Separated(split_modifiers),
 ]

@@ -5,14 +5,18 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from gearwright.core import limits
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
-from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.names import match, match_loosely, unknown
+from gearwright.core.inputs import Inputs, Raw, refuse_repeats, singular
+from gearwright.core.lists import Separated, entries_of, has_separator, joined
+from gearwright.core.lists import split_list as split_list
+from gearwright.core.marks import OnSheet
+from gearwright.core.names import key, match, match_loosely, unknown
 from gearwright.core.result import Section
 from gearwright.core.thing import PROJECT as PROJECT
 from gearwright.core.thing import Thing as Thing
@@ -89,6 +93,7 @@ class Record(Values):
         if len(entries) > limits.ENTRIES:
             raise BadInput(f"That is past the limit of {limits.ENTRIES:,} entries for one thing.")
         values: Raw = old.model_dump() if old else {}
+        refuse_repeats(entries)
         faults: list[Problem] = []
         for name, value in entries.items():
             try:
@@ -115,7 +120,8 @@ class Record(Values):
             raise BadInput(f"{entry} is a single value, so leave out what follows the dot.")
         value = value.strip() if isinstance(value, str) else value
         if field.repeatable and isinstance(value, str) and value:
-            value = split_list(value)
+            own = [m for m in cls.model_fields[entry].metadata if isinstance(m, Separated)]
+            value = own[0].split(value) if own else typed_names(field, value, draft)
         if value != "" and field.listed:
             value = _spelled(field, value, draft)
         if inner:
@@ -127,9 +133,31 @@ class Record(Values):
             values[entry] = value
 
 
-def split_list(text: str) -> list[str]:
-    """The entries of a list that was typed with commas or semicolons."""
-    return [entry.strip() for entry in text.replace(";", ",").split(",") if entry.strip()]
+def typed_names(field: InputField, given: Any, draft: Draft) -> Any:
+    """A list's entries, however they were typed. Names that the campaign holds stay whole."""
+
+    @cache
+    def known() -> list[str]:
+        names = draft.world.names(field.names, secret=draft.sees_secrets) if field.names else []
+        if isinstance(field.listed, OnSheet):
+            sheets = draft.world.every(CHARACTER)
+            names = [name for one in sheets for name in field.listed.held(one.record)]
+        return [name for name in names if has_separator(name)]
+
+    return entries_of(given, lambda text: split_list(text, known() if has_separator(text) else ()))
+
+
+def with_lists(typed: Mapping[str, Any], fields: Iterable[InputField], draft: Draft) -> Raw:
+    """Inputs with each list of names split. Any other list splits its own texts when validated."""
+    lists = {key(n): f for f in fields if f.repeatable for n in (f.name, singular(f.name))}
+    split = dict(typed)
+    for name, value in typed.items():
+        field = lists.get(key(name))
+        if field and (field.names or isinstance(field.listed, OnSheet)):
+            split[name] = typed_names(field, value, draft)
+        elif field and value and isinstance(value, str):
+            split[name] = [value]
+    return split
 
 
 def _spelled(field: InputField, value: Any, draft: Draft) -> Any:
@@ -148,5 +176,5 @@ def as_typed(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Iterable) and not isinstance(value, str | Inputs):
-        return ", ".join(map(as_typed, value))
+        return joined(map(as_typed, value))
     return "" if value is None else str(value)

@@ -8,6 +8,7 @@ from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN, Forecast
 from gearwright.core.inputs import Frozen
 from gearwright.core.result import Result, Section
+from gearwright.core.wording import counted
 from gearwright.core.work_budget import bounded
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sources import Dice, DiceSource, dice_source
@@ -51,7 +52,9 @@ class DiceRule(TypedRule):
         choices: Sequence[int] = (),
     ) -> T_co:
         """Roll it, with `dice` from the table, a `seed`, or the operating system's generator."""
-        return cast(T_co, roll_rule(cast(DiceRule, self), dice_source(dice, seed), choices))
+        result = roll_rule(cast(DiceRule, self), dice_source(dice, seed), choices)
+        refuse_spare_choices(choices, len(result.choices))
+        return cast(T_co, result)
 
     def odds(self: GivesForecast[T_co], *, within: float | None = None) -> T_co:
         """Forecast it. `within` asks for the chance of success in that much of the rule's time."""
@@ -72,6 +75,14 @@ def checked_deadline(within: float | None) -> float | None:
     if within is not None and not (math.isfinite(within) and 0 <= within <= LONGEST_DEADLINE):
         raise BadInput(f"within must be from 0 up to the limit of {LONGEST_DEADLINE:,}.", "within")
     return within
+
+
+def refuse_spare_choices(choices: Sequence[int], made: int) -> None:
+    if len(choices) > made:
+        said = (
+            f"The roll has {counted(made, 'choice')} to make, but `choices` holds {len(choices)}."
+        )
+        raise BadInput(f"{said} Leave out the rest.", "choices")
 
 
 def roll_rule(

@@ -23,6 +23,7 @@ from gearwright.web.links import Link
 from gearwright.web.refusals import NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
+from gearwright.web.submitted import Submitted
 from gearwright.web.worker_pool import in_worker
 
 T = TypeVar("T")
@@ -103,9 +104,12 @@ class Visit:
 
     def run(self, command: Command[T], posted: FormData) -> T:
         """Run a form's command. The very same form, sent again, acts no more."""
-        return self.view.run(command, self.request_id(posted))
+        return self.view.run(command, self.accept(posted))
 
-    def request_id(self, posted: FormData) -> str:
+    def accept(self, posted: FormData) -> str:
+        """A form's request id. A form with a filled field that nothing has read is refused."""
+        if isinstance(posted, Submitted):
+            posted.refuse_unread()
         sent = repr((self.request.url.path, self.request.url.query, posted.multi_items()))
         return hashlib.sha256(sent.encode()).hexdigest()
 

@@ -5,7 +5,7 @@ from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
@@ -16,6 +16,7 @@ from gearwright.web import pages
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS
 from gearwright.web.api import commands, files, lab, systems, workshop
 from gearwright.web.api.document import document
+from gearwright.web.api.strictness import refuse_ignored
 from gearwright.web.events import Watcher
 from gearwright.web.guard import Guard
 from gearwright.web.refusals import status_of
@@ -46,7 +47,7 @@ def create_app(site: Site) -> FastAPI:
             for base in (CAMPAIGNS, AS_PLAYER):
                 app.include_router(router, prefix=base + "/{campaign}", include_in_schema=False)
     for routes in (systems, lab, workshop, files, commands):
-        app.include_router(routes.router, prefix=API)
+        app.include_router(routes.router, prefix=API, dependencies=[Depends(refuse_ignored)])
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     app.mount(
         "/static",

@@ -2,33 +2,28 @@
 
 import dataclasses
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
-from fastapi import Depends, Request
-from starlette.datastructures import FormData, ImmutableMultiDict
+from starlette.datastructures import ImmutableMultiDict
 
 from gearwright.campaign.view import View
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
+from gearwright.core.marks import OnSheet
 from gearwright.core.names import key, match
+from gearwright.core.record import CHARACTER
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import quoted
 from gearwright.dice.sources import DiceWanted
 from gearwright.web.refusals import status_of
+from gearwright.web.submitted import Posted as Posted
+from gearwright.web.submitted import Submitted
 
-MOST_FIELDS = 5_000
-
-
-async def _posted(request: Request) -> AsyncIterator[FormData]:
-    async with request.form(max_files=4, max_fields=MOST_FIELDS) as posted:
-        yield posted
-
-
-# List it after the access dependency, so that a stranger's body is never read.
-Posted = Annotated[FormData, Depends(_posted)]
+_HALVES = ("name", "value")
 
 
 def optional(fields: Iterable[InputField]) -> tuple[InputField, ...]:
@@ -38,20 +33,50 @@ def optional(fields: Iterable[InputField]) -> tuple[InputField, ...]:
 
 def typed(fields: Iterable[InputField], data: ImmutableMultiDict[str, Any]) -> dict[str, str]:
     """The text in each of these fields, empty ones too. A table's are named `table.entry`."""
-    texts = {name: value for name, value in data.multi_items() if isinstance(value, str)}
+    return _read(fields, data)[0]
+
+
+class FaultyRow(NamedTuple):
+    """A new row of a table that cannot be entered. The form shows it again as it was typed."""
+
+    table: str
+    name: str
+    value: str
+    fault: str
+
+
+def _read(
+    fields: Iterable[InputField], data: ImmutableMultiDict[str, Any]
+) -> tuple[dict[str, str], list[FaultyRow]]:
+    texts: dict[str, list[str]] = {}
+    for name, value in data.multi_items():
+        if isinstance(value, str):
+            texts.setdefault(name, []).append(value.replace("\r\n", "\n").strip())
     values: dict[str, str] = {}
+    faulty: list[FaultyRow] = []
     for field in fields:
         if field.kind == "table":
-            values |= {n: text for n, text in texts.items() if n.startswith(f"{field.name}.")}
-            new = (data.getlist(f"{field.name}:{half}") for half in ("name", "value"))
-            for name, text in zip(*new, strict=False):
-                if str(name).strip():
-                    values[f"{field.name}.{str(name).strip()}"] = str(text)
-        elif field.repeatable and field.name in texts:
-            values[field.name] = "\n".join(map(str, data.getlist(field.name)))
-        elif field.name in texts:
-            values[field.name] = texts[field.name]
-    return {name: text.replace("\r\n", "\n").strip() for name, text in values.items()}
+            values |= {n: sent[-1] for n, sent in texts.items() if n.startswith(f"{field.name}.")}
+            held = {key(name) for name, text in values.items() if text}
+            new = (texts.get(f"{field.name}:{half}", ()) for half in _HALVES)
+            for name, text in filter(any, zip_longest(*new, fillvalue="")):
+                entry = f"{field.name}.{name}"
+                if fault := _row_fault(name, text, twice=key(entry) in held):
+                    faulty.append(FaultyRow(field.name, name, text, fault))
+                else:
+                    values[entry] = text
+                    held.add(key(entry))
+        elif sent := texts.get(field.name):
+            values[field.name] = "\n".join(sent).strip() if field.repeatable else sent[-1]
+    return values, faulty
+
+
+def _row_fault(name: str, value: str, *, twice: bool) -> str:
+    if not name:
+        return f"The value {quoted(value)} has no name. Give it one, or empty it."
+    if not value:
+        return f"{quoted(name)} has no value. Give it one, or empty its name."
+    return f"{quoted(name)} is given twice. Keep one of them." if twice else ""
 
 
 def whole_number(text: object, name: str) -> int | None:
@@ -76,13 +101,28 @@ class Form:
     stored: bool = False
     error: GearwrightError | None = None
     wanted: DiceWanted | None = None
+    # The character whose sheet supplies the names to offer. Without one, any sheet does.
+    actor: str | None = None
+    # The field that shows the faults of an input which has no field of its own.
+    aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    faulty_rows: Sequence[FaultyRow] = ()
+    # The names that were asked for, shared with the `Submitted` that this came from.
+    read: set[str] = dataclasses.field(default_factory=set)
+    _sorted: tuple[GearwrightError, dict[str, list[str]]] | None = dataclasses.field(
+        default=None, init=False, repr=False
+    )
 
     @classmethod
     def sent(
         cls, fields: Sequence[InputField], data: ImmutableMultiDict[str, Any], **more: Any
     ) -> "Form":
         """The form as it was posted, or as a query string fills it in."""
-        return cls(fields, typed(fields, data), **more)
+        values, faulty = _read(fields, data)
+        form = cls(fields, values, faulty_rows=faulty, **more)
+        if isinstance(data, Submitted):
+            form.read = data.read
+            data.faults += [Problem(row.fault, row.table) for row in faulty]
+        return form
 
     def raw(self, fields: Iterable[InputField] | None = None) -> Raw:
         """What was typed, as a rule takes it. An empty field is left to the sheet or default."""
@@ -91,12 +131,23 @@ class Form:
             if field.kind == "table":
                 if table := {name: text for name, text in self.entries(field).items() if text}:
                     raw[field.name] = table
-            elif text := self.values.get(field.name):
+            elif text := self.text(field.name):
                 lines = [line.strip() for line in text.splitlines() if line.strip()]
                 raw[field.name] = lines if field.repeatable else text
         return raw
 
+    def texts(self, fields: Iterable[InputField] | None = None) -> dict[str, str]:
+        """What was typed, as a stored thing takes it. An empty text clears its entry."""
+        texts: dict[str, str] = {}
+        for field in self.fields if fields is None else fields:
+            if field.kind == "table":
+                texts |= {f"{field.name}.{n}": text for n, text in self.entries(field).items()}
+            elif field.name in self.values:
+                texts[field.name] = self.text(field.name)
+        return texts
+
     def text(self, name: str) -> str:
+        self.read.add(name)
         return self.values.get(name, "")
 
     def on(self, name: str) -> bool:
@@ -111,7 +162,8 @@ class Form:
 
     def entries(self, field: InputField) -> dict[str, str]:
         start = f"{field.name}."
-        return {n.removeprefix(start): v for n, v in self.values.items() if n.startswith(start)}
+        self.read.update(f"{field.name}:{half}" for half in _HALVES)
+        return {n.removeprefix(start): self.text(n) for n in self.values if n.startswith(start)}
 
     def __getitem__(self, name: str) -> InputField:
         return {field.name: field for field in self.fields}[name]
@@ -130,6 +182,10 @@ class Form:
         ]
         if field.names and self.view:
             names += self.view.names(field.names)
+        if isinstance(field.listed, OnSheet) and self.view:
+            sheets = self.view.world.every(CHARACTER)
+            own = [one for one in sheets if key(one.name) == key(self.actor or "")] or sheets
+            names += [name for sheet in own for name in field.listed.held(sheet.record)]
         return list(dict.fromkeys(map(str, names)))
 
     def closed(self, field: InputField) -> bool:
@@ -151,17 +207,27 @@ class Form:
 
     def problems(self, field: InputField | None = None) -> list[str]:
         """What is wrong with one field or, with none, what belongs to no field."""
-        found = self.error.problems if self.error else ()
-        labels = {one.name: f"“{one.label}”" for one in self.fields} if found else {}
-        own = (problem for problem in found if self._field_of(problem) == field)
-        return [_labelled(one._replace(text=one.worded(labels)), field) for one in own]
+        if self.error is None:
+            return []
+        if self._sorted is None or self._sorted[0] is not self.error:
+            self._sorted = self.error, self._by_field(self.error)
+        return list(self._sorted[1].get(field.name if field else "", ()))
+
+    def _by_field(self, error: GearwrightError) -> dict[str, list[str]]:
+        labels = {one.name: f"“{one.label}”" for one in self.fields}
+        texts: dict[str, list[str]] = {}
+        for problem in error.problems:
+            field = self._field_of(problem)
+            text = _labelled(problem._replace(text=problem.worded(labels)), field)
+            texts.setdefault(field.name if field else "", []).append(text)
+        return texts
 
     def touched(self, fields: Iterable[InputField]) -> bool:
         """Whether any of these holds a value or a fault, so that they must not be folded away."""
         return any(self.raw([field]) or self.problems(field) for field in fields)
 
     def _field_of(self, problem: Problem) -> InputField | None:
-        parts = problem.field.split(".")
+        parts = self.aliases.get(problem.field, problem.field).split(".")
         by_name = {key(field.name): field for field in self.fields}
         names = [".".join(parts[:count]) for count in range(len(parts), 0, -1)] + parts[-1:]
         return next((by_name[key(name)] for name in names if key(name) in by_name), None)
@@ -172,6 +238,8 @@ def _labelled(problem: Problem, field: InputField | None) -> str:
     if field is None:
         return problem.text
     text = problem.text.removesuffix(f" {field.help}")
+    if text.startswith(f"{quoted(field.name)} is filled in"):
+        return field.label + text.removeprefix(quoted(field.name))
     if text.startswith((f"{field.name} ", f"{field.name}:")):
         return field.label + text.removeprefix(field.name)
     return text

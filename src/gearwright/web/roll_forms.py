@@ -1,6 +1,7 @@
 """What every form that rolls shares: real dice, a note, and running its command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from starlette.datastructures import FormData
@@ -34,13 +35,19 @@ def attempt(
     visit: Visit, form: Form, posted: FormData, command: Callable[[], Command[T]]
 ) -> T | None:
     """Run a form's command. A refusal, or a call for more dice, is left in the form."""
-    try:
+    with kept_in(form):
         return visit.run(command(), posted)
+    return None
+
+
+@contextmanager
+def kept_in(form: Form) -> Iterator[None]:
+    try:
+        yield
     except DiceWanted as wanted:
         form.wanted = wanted
     except GearwrightError as error:
         form.error = error
-    return None
 
 
 def dice_in(form: Form, posted: FormData) -> Raw:

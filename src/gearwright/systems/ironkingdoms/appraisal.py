@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from gearwright.core.errors import Problem
 from gearwright.core.inputs import Frozen, Inputs
+from gearwright.core.lists import Separated
 from gearwright.core.marks import Authority, Helps, OneOf, about
-from gearwright.core.record import split_list
 from gearwright.core.result import Result, itemised
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, listed, percent
@@ -75,7 +75,7 @@ class Tells(Inputs):
     asks: Annotated[
         tuple[Annotated[str, _FACT], ...],
         Field(max_length=len(FACTS)),
-        BeforeValidator(lambda given: split_list(given) if isinstance(given, str) else given),
+        Separated(),
         about("A fact to learn, most wanted first: bab, dex or familiarity."),
         Authority.CHOICE,
     ] = ()

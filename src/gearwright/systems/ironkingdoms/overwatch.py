@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from gearwright.core import limits
 from gearwright.core.errors import Problem
 from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.lists import Separated, split_long_entries
 from gearwright.core.marks import Authority, Helps, Mark, about
 from gearwright.core.names import Name, key
 from gearwright.core.result import Result, Section, Step
@@ -129,7 +130,11 @@ class Target(Inputs):
 Targets = Annotated[
     tuple[Target, ...],
     Field(max_length=MOST_TARGETS),
-    about("One who enters, like 'Bandit, AC 14, 60 ft, light cover, prone'."),
+    about(
+        "One who enters, like 'Bandit, AC 14, 60 ft, light cover, prone'. "
+        "Put semicolons between them."
+    ),
+    Separated(split_long_entries),
 ]
 
 

@@ -9,7 +9,7 @@ from gearwright.core.action import Action, Project, ProjectTurn, Standing, WorkL
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Authority, Mark, about
+from gearwright.core.marks import Authority, Mark, ProjectName, about
 from gearwright.core.names import pick
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import Result, Section
@@ -212,6 +212,16 @@ class DuelAction(Armed, Action[Duel]):
         CharacterName, about("The character who is challenged."), Authority.CHOICE
     ] = None
     opponent_weapon: Annotated[WeaponName, about("The opponent's weapon, if not the first.")] = None
+    kept_as: ProjectName = None
+
+    def require(self, draft: Draft, rule: Duel) -> None:
+        if self.kept_as and not self._can_be_kept(draft):
+            raise BadInput(
+                "Only a duel between two armed sheets is kept, so it needs no name.", "kept_as"
+            )
+
+    def _can_be_kept(self, draft: Draft) -> bool:
+        return all(self._sheets(draft)) and all(self._weapons(draft))
 
     def _sheets(self, draft: Draft) -> list[Thing[Sheet] | None]:
         foe = other(draft, self.opponent, "opponent") if self.opponent else None
@@ -259,5 +269,7 @@ class DuelAction(Armed, Action[Duel]):
         assert isinstance(result, Duel.OwnResult)
         sheets = self._sheets(draft)
         _hurt(draft, sheets, result)
-        if result.stage != bout.OVER and all(sheets) and all(self._weapons(draft)):
-            draft.keep_project("Duel", self._project(draft, rule).after(rule, result))
+        if (self.kept_as or result.stage != bout.OVER) and self._can_be_kept(draft):
+            draft.keep_project(
+                self.kept_as or "Duel", self._project(draft, rule).after(rule, result)
+            )

@@ -10,7 +10,7 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Authority, Names, about
+from gearwright.core.marks import Authority, Names, OnSheet, ProjectName, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, key, match_loosely, pick, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
@@ -21,7 +21,7 @@ from gearwright.core.wording import spoken
 from gearwright.systems.nwod.aftermath import Left, salvage_key
 from gearwright.systems.nwod.check import Check
 from gearwright.systems.nwod.craft import Craft
-from gearwright.systems.nwod.crafter import Conditions, Crafter, Magic
+from gearwright.systems.nwod.crafter import CRAFTS_HELD, Conditions, Crafter, Magic
 from gearwright.systems.nwod.from_sheet import (
     assistant_inputs,
     assistant_named,
@@ -53,7 +53,10 @@ class CheckAction(_WithWillpower, Action[Check]):
         Name | None, about("The traits to add up, like wits,crafts."), Authority.CHOICE
     ] = None
     speciality: Annotated[
-        Name | None, about("A speciality on the sheet that applies."), Authority.CHOICE
+        Name | None,
+        about("A speciality on the sheet that applies."),
+        Authority.CHOICE,
+        OnSheet(lambda sheet: [name for held in sheet.specialities.values() for name in held]),
     ] = None
 
     def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
@@ -109,6 +112,7 @@ class _Building(_WithWillpower, Action[Any]):
         Authority.CHOICE,
     ] = None
     new: NewDesign = False
+    kept_as: ProjectName = None
 
     def designed(self, draft: Draft, typed: Raw) -> Raw:
         """What was typed, over what the campaign's designs say."""
@@ -188,7 +192,7 @@ class _Building(_WithWillpower, Action[Any]):
             draft.tell("No character did this, so nothing is kept.")
             return
         work = self.start(draft, rule, {})
-        name = work.item or getattr(rule, "like", None) or rule.title
+        name = self.kept_as or work.item or getattr(rule, "like", None) or rule.title
         _advance(draft, draft.keep_project(name, work), rule, result)
 
 
@@ -285,7 +289,9 @@ class NextRoll(_WithWillpower, ProjectTurn):
         Name | None, about("The component of a machine to work on."), Authority.CHOICE
     ] = None
     speciality: Annotated[
-        Name | None, about("The Crafts speciality that fits this roll, if not the project's.")
+        Name | None,
+        about("The Crafts speciality that fits this roll, if not the project's."),
+        CRAFTS_HELD,
     ] = None
 
     def faults(self) -> list[str]:

@@ -11,7 +11,9 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Inputs
-from gearwright.core.marks import Authority, Helps, Listed, Mark, Names, OneOf, about
+from gearwright.core.lists import Separated
+from gearwright.core.marks import Authority, Helps, Listed, Mark, Names, OneOf, OnSheet, about
+from gearwright.core.modifier import split_modifiers
 from gearwright.core.names import Name
 from gearwright.core.record import CHARACTER
 from gearwright.core.result import Part
@@ -44,6 +46,8 @@ Hours = Annotated[int, about("Hours of work so far.", 0, 10**12)]
 Time = Annotated[Name, Listed("time", lambda tables: tables.times, closed=False)]
 Magic = Annotated[int, about("Bonus dice from magic.", 0, limits.POOL), Helps.MORE]
 
+CRAFTS_HELD = OnSheet(lambda sheet: sheet.specialities.get("crafts", ()))
+
 
 class Conditions(Rolling):
     """The circumstances of the work, which a project keeps from roll to roll."""
@@ -71,10 +75,15 @@ class Conditions(Rolling):
         tuple[RollModifier, ...],
         Field(max_length=limits.MODIFIERS),
         about("A modifier to some rolls only, like '2: Rain=-1' or '1-3: Rain=-1'."),
+        Separated(split_modifiers),
     ] = ()
-    speciality: Annotated[Name | None, about("The Crafts speciality that it calls for.")] = None
+    speciality: Annotated[
+        Name | None, about("The Crafts speciality that it calls for."), CRAFTS_HELD
+    ] = None
     science_speciality: Annotated[
-        Name | None, about("The Science speciality that a Quantum Leap calls for.")
+        Name | None,
+        about("The Science speciality that a Quantum Leap calls for."),
+        OnSheet(lambda sheet: sheet.specialities.get("science", ())),
     ] = None
     begins: Annotated[Time | None, about("The time of day when work begins, like 20:00.")] = None
     due: Annotated[

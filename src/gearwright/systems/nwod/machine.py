@@ -10,6 +10,7 @@ from pydantic import Field
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs
+from gearwright.core.lists import Separated, split_long_entries
 from gearwright.core.marks import Helps, Mark, about
 from gearwright.core.names import key
 from gearwright.core.result import Result, Section
@@ -57,7 +58,10 @@ class _Parts(Inputs):
     components: Annotated[
         tuple[Component, ...],
         Field(min_length=1, max_length=MOST_COMPONENTS),
-        about(f"A major component, like {FORM}. Add ', x4' for a batch."),
+        about(
+            f"A major component, like {FORM}. Add ', x4' for a batch. Put semicolons between them."
+        ),
+        Separated(split_long_entries),
     ]
     tier: Annotated[TierName | None, about("The tier of components that name none.")] = None
     intelligence: Annotated[Attribute | None, about("Dots in Intelligence."), Helps.MORE] = None

@@ -10,9 +10,10 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.lists import entries_of, joined, split_list
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, pick, unknown
-from gearwright.core.record import Description, Thing, split_list
+from gearwright.core.record import CHARACTER, Description, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import listed, spoken, timed
 from gearwright.systems.nwod.aftermath import Outcomes, conclude
@@ -166,13 +167,15 @@ class Work(Outcomes):
 
     def entries(self, draft: Draft) -> dict[str, str]:
         helpers = filter(None, (helper.in_words(draft) for helper in self.assistants))
-        return super().entries(draft) | {"assistants": ", ".join(helpers)}
+        return super().entries(draft) | {"assistants": joined(helpers)}
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         field = cls.field_named(name)
         if field == "assistants":
-            texts = value if isinstance(value, list | tuple) else split_list(str(value))
+            known = draft.world.names(CHARACTER, secret=draft.sees_secrets)
+            given = value if isinstance(value, list | tuple) else str(value)
+            texts = entries_of(given, lambda text: split_list(text, known))
             values[field] = [Helper.typed(str(text), draft) for text in texts]
         elif field in ("workshop", "tools") and value != "":
             super().enter(values, name, getattr(Conditions(**{field: value}), field), draft)

@@ -10,6 +10,7 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
+from gearwright.core.lists import joined
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match, pick
 from gearwright.core.near_miss import SheetOfStats
@@ -74,13 +75,13 @@ class Sheet(SheetOfStats):
         entries = {n if n in CRAFTING else f"trait.{n}": str(d) for n, d in self.stats.items()}
         for skill, names in self.specialities.items():
             own = skill in ("crafts", "science")
-            entries[f"{skill}_specialities" if own else f"speciality.{skill}"] = ", ".join(names)
+            entries[f"{skill}_specialities" if own else f"speciality.{skill}"] = joined(names)
         return entries | {n: str(v) for n, v in self.only(*_OWN).items() if v is not None}
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
         name = _SHORT.get(key(name), key(name))
-        text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
+        text = joined(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
         if name in _OWN:
             typed: Raw = {name: text or None}
             read = cls(**typed).only(name)[name]

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.lists import Separated, unquoted
 from gearwright.core.marks import Listed, Mark, about
 from gearwright.core.modifier import Modifier, Modifiers
 from gearwright.core.names import Name, key
@@ -76,7 +77,7 @@ def _assistant(given: str | int) -> Raw:
         raise ValueError(
             f"{quoted(given)} is not a pool, like 5 or Otto=5; a name alone needs a campaign"
         )
-    return {"name": found["name"] or None, "pool": found["pool"]}
+    return {"name": unquoted(found["name"] or "") or None, "pool": found["pool"]}
 
 
 class Assistant(Inputs):
@@ -142,6 +143,7 @@ Assistants = Annotated[
         max_length=MOST_ASSISTANTS,
         description="An assistant's whole pool, like 5 or Otto=5. In a campaign, a character.",
     ),
+    Separated(),
 ]
 
 

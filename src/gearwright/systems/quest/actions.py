@@ -7,7 +7,7 @@ from gearwright.core.action import Action
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Authority, Names, about
+from gearwright.core.marks import Authority, Names, ProjectName, about
 from gearwright.core.names import Name, key, match, nearest, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import PROJECT, Thing
@@ -195,9 +195,7 @@ class InventionAction(CheckAction):
     starts: ClassVar[bool] = True
     hidden_inputs: ClassVar[frozenset[str]] = frozenset({"difficulty", "like", "target", "tier"})
 
-    item: Annotated[
-        Name | None, about("Its name, when it is rolled to its end at once."), Authority.CHOICE
-    ] = None
+    item: ProjectName = None
 
     def require(self, draft: Draft, rule: Invention) -> None:
         if self.item:

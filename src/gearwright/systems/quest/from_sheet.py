@@ -11,7 +11,7 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Authority, about
+from gearwright.core.marks import Authority, OnSheet, about
 from gearwright.core.names import Name, key, match, pick, unknown
 from gearwright.core.record import Thing, split_list
 from gearwright.core.rule import Lever
@@ -29,11 +29,12 @@ def _words(given: Any) -> Any:
 
 
 Words = Annotated[tuple[Name, ...], BeforeValidator(_words), Field(max_length=limits.MODIFIERS)]
-# A trait's name may hold a comma, so these are not split.
+# A trait's name may hold a comma, so these are split where the sheets are known.
 TraitNames = Annotated[
     tuple[Name, ...],
     BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
     Field(max_length=limits.MODIFIERS),
+    OnSheet(lambda sheet: sheet.traits),
 ]
 
 

@@ -8,7 +8,7 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Authority, Names, about
+from gearwright.core.marks import Authority, Names, ProjectName, about
 from gearwright.core.names import Name, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import Thing, split_list
@@ -98,6 +98,7 @@ class BuildAction(Action[Build]):
         Names(SavedDesign.kind),
         Authority.CHOICE,
     ] = None
+    kept_as: ProjectName = None
     new: NewDesign = False
 
     def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
@@ -167,7 +168,7 @@ class BuildAction(Action[Build]):
             typed |= rule.model_dump(include={"pool", "master_die", "expert_die"})
         build = self.start(draft, rule, typed | {"trapmaker": rule.trapmaker})
         build = build.replace(**rolled(result))
-        name = draft.name_of(build.design) or "Clockwork"
+        name = self.kept_as or draft.name_of(build.design) or "Clockwork"
         if result.succeeded:
             finish(draft, name, build, maker, result.devices)
         else:

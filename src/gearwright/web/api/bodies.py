@@ -4,7 +4,7 @@ from pydantic import ConfigDict
 
 from gearwright.commands.shared import OtherRules, Values, WithDice, Within
 from gearwright.core.fields import declared, fields_of
-from gearwright.core.inputs import Inputs, Raw
+from gearwright.core.inputs import Inputs, Raw, refuse_repeats
 from gearwright.core.rule import Rule
 
 
@@ -18,6 +18,7 @@ class _OfRule(OtherRules):
 
     def arguments(self, rule: type[Rule]) -> Raw:
         """The keyword arguments of the rule's class."""
+        refuse_repeats(rule.field_named(n) or n if "." not in n else n for n in self.inputs)
         return declared(self.inputs, fields_of(rule)) | self.other_rules
 
 

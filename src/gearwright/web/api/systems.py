@@ -6,6 +6,7 @@ from fastapi import APIRouter
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.core.errors import BadInput
+from gearwright.core.wording import listed
 from gearwright.engine import DiceRule
 from gearwright.lab.questions import odds_or_result
 from gearwright.systems import SYSTEMS, load
@@ -38,8 +39,10 @@ def roll_alone(system: str, rule: str, body: bodies.Rolling) -> Any:
     made = kind(**body.arguments(kind))
     if isinstance(made, DiceRule):
         return made.roll(dice=body.source, choices=body.choices).to_json()
-    if body.dice or body.seed is not None:
-        raise BadInput(f"{made.title} has no dice, so leave out dice and seed.", "dice")
+    if given := [
+        n for n in ("dice", "seed", "choices") if getattr(body, n) not in (None, "", (), [])
+    ]:
+        raise BadInput(f"{made.title} has no dice, so leave out {listed(given)}.", given[0])
     return CALCULATORS.run(odds_or_result, made).to_json()
 
 

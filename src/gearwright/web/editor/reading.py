@@ -12,7 +12,7 @@ from gearwright.systems.files.toml_text import data_of, text_of
 from gearwright.web.editor.draft import Row
 from gearwright.web.editor.parts import FILE, RULES, SINGLE, Box, Rows
 from gearwright.web.editor.writing import MARKS
-from gearwright.web.forms import MOST_FIELDS
+from gearwright.web.submitted import MOST_FIELDS
 
 # The rest are for the inputs to try, and the editor's own.
 MOST_IN_A_DRAFT = MOST_FIELDS - 300

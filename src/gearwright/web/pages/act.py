@@ -8,12 +8,12 @@ from fastapi import APIRouter
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import Response
 
-from gearwright.campaign.preparing import FREE_ROLL, rule_named
+from gearwright.campaign.preparing import FREE_ROLL, naming_option, rule_named
 from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
 from gearwright.commands.authority import needs_of
-from gearwright.commands.rolls import Play, RunSystemCommand, Start
-from gearwright.core.action import Command
+from gearwright.commands.rolls import Play, RunSystemCommand, Start, Work
+from gearwright.core.action import Action, Command
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.inputs import Raw
@@ -21,12 +21,21 @@ from gearwright.core.marks import Authority
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Rule
 from gearwright.engine import DiceRule, LongWork
+from gearwright.engine.dice_rule import checked_deadline
 from gearwright.lab.questions import odds_or_result
 from gearwright.publish.blocks import Block
 from gearwright.publish.layout import blocks
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, optional
-from gearwright.web.roll_forms import NOTE, SECRET, attempt, character_field, dice_fields, dice_in
+from gearwright.web.roll_forms import (
+    NOTE,
+    SECRET,
+    attempt,
+    character_field,
+    dice_fields,
+    dice_in,
+    kept_in,
+)
 from gearwright.web.usual_inputs import usual_inputs
 from gearwright.web.worker_pool import in_worker
 
@@ -60,6 +69,8 @@ class Act:
     form: Form
     inputs: tuple[InputField, ...]
     shown: tuple[InputField, ...]
+    # Whether it was sent with "Start the project".
+    starting: bool = False
 
     @property
     def rolls(self) -> bool:
@@ -71,14 +82,25 @@ class Act:
         return own | {"by": self.form.text("by") or None, "inputs": self.form.raw(self.inputs)}
 
 
+def _may_be_logged(visit: Visit, kind: type[Documented]) -> bool:
+    if issubclass(kind, Rule):
+        return (
+            issubclass(kind, DiceRule) or visit.view.system.action(kind).settle is not Action.settle
+        )
+    return issubclass(kind, Command) and kind.writes
+
+
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
     by = character_field(visit, "by", "Whose sheet supplies the numbers.")
-    own = [*by, NOTE, *([SECRET] if visit.is_game_master else [])]
+    remarks = [NOTE, *([SECRET] if visit.is_game_master else [])]
+    own = [*by, *(remarks if _may_be_logged(visit, kind) else [])]
     inputs = shown = fields_of(kind)
     actor = data.get("by", by[0].choices[0]) if by else data.get("by")
     if issubclass(kind, Rule):
         action = visit.view.system.action(kind)
-        inputs = distinct(fields_of(action), optional(inputs))
+        # The form has one Name, whichever button is pressed.
+        options = [field for field in fields_of(action) if field.name != naming_option(action)]
+        inputs = distinct(options, optional(inputs))
         shown = tuple(usual_inputs(visit, kind, inputs, actor or None))
         if visit.must_ask and issubclass(kind, DiceRule):
             shown = tuple(one for one in shown if one.authority is not Authority.GAME_MASTER)
@@ -89,7 +111,8 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
         actor = data.get("by")
     form = Form.sent((*own, *inputs), data, view=visit.view, name="act")
     form.values = {**form.values, "by": str(actor or "")}
-    return Act(kind, form, inputs, shown)
+    form.actor = visit.character or str(actor or "")
+    return Act(kind, form, inputs, shown, ":start" in data)
 
 
 def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
@@ -161,16 +184,45 @@ def rule_form(visit: Visiting, name: str) -> Response:
 
 @campaign_router.post("/act/rule/{name}")
 def play_rule(visit: Visiting, name: str, posted: Posted) -> Response:
-    act = _act(visit, rule_named(visit.view.system, name), posted)
+    rule = rule_named(visit.view.system, name)
+    act = _act(visit, rule, posted)
+    if act.starting:
+        with kept_in(act.form):
+            return _start(visit, act, posted)
+        return _page(visit, act)
 
-    def command() -> Play | Start:
-        if ":start" not in posted:
-            return Play(rule=name, **act.fields(), **dice_in(act.form, posted))
-        if called := act.form.text("start") or act.form.text("item"):
-            return Start(rule=name, name=called, **act.fields())
-        raise BadInput("Give the project a name.", "start")
+    def command() -> Play:
+        fields = act.fields() | dice_in(act.form, posted)
+        if act.form.text("within"):
+            raise BadInput("`within` only asks about the odds. Empty it to roll.", "within")
+        option = naming_option(visit.view.system.action(rule))
+        if option and (called := act.form.text("start")):
+            fields["inputs"][option], act.form.aliases = called, {option: "start"}
+        return Play(rule=name, **fields)
 
     return _done(visit, act, attempt(visit, act.form, posted, command))
+
+
+def _start(visit: Visit, act: Act, posted: Posted) -> Response:
+    """Start a project. Typed dice, or a seed, are its first roll: both happen, or neither."""
+    called, dice = act.form.text("start") or act.form.text("item"), dice_in(act.form, posted)
+    if not called:
+        raise BadInput("Give the project a name.", "start")
+    start = Start(rule=act.kind.command, name=called, **act.fields())
+    within = checked_deadline(act.form.number("within"))
+
+    def begin() -> None:
+        started = visit.view.run(start)
+        if given := [name for name, value in dice.items() if value is not None]:
+            if started.kind == "request":
+                said = "This waits as a request. Empty this, and roll once it is approved."
+                raise BadInput(said, given[0])
+            visit.view.run(Work(project=start.name, **dice))
+
+    last = visit.view.once(visit.accept(posted), begin)[-1]
+    if within is not None and last.kind != "request":
+        return visit.go("/show", kind="project", name=last.subject, within=f"{within:g}")
+    return _done(visit, act, last)
 
 
 def _role(visit: Visit, command: type[Command]) -> Role:

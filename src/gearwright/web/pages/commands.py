@@ -74,7 +74,14 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
     dice = dice_fields(visit) if issubclass(kind, WithDice) else ()
     form = Form.sent(distinct(own, optional(inputs), dice), data, view=visit.view, name="command")
     form.values = {**sent, **form.values} if ":whole" not in data else form.values
+    form.actor = by or form.values.get("by") or _owner(visit, settled) or visit.character
     return Asked(kind, settled, own, optional(inputs), list(optional(usual)), form, sent)
+
+
+def _owner(visit: Visit, settled: Raw) -> str | None:
+    if "project" not in settled:
+        return None
+    return visit.view.world.draft().name_of(visit.view.thing(settled["project"], PROJECT).owner)
 
 
 def _request(visit: Visit, settled: Raw) -> Any:
@@ -115,7 +122,8 @@ def run_command(visit: Visiting, command: str, posted: Posted) -> Response:
         emptied = {field.name: "" for field in changed}
         more |= {"inputs": emptied | form.raw(changed)} if changed else {}
         # With the version, two people who tap at once make one roll.
-        return kind.of({"version": posted.get(":version")}, **fields, **more)
+        more |= {"version": posted[":version"]} if ":version" in posted else {}
+        return kind.of(**fields, **more)
 
     done = attempt(visit, form, posted, made)
     return _page(visit, asked) if done is None else _next_page(visit, done, fields)

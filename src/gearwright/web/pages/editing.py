@@ -18,7 +18,7 @@ from gearwright.core.names import key, pick
 from gearwright.core.record import as_typed
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, typed
-from gearwright.web.roll_forms import SECRET, attempt, character_field
+from gearwright.web.roll_forms import SECRET, attempt, character_field, kept_in
 
 campaign_router = APIRouter(dependencies=[open_to(Set.role)])
 
@@ -49,8 +49,8 @@ def add_form(visit: Visiting, kind: str) -> Response:
 def add(visit: Visiting, kind: str, posted: Posted) -> Response:
     kind = pick(kind, visit.view.system.addable, "kind")
     form, own = _new_form(visit, kind, posted)
-    usual = _switches(own)
-    stats = {n: text for n, text in typed(own, posted).items() if text not in ("", usual.get(n))}
+    usual, texts = _switches(own), form.texts(own)
+    stats = {n: text for n, text in texts.items() if text not in ("", usual.get(n))}
 
     def added() -> Add:
         owner, secret = form.text("owner") or None, form.on("secret")
@@ -98,15 +98,16 @@ def edit_form(visit: Visiting, kind: str, name: str, words: bool = False) -> Res
 def edit(visit: Visiting, kind: str, name: str, posted: Posted, words: bool = False) -> Response:
     card = visit.view.show(name, kind=kind)
     fields = _fields(visit, card, words=words)
-    changes = _changes(Form.sent(fields, posted, view=visit.view), posted)
+    sent = Form.sent(fields, posted, view=visit.view)
+    changes = _changes(sent, posted)
     # If it is refused, the form shows the values as they are now, under the changes.
     now = editing(visit, card, fields)
-    now.form.values = {**now.form.values, **changes}
+    now.form.values, now.form.faulty_rows = {**now.form.values, **changes}, sent.faulty_rows
 
-    def changed() -> Set:
-        return Set.of(name=name, kind=kind, values=changes, version=posted.get(":version") or 0)
-
-    if not changes or attempt(visit, now.form, posted, changed) is not None:
+    with kept_in(now.form):
+        request, version = visit.accept(posted), posted.get(":version") or 0
+        if changes:
+            visit.view.run(Set.of(name=name, kind=kind, values=changes, version=version), request)
         return visit.go("/show", kind=kind, name=card.name)
     return visit.page("edit.html", now.form.status, card=card, edit=now, words=words)
 
@@ -120,7 +121,7 @@ def _changes(form: Form, posted: FormData) -> dict[str, str]:
     menus = {field.name for field in form.fields if form.closed(field)}
     return {
         name: text
-        for name, text in form.values.items()
+        for name, text in form.texts().items()
         if text != was.get(name, "") and not (name in menus and key(text) == key(was.get(name, "")))
     }
 

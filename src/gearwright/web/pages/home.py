@@ -11,6 +11,7 @@ from starlette.datastructures import UploadFile
 from starlette.responses import RedirectResponse, Response
 
 from gearwright.commands.campaign import Campaign
+from gearwright.commands.things import Rename
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField
 from gearwright.publish.layout import turn_title
@@ -104,13 +105,20 @@ def home(request: Request) -> Response:
 
 def create(site: Site, system: str, name: str | None, *, example: bool = False) -> Path:
     if example:
-        made = Campaign.example(site.campaigns.new_path(load(system).example.name), system=system)
+        path = site.campaigns.new_path(name or load(system).example.name)
+        made = Campaign.example(path, system=system)
     elif name:
         made = Campaign.create(site.campaigns.new_path(name), system=system, name=name)
     else:
         raise BadInput("name is missing.", "name")
-    with made:
-        return made.path
+    try:
+        with made:
+            if name and example and name != made.name:
+                made.run(Rename(name=made.name, kind="campaign", new_name=name))
+    except GearwrightError:
+        made.path.unlink()
+        raise
+    return made.path
 
 
 def import_(site: Site, export: bytes | IO[bytes], name: str) -> Path:
@@ -122,7 +130,9 @@ def import_(site: Site, export: bytes | IO[bytes], name: str) -> Path:
 def new(request: Request, site: AsGameMaster, posted: Posted) -> Response:
     form = Form.sent(_NEW, posted, name="new")
     try:
-        path = create(site, form.text("system"), form.text("name"), example="example" in posted)
+        system, name, example = form.text("system"), form.text("name"), "example" in posted
+        posted.refuse_unread()
+        path = create(site, system, name, example=example)
     except GearwrightError as error:
         form.error = error
         return _home(request, new=form)

@@ -1,6 +1,7 @@
 """A campaign's house rules: rulings as choices, and the whole of them as a file."""
 
 import hashlib
+from collections.abc import Mapping
 
 from fastapi import APIRouter
 from starlette.datastructures import FormData, UploadFile
@@ -11,6 +12,7 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput, Stale
 from gearwright.core.fields import InputField
 from gearwright.core.house_rules import HouseRules
+from gearwright.core.names import pick
 from gearwright.core.text import decoded
 from gearwright.lab.handout import Handout, handout
 from gearwright.lab.starter import starter
@@ -22,7 +24,7 @@ from gearwright.web.forms import Form, Posted
 router = APIRouter()
 campaign_router = APIRouter(dependencies=[open_to(UseHouseRules.role)])
 
-_FILE = (InputField(calculator_form.HOUSE_RULES),)
+_FILE = calculator_form.HOUSE_RULES
 _TOML = "application/toml"
 
 
@@ -47,20 +49,20 @@ def _edition(visit: Visit) -> str:
     return hashlib.sha256(_text(visit).encode()).hexdigest()[:16]
 
 
+def _fields(visit: Visit) -> tuple[InputField, ...]:
+    return (*calculator_form.ruling_fields(visit.view.system.game), InputField(_FILE))
+
+
 def _page(
-    visit: Visit,
-    rulings: Form | None = None,
-    file: Form | None = None,
-    checked: Handout | None = None,
-    edition: str = "",
+    visit: Visit, form: Form | None = None, checked: Handout | None = None, edition: str = ""
 ) -> Response:
     game, book = visit.view.system.game, visit.view.rulebook
-    chosen = calculator_form.as_typed({calculator_form.RULING: book.rulings})
-    rulings = rulings or Form(calculator_form.ruling_fields(game), chosen, "rulings")
-    file = file or Form(_FILE, {calculator_form.HOUSE_RULES: _text(visit)}, "file")
-    context = {"rulings": rulings, "file": file, "checked": checked, "now": handout(game, book)}
-    status, edition = max(rulings.status, file.status), edition or _edition(visit)
-    return visit.page("tools/house_rules.html", status, game=game, edition=edition, **context)
+    in_force = calculator_form.as_typed({calculator_form.RULING: book.rulings, _FILE: _text(visit)})
+    form = form or Form(_fields(visit), in_force, "settings")
+    context = {"form": form, "checked": checked, "now": handout(game, book), "game": game}
+    return visit.page(
+        "tools/house_rules.html", form.status, edition=edition or _edition(visit), **context
+    )
 
 
 @campaign_router.get("/house-rules")
@@ -69,8 +71,10 @@ def settings(visit: Visiting) -> Response:
 
 
 def _adopt(visit: Visit, posted: FormData, house: HouseRules | None) -> Response:
+    edition = posted.get("edition")
+
     def use() -> None:
-        if posted.get("edition") != _edition(visit):
+        if edition != _edition(visit):
             raise Stale(
                 "The house rules changed after this page was drawn, so nothing was saved. "
                 "Look at what is in force, and send it again if you still mean to."
@@ -80,38 +84,69 @@ def _adopt(visit: Visit, posted: FormData, house: HouseRules | None) -> Response
             raise BadInput("That changes nothing: those rules are in force already.")
         visit.view.use_house_rules(house)
 
-    visit.view.once(visit.request_id(posted), use)
+    visit.view.once(visit.accept(posted), use)
     return visit.go("/house-rules", saved="yes")
 
 
-@campaign_router.post("/house-rules/rulings")
-def choose(visit: Visiting, posted: Posted) -> Response:
-    form = Form.sent(calculator_form.ruling_fields(visit.view.system.game), posted, name="rulings")
-    tables = (visit.view.rulebook.house_rules or HouseRules()).tables
-    with calculator_form.beside(form):
-        house = HouseRules(rulings=calculator_form.rulings_in(form), tables=tables)
-        return _adopt(visit, posted, None if "published" in posted else house)
-    return _page(visit, rulings=form)
+@campaign_router.post("/house-rules/published")
+def drop_all(visit: Visiting, posted: Posted) -> Response:
+    return _adopt(visit, posted, None)
 
 
-@campaign_router.post("/house-rules/file")
-def use_file(visit: Visiting, posted: Posted) -> Response:
-    form, game = Form.sent(_FILE, posted, name="file"), visit.view.system.game
-    upload = posted.get("upload")
+@campaign_router.post("/house-rules")
+def save(visit: Visiting, posted: Posted) -> Response:
+    form, game = Form.sent(_fields(visit), posted, name="settings"), visit.view.system.game
+    edition = str(posted.get("edition", ""))
     with calculator_form.beside(form):
-        with calculator_form.blamed(calculator_form.HOUSE_RULES):
-            if isinstance(upload, UploadFile) and upload.filename:
-                content = upload.file.read(limits.HOUSE_RULES_BYTES + 1)
-                if len(content) <= limits.HOUSE_RULES_BYTES:
-                    form.values = {
-                        calculator_form.HOUSE_RULES: decoded(content, "The house-rule file")
-                    }
-                house: HouseRules | None = HouseRules.parse(content)
-            else:
-                house = calculator_form.house_rules_in(form)
-            checked = handout(game, game.rulebook(house_rules=house))
+        with calculator_form.blamed(_FILE):
+            house = _file(visit, form, posted)
+            in_file = game.rulebook(house_rules=house).rulings
+        house = HouseRules(rulings=_picked(visit, form, in_file)).over(house)
+        checked = handout(game, game.rulebook(house_rules=house))
         if "use" in posted:
             return _adopt(visit, posted, house)
-        return _page(visit, file=form, checked=checked, edition=str(posted.get("edition", "")))
-    edition = "" if isinstance(form.error, Stale) else str(posted.get("edition", ""))
-    return _page(visit, file=form, edition=edition)
+        return _page(visit, form, checked, edition)
+    return _page(visit, form, edition="" if isinstance(form.error, Stale) else edition)
+
+
+def _file(visit: Visit, form: Form, posted: FormData) -> HouseRules:
+    """The house rules in the upload, or else in the box."""
+    upload, text = posted.get("upload"), form.text(_FILE)
+    if isinstance(upload, UploadFile) and upload.filename:
+        if text not in ("", _text(visit).strip()):
+            raise BadInput(
+                "You changed this text, and chose a file too. "
+                "To use the file, empty the box and choose it again."
+            )
+        content = upload.file.read(limits.HOUSE_RULES_BYTES + 1)
+        if len(content) > limits.HOUSE_RULES_BYTES:
+            return HouseRules.parse(content)
+        text = decoded(content, "The house-rule file")
+        form.values = {**form.values, _FILE: text}
+    if not text.strip():
+        form.values = {**form.values, _FILE: _text(visit)}
+        raise BadInput(
+            "The file was empty, so nothing was saved. "
+            "To drop every house rule, press “Back to the published rules”."
+        )
+    return HouseRules.parse(text.encode())
+
+
+def _picked(visit: Visit, form: Form, in_file: Mapping[str, str]) -> dict[str, str]:
+    """The readings that were changed among the choices. The file decides the others."""
+    picked = {}
+    for ruling in visit.view.system.game.rulings:
+        field, now = (
+            f"{calculator_form.RULING}.{ruling.name}",
+            visit.view.rulebook.rulings[ruling.name],
+        )
+        reading = pick(form.text(field) or ruling.default, ruling.readings, "reading", field)
+        if reading == now or field not in form.values:
+            continue
+        if in_file[ruling.name] not in (now, reading):
+            said = (
+                f"You chose {reading}, but the file says {in_file[ruling.name]}. Make them agree."
+            )
+            raise BadInput(said, field)
+        picked[ruling.name] = reading
+    return picked

@@ -14,7 +14,7 @@ from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
 from gearwright.votes.picks import Pick
-from gearwright.votes.plans import Plan
+from gearwright.votes.plans import Plan, PlanLine
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, whole_number
@@ -56,14 +56,27 @@ def _corrections(plan: Plan, form: Form) -> dict[int, Pick | None]:
     if open_lines := [name for name in names.values() if not form.text(name)]:
         raise BadInput(Problem("Say what this line means.", name) for name in open_lines)
     corrections: dict[int, Pick | None] = dict.fromkeys(names)
-    for number, name in names.items():
-        if form.text(name) != _STORY:
+    for line in plan.lines:
+        number, name = line.number, names[line.number]
+        if form.text(name) == _STORY:
+            _refuse_details(line, form)
+        else:
             kind, _, thing = form.text(name).partition(":")
             with calculator_form.blamed(f"{name}.times"):
                 times = whole_number(form.text(f"{name}.times"), "Times")
             by = form.text(f"{name}.by") or None
             corrections[number] = Pick(thing, kind, by, 1 if times is None else times)
     return corrections
+
+
+def _refuse_details(line: PlanLine, form: Form) -> None:
+    """A line of story may keep the character and the count that it came with, but gain none."""
+    came: list[PlanLine | Pick] = [line, *line.suggestions, *([line.pick] if line.pick else [])]
+    usual = {"by": {one.by for one in came}, "times": {"1", *(str(one.times) for one in came)}}
+    for part, texts in usual.items():
+        if form.text(name := f"line.{line.number}.{part}") not in {"", *texts}:
+            said = f"Line {line.number} is story. Say what it means, or empty this."
+            raise BadInput(said, name)
 
 
 def _page(
