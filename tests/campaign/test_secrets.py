@@ -1,8 +1,18 @@
 """Two campaigns that differ only in a secret must look the same to players."""
 
-import pytest
+import re
+import shutil
+import time
+from itertools import cycle, product
+from pathlib import Path
 
-from gearwright import BadInput, NotAllowed
+import pytest
+from starlette.testclient import TestClient
+
+from gearwright import BadInput, GearwrightError, NotAllowed
+from gearwright.web import guard
+from gearwright.web.app import create_app
+from gearwright.web.site import Site
 
 GRETA = {"by": "Greta", "using": "mind"}
 COMMANDS = [
@@ -15,7 +25,27 @@ COMMANDS = [
     "quest advance --by Greta --stat mind",
     "quest craft --by Greta --using mind --item 'Doom cannon' --odds",
     "quest check --by Greta --using mind --difficulty 2 --trait Curse --odds",
+    "rules", "post",
+    "quest invention --by Greta --using mind --difficulty 2 --like airship --odds",
+    "quest invention --by Greta --using mind --difficulty 2 --like airshp --odds",
+    "quest invention --pool 4 --difficulty 2 --like flintlock --odds",
+    "quest invention --pool 4 --difficulty 2 --tier 7 --odds",
+    "quest invention --by Greta --using mind --difficulty 2 --sweep tier=6..7",
+    "quest check --by Greta --using mind --difficulty 2 --advise",
 ]  # fmt: skip
+# These have no --as-player. The last three log something, so their order counts.
+PASTED_ONLY = [
+    "requests", "resolve plan.txt --preview", "work Boiler --dice 5,1,1",
+    "amend --modifier Tools=+1 --dice 6", "undo",
+]  # fmt: skip
+PASTES = ("bbcode", "markdown", "discord")
+EVERY_FORMAT = ("status", "log --all", "show Boiler", "rules")
+PAGES = [
+    "", "/things", "/log", "/log?search=doom", "/rules", "/post", "/builders", "/lab", "/export",
+    "/show?name=Boiler", "/show?name=Greta", "/act/rule/invention",
+    "/act/rule/invention?like=airshp&difficulty=1&using=mind",
+]  # fmt: skip
+ROUTES = ["", "/log", "/rules", "/post", "/export", "/log.csv", "/show?name=Boiler"]
 
 
 def nothing(game):
@@ -55,7 +85,22 @@ def secret_rolls(game):
     game.undo()
 
 
+def house_rules(tiers=(), **catalogue):
+    return lambda game: game.use_house_rules(
+        {"tables": {"tiers": dict(tiers), "catalogue": catalogue}}
+    )
+
+
+def secret_tier_of_a_project(game):
+    house_rules({"7": 90}, Airship=7)(game)
+    game.set("Boiler", {"tier": 7})
+    house_rules({"7": 120}, Airship=7)(game)
+
+
 DIFFERENCES = {
+    "house-rule tiers": {"secret": house_rules({"7": 90}, Airship=7)},
+    "house-rule example": {"secret": house_rules(Flintlock=5)},
+    "house-rule total": {"secret": secret_tier_of_a_project},
     "tier": {"boiler": {"tier": 5}},
     "catalogue name": {"boiler": {"tier": 6, "like": "steam tank"}},
     "total": {"boiler": {"tier": 9, "target": 300}},
@@ -67,20 +112,102 @@ DIFFERENCES = {
 }
 
 
-def seen(run):
-    lines = [f"{command} {form}" for command in COMMANDS for form in ("", "--json", "--csv")]
-    return {line: run(line, "--as-player") for line in [*lines, "export"]}
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    return create_app(Site(tmp_path_factory.mktemp("unused")))
+
+
+@pytest.fixture
+def seen(run, app, monkeypatch):
+    """All that players can get of a campaign, by every way that there is."""
+    monkeypatch.setattr(guard, "BURST", 10**6)
+    Path("plan.txt").write_text("[X] Boiler\n[X] Doom cannon")
+
+    def everything(game):
+        folder = game.path.with_suffix(".served")
+        found = (
+            in_the_library(game) | published(game, folder / "site") | on_the_web(game, app, folder)
+        )
+        lines = [f"{command} {form}" for command in COMMANDS for form in ("", "--json", "--csv")]
+        found |= {line: run(line, "--as-player") for line in [*lines, "export"]}
+        # The formats share one layout, so most commands take them in turn.
+        pairs = [*product(EVERY_FORMAT, PASTES), *zip(COMMANDS + PASTED_ONLY, cycle(PASTES))]
+        pasted = [f"{line} --format {form}" for line, form in pairs]
+        return found | {line: run(line) for line in pasted}
+
+    return everything
+
+
+def in_the_library(game):
+    players, seat = game.players, game.seat("Greta", trusted=True)
+    found = {form: game.post(format=form) for form in PASTES}
+    found |= {"version": players.version, "house rules": players.rulebook.house_rules}
+    for inputs in ({"like": "airship"}, {"like": "flintlock", "tier": 2}, {"tier": 7}):
+        try:
+            answer = seat.start("invention", "Idea", using="mind", difficulty=1, **inputs).to_json()
+        except GearwrightError as refusal:
+            answer = str(refusal)
+        found[str(inputs)] = answer
+    return found
+
+
+def published(game, folder):
+    folder.parent.mkdir()
+    game.publish(folder)
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def on_the_web(game, app, folder):
+    site = app.state.site = Site(folder)
+    with type(game).open(shutil.copy(game.path, folder / "twin.gearwright")) as copy:
+        link = site.links.issue(copy, copy.thing("Greta").id)
+    client = TestClient(app, base_url="http://127.0.0.1")
+    client.get(f"/join/{link.token}", follow_redirects=False)
+    paths = [f"/campaigns/twin{page}" for page in PAGES]
+    paths += [f"/api/v1/campaigns/twin{route}" for route in ROUTES]
+    answers = {path: settled(client, path) for path in paths}
+    assert [path for path, answer in answers.items() if answer.status_code >= 401] == []
+    # Each form has a request id of its own.
+    return {path: re.sub(r"\b[0-9a-f]{24}\b", "", answer.text) for path, answer in answers.items()}
+
+
+def settled(client, path):
+    """A page, once its forecasts have been worked out."""
+    while "data-pending" in (answer := client.get(path)).text:
+        time.sleep(0.02)
+    return answer
+
+
+# The plain twin is the same each time, so it is looked at once.
+_PLAIN = {}
 
 
 @pytest.mark.parametrize("difference", DIFFERENCES.values(), ids=DIFFERENCES)
-def test_players_see_no_difference(run, new_campaign, difference):
+def test_players_see_no_difference(seen, new_campaign, difference):
     plain = play(new_campaign())
-    expected = seen(run)
+    kept = re.sub(r'"at": "[^"]*"', "", plain.export())
+    expected = _PLAIN or seen(plain)
+    _PLAIN.update(expected)
     other = play(new_campaign(), **difference)
-    assert seen(run) == expected
-    assert other.players.version == plain.players.version
-    assert other.export() != plain.export()
-    assert sum(ran.status == 0 for ran in expected.values()) > 40
+    assert re.sub(r'"at": "[^"]*"', "", other.export()) != kept
+    found = seen(other)
+    assert found.keys() == expected.keys()
+    for way, answer in expected.items():
+        assert found[way] == answer, way
+    assert sum(getattr(ran, "status", None) == 0 for ran in expected.values()) > 70
+
+
+def test_twins_whose_house_rules_differ_in_tiers_alone_are_told_the_same_change(seen, new_campaign):
+    found = []
+    for tier, hidden in ((3, {}), (5, {"7": 90})):
+        rules = {"system": "quest", "tables": {"tiers": {"8": 100 + tier}}}
+        change = house_rules({"3": 20} | hidden, Airship=tier)
+        found.append(
+            seen(play(new_campaign(house_rules=rules), boiler={"tier": tier}, secret=change))
+        )
+    for way, answer in found[0].items():
+        assert found[1][way] == answer, way
+    assert "Tiers → 3 is now 20." in found[0]["bbcode"]
 
 
 def test_a_seat_calculates_from_the_sheet_that_players_know(new_campaign):

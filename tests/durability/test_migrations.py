@@ -20,7 +20,7 @@ def renamed(event):
 
 
 def use_step(monkeypatch, rewrite=renamed):
-    step = migrations.Step("call the time 'at'", 1, rewrite)
+    step = migrations.Step("call the time 'at'", 1, lambda event, system: rewrite(event))
     monkeypatch.setattr(migrations, "STEPS", (step, *migrations.STEPS))
 
 

@@ -10,18 +10,22 @@ from contextlib import closing
 from typing import NamedTuple
 
 from gearwright.campaign.backups import back_up
+from gearwright.campaign.changes import value_at
 from gearwright.campaign.database import Database
-from gearwright.campaign.events import FORMAT, Event
+from gearwright.campaign.events import FORMAT, SETTINGS, Event
+from gearwright.campaign.known_rules import without_secret_rules
 from gearwright.campaign.store import Store
+from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
+from gearwright.systems import load
 
 
 class Step(NamedTuple):
-    """`rewrite` takes an event of the format before `to`."""
+    """`rewrite` takes an event of the format before `to`, and the name of its system."""
 
     name: str
     to: int
-    rewrite: Callable[[Raw], Raw]
+    rewrite: Callable[[Raw, str], Raw]
 
 
 class StepFailed(ValueError):
@@ -30,8 +34,10 @@ class StepFailed(ValueError):
 
 # Oldest first. Whoever raises FORMAT adds a step here. A released step never changes.
 STEPS: tuple[Step, ...] = (
-    # Format 2 only adds keys and kinds of thing, so each event stays as it is.
-    Step("add requests", 2, lambda event: event),
+    # Otherwise format 2 only adds keys and kinds of thing.
+    Step(
+        "hide secret house rules", 2, lambda old, name: without_secret_rules(old, load(name).game)
+    ),
 )
 
 
@@ -41,11 +47,11 @@ def steps_from(version: int) -> list[Step] | None:
     return steps if len({step.to for step in steps}) == FORMAT - version else None
 
 
-def rewritten(event: Raw, steps: Sequence[Step]) -> Raw:
+def rewritten(event: Raw, steps: Sequence[Step], system: str) -> Raw:
     for step in steps:
         try:
-            event = step.rewrite(event)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            event = step.rewrite(event, system)
+        except (BadInput, ValueError, LookupError, TypeError, AttributeError) as error:
             raise StepFailed(f"the step '{step.name}' cannot read it") from error
     return event
 
@@ -75,10 +81,11 @@ def upgrade(database: Database) -> None:
 def _refold(old: Database, database: Database, steps: Sequence[Step]) -> None:
     database.make_tables()
     store = Store(database)
+    system = str(value_at(Store(old).document("master", SETTINGS), ["values", "system"]))
     with closing(old.stream("SELECT number, body FROM events ORDER BY number")) as rows:
         for number, body in rows:
             try:
-                store.append(Event.model_validate(rewritten(json.loads(body), steps)))
+                store.append(Event.model_validate(rewritten(json.loads(body), steps, system)))
             except (ValueError, LookupError, TypeError) as error:
                 reason = error if isinstance(error, StepFailed) else "it is damaged"
                 raise database.failure(

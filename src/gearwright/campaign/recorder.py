@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.changes import ABSENT, differences
 from gearwright.campaign.events import SETTINGS, Account, Change, Event, EventKind, Rolled
+from gearwright.campaign.known_rules import with_known_rules
 from gearwright.campaign.projection import Projection
 from gearwright.campaign.store import Store
 from gearwright.campaign.world import Rewound, Settings, StoredWorld, document, stored_house_rules
@@ -144,9 +145,9 @@ class Recorder:
             rolled=rolled,
         )
         told = [*earlier, *([event] if known and not secret else [])]
-        event = event.model_copy(
-            update={"tells": Projection(self.world, self.players).disclosures(told)}
-        )
+        tells = Projection(self.world, self.players).disclosures(told)
+        tells = with_known_rules(self.players, settings.record.house, tells)
+        event = event.model_copy(update={"tells": tells})
         self.store.append(event)
         return event
 

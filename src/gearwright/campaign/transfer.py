@@ -80,7 +80,7 @@ def _import(path: Path, export: dict[str, Any], events: Iterable[Any]) -> None:
         recorder = Recorder(Store(database), system)
         for number, raw in enumerate(events, 1):
             try:
-                event = Event.model_validate(migrations.rewritten(raw, steps))
+                event = Event.model_validate(migrations.rewritten(raw, steps, system.name))
                 append_checked(recorder, number, event)
             except ValidationError as error:
                 place = ".".join(map(str, error.errors()[0]["loc"]))

@@ -27,6 +27,12 @@ from gearwright.engine.dice_rule import checked_deadline
 
 LATEST_SHOWN = 12
 _PAST_ANY_EVENT = 2**62
+# An event that changed only a thing's hidden values is not about it, as far as players know.
+_OPENLY_ABOUT = """mentions.thing IN (
+    SELECT CAST(value AS INTEGER) FROM json_each(events.body, '$.uses') UNION ALL
+    SELECT CAST(json_extract(value, '$.thing') AS INTEGER)
+        FROM json_each(events.body, '$.known_changes')
+)"""
 
 
 class View:
@@ -130,7 +136,9 @@ class View:
             if turn is not None:
                 tests.append(("own.turn = ?", turn))
             if about is not None:
-                mentioned = "IN (SELECT event FROM mentions WHERE thing = ?)"
+                mentioned = f"""IN (SELECT event FROM mentions
+                    JOIN events ON events.number = mentions.event
+                    WHERE thing = ? AND {self._about})"""
                 column = "own.number" if master else "own.event"
                 tests.append((f"{column} {mentioned}", self.thing(about, kind).id))
             words = (search or "").encode(errors="replace").decode().casefold().split()[:20]
@@ -143,6 +151,10 @@ class View:
             )
             page = [self._entry(self._store.parsed(body), when) for when, body in rows[:last]]
         return Log(tuple(page[::-1]), page[-1].event if page and len(rows) > len(page) else None)
+
+    @property
+    def _about(self) -> str:
+        return "1" if self.world.side == "master" else _OPENLY_ABOUT
 
     def event(self, number: int) -> Event:
         """The stored event that has this number in this view."""
@@ -172,6 +184,7 @@ class View:
         sql = f"""SELECT {number} FROM mentions JOIN events ON events.number = mentions.event
             LEFT JOIN told ON told.event = mentions.event
             WHERE thing = ? AND {number} NOT NULL AND kind IN (SELECT value FROM json_each(?))
+                AND {self._about}
             ORDER BY mentions.event DESC LIMIT 1"""
         latest: int | None = self._store.value(sql, thing.id, json.dumps(kinds))
         return latest

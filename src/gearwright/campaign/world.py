@@ -38,7 +38,8 @@ class Settings(Record):
     system_file: str = ""
 
     def known(self) -> Raw:
-        return self.only("system", "turn", "turn_name", "house_rules")
+        # House rules can hold secrets, so `known_rules` gives players their own.
+        return self.only("system", "turn", "turn_name")
 
     @property
     def house(self) -> HouseRules | None:

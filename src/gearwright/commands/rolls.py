@@ -73,6 +73,9 @@ class _ProposedRule(OfRule, Proposable):
             self._check_figures(call, typed)
         prepared = prepare(draft, call.system, self.rule, typed)
         assert isinstance(prepared.options, Action)
+        if call.system.game.secret_tables and getattr(prepared.rule, "like", None):
+            # House rules may change an example in secret, which a player's refusals would tell.
+            draft.require_game_master("The game master says what an example stands for.", "like")
         prepared.draft.given_secretly = prepared.options.hidden_inputs
         return prepared
 

@@ -12,6 +12,7 @@ from gearwright.core.marks import Authority
 from gearwright.core.record import PROJECT, Record, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Lever, Rule
+from gearwright.core.rulebook import Rulebook, TableEntry
 
 RuleT = TypeVar("RuleT", bound=Rule)
 
@@ -47,6 +48,16 @@ class Project(Record):
     def open_to(self, thing: Thing[Any], character_id: str) -> bool:
         """Whether that character's player may make the next roll."""
         return thing.owner == character_id
+
+    def shows(self, thing: Thing[Any]) -> Iterable[TableEntry]:
+        """The secret entries of house rules that players learn from their copy of it."""
+        return ()
+
+    def follow_rules(self, thing: Thing[Any], draft: Draft, before: Rulebook[Any]) -> None:
+        """Bring what it copied from the tables into line with `draft.book`, and tell how.
+
+        Players must be told the same whatever its hidden values are.
+        """
 
     def work_left(self, thing: Thing[Any], draft: Draft) -> Iterable[WorkLeft]:
         """The work from here on. `draft.by` is the owner. Players get this from their own copy."""

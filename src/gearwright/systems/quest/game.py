@@ -11,6 +11,8 @@ from gearwright.core.names import Name
 from gearwright.core.rulebook import Game, Rulebook, Ruling
 
 HIGHEST_TIER = 10
+# The source gives totals up to this tier, and leaves higher ones to the game master.
+_LAST_OPEN_TIER = 6
 HIGHEST_DIFFICULTY = 100
 # A single roll can be as hard as its pool is large.
 HARDEST_ROLL = limits.POOL
@@ -66,6 +68,10 @@ GAME = Game(
     title="The engineering quest",
     package="gearwright.systems.quest",
     tables=Tables,
+    secret_tables={
+        "catalogue": lambda example: True,
+        "tiers": lambda tier: int(tier) > _LAST_OPEN_TIER,
+    },
     rulings=(
         Ruling(
             "critical",

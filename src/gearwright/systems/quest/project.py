@@ -17,6 +17,7 @@ from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, match
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
+from gearwright.core.rulebook import Rulebook, TableEntry
 from gearwright.core.wording import spoken
 from gearwright.systems.quest.from_sheet import (
     FromSheet,
@@ -26,7 +27,7 @@ from gearwright.systems.quest.from_sheet import (
     spend_uses,
     training,
 )
-from gearwright.systems.quest.game import HIGHEST_DIFFICULTY
+from gearwright.systems.quest.game import GAME, HIGHEST_DIFFICULTY
 from gearwright.systems.quest.inventing import Invention, TypedTier
 from gearwright.systems.quest.pool import SuccessOn
 from gearwright.systems.quest.sheet import Sheet
@@ -88,6 +89,26 @@ class InventionProject(Marked, Project):
 
     def standing(self) -> Standing:
         return Standing(self.progress, self.target, "invented" if self.invented else None)
+
+    def shows(self, thing: Thing[Any]) -> Iterator[TableEntry]:
+        if self.tier:
+            yield TableEntry("tiers", str(self.tier), self.target)
+            yield TableEntry("catalogue", thing.name, self.tier)
+
+    def follow_rules(self, thing: Thing[Any], draft: Draft, before: Rulebook[Any]) -> None:
+        old, new = before.tables.tiers, draft.book.tables.tiers
+        # A total that the game master typed in is the project's own.
+        moves = self.target == old.get(self.tier) and new.get(self.tier) not in (None, self.target)
+        if moves:
+            said = f"{thing.name} now needs {new[self.tier]} progress, not {self.target}."
+            draft.tell(said, secret=not self.total_known)
+            follow_progress(draft, draft.update(thing, target=new[self.tier]))
+        hidden = not draft.changed.get(thing.id, thing).record.total_known
+        is_secret = GAME.secret_tables["tiers"]
+        if hidden and any(old.get(n) != new[n] for n in new if not is_secret(str(n))):
+            # Said of every hidden project, since naming only those that moved would tell a tier.
+            told = f"{thing.name} follows the new totals, whatever its tier."
+            draft.tell("", secret=True, instead=told)
 
     def wordings(self) -> tuple[InputField, ...]:
         return tuple(
