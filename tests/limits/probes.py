@@ -13,6 +13,7 @@ from gearwright.core import house_rules, limits
 from gearwright.dice.notation import limits as notation
 from gearwright.dice.sets import MOST_DICE
 from gearwright.engine.dice_rule import LONGEST_DEADLINE
+from gearwright.hosting import worker_pool
 from gearwright.lab import axes, comparing, sweeping
 from gearwright.odds import branches, moves, solver
 from gearwright.publish.drawing import MOST_PANELS
@@ -30,7 +31,7 @@ from gearwright.systems.reign import building, designing
 from gearwright.systems.reign import sheet as reign
 from gearwright.systems.reign.things import MOST_DEVICES
 from gearwright.votes import markup, picks, reading
-from gearwright.web import events, forms, guard, questions, worker_pool
+from gearwright.web import events, forms, guard, questions
 from gearwright.web.api.commands import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
 

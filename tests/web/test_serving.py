@@ -16,8 +16,9 @@ import uvicorn
 from starlette.testclient import TestClient
 
 from gearwright import BadInput, Campaign, quest
-from gearwright.web import project_forecasts, server, worker_pool
-from gearwright.web.refusals import Busy
+from gearwright.core.errors import Busy
+from gearwright.hosting import worker_pool
+from gearwright.web import project_forecasts, server
 
 
 def adapter(name, address, prefix=24):

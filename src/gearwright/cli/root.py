@@ -14,6 +14,7 @@ from gearwright.systems import ALIASES, SYSTEMS
 _BY_HAND = {
     "serve": ("In a browser", "serving"),
     "demo": ("In a browser", "serving"),
+    "discord": ("In Discord", "discord_bot"),
     "roll": ("Dice", "rules"),
     "new": ("A campaign", "files"),
     "character": ("A campaign", "things"),

@@ -7,14 +7,16 @@ import sys
 import tempfile
 import threading
 from collections import Counter
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gearwright.cli import options
+from gearwright.cli.discord_bot import started
 from gearwright.cli.options import Option, command
+from gearwright.cli.workshop_folder import folder_option, places
 from gearwright.core.errors import BadInput, CampaignError
 from gearwright.core.wording import plain
 
@@ -33,18 +35,14 @@ def _server_options() -> list[Option]:
 
 @command(
     "serve",
-    Option(
-        ["--folder"],
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="FOLDER",
-        help="Where campaigns and links are kept, if not in your data folder.",
-    ),
+    folder_option(),
     options.campaign_option(),
     Option(
         ["--public-url"],
         metavar="URL",
         help="The https:// address of a proxy or a tunnel on this machine, for players elsewhere.",
     ),
+    Option(["--discord"], is_flag=True, help="Run the Discord bot too."),
     *_server_options(),
     examples=[
         "serve",
@@ -53,19 +51,15 @@ def _server_options() -> list[Option]:
         "serve --public-url https://table.example.org",
     ],
 )
-def serve_command(folder: Path | None, campaign: str | None, **given: Any) -> None:
+def serve_command(folder: Path | None, campaign: str | None, discord: bool, **given: Any) -> None:
     """Open the workshop in a browser.
 
     It serves the campaigns in your data folder, and the one that --campaign names. It prints the
     game master's link, which is for you alone, and then the players' link.
     """
-    from platformdirs import user_data_path
-
-    if named := options.campaign_path(campaign):
-        with options.opened(named):
-            pass
-    folder = folder or user_data_path("gearwright", appauthor=False)
-    _serve(folder, Path(named) if named else None, **given)
+    folder, named = places(folder, campaign)
+    with started(folder, named) if discord else nullcontext():
+        _serve(folder, named, **given)
 
 
 @command("demo", *_server_options(), examples=["demo", "demo --lan"])

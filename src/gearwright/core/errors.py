@@ -61,3 +61,7 @@ class Stale(NotAllowed):
 
 class GameMasterNeeded(NotAllowed):
     """Only the game master can do this. From a player, it is kept as a request."""
+
+
+class Busy(GearwrightError):
+    """Too many requests, or too much work waiting."""

@@ -19,12 +19,12 @@ from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
 from gearwright.commands.base import Command
 from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import NotFound
+from gearwright.hosting.worker_pool import in_worker
 from gearwright.web.links import Link
 from gearwright.web.refusals import NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
 from gearwright.web.submitted import Submitted
-from gearwright.web.worker_pool import in_worker
 
 T = TypeVar("T")
 

@@ -15,12 +15,12 @@ from gearwright.core.fields import InputField
 from gearwright.core.record import CHARACTER
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
+from gearwright.hosting.worker_pool import CALCULATORS, CAMPAIGNS
 from gearwright.systems import load
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form
 from gearwright.web.rendering import page
-from gearwright.web.worker_pool import CALCULATORS, CAMPAIGNS
 
 T = TypeVar("T")
 RuleT = TypeVar("RuleT", bound=Rule)

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
-from gearwright.core.errors import BadInput, GearwrightError, Problem
+from gearwright.core.errors import BadInput, Busy, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
@@ -21,7 +21,6 @@ from gearwright.engine import LongWork
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
 from gearwright.web.forms import Form, typed
-from gearwright.web.refusals import Busy
 
 RULING = "ruling"
 HOUSE_RULES = "house_rules"

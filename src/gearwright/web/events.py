@@ -17,9 +17,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from gearwright.commands.campaign import Campaign
-from gearwright.core.errors import CampaignError, GearwrightError
+from gearwright.core.errors import Busy, CampaignError, GearwrightError
 from gearwright.web.access import admitted, visited
-from gearwright.web.refusals import Busy
 from gearwright.web.site import site_of
 
 SECONDS_BETWEEN_LOOKS = 0.3

@@ -10,8 +10,8 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
-from gearwright.web.refusals import Busy, NoLink, TooLarge, status_of
+from gearwright.core.errors import BadInput, Busy, GearwrightError, NotAllowed
+from gearwright.web.refusals import NoLink, TooLarge, status_of
 from gearwright.web.rendering import API, page, refusal_json
 from gearwright.web.site import site_of
 

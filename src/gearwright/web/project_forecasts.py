@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from gearwright.campaign.reports import Card
-from gearwright.core.errors import GearwrightError
+from gearwright.core.errors import Busy, GearwrightError
 from gearwright.core.forecast import Duration
 from gearwright.core.result import Section
 from gearwright.core.wording import percent, timed
+from gearwright.hosting.worker_pool import WORKERS, begun
 from gearwright.publish.blocks import Bars, Block, Line
 from gearwright.publish.layout import outcome_bars
-from gearwright.web.refusals import Busy
-from gearwright.web.worker_pool import WORKERS, begun
 
 T = TypeVar("T")
 _POINTS = 60

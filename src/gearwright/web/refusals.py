@@ -2,6 +2,7 @@
 
 from gearwright.core.errors import (
     BadInput,
+    Busy,
     CampaignError,
     GearwrightError,
     NotAllowed,
@@ -22,10 +23,6 @@ class NoLink(NotAllowed):
 
 class TooLarge(BadInput):
     """A body past its limit."""
-
-
-class Busy(GearwrightError):
-    """Too many requests, or too much work waiting."""
 
 
 _STATUSES: dict[type[GearwrightError], int] = {

@@ -12,9 +12,9 @@ from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.names import unknown
+from gearwright.hosting.worker_pool import in_worker
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.api import answers
-from gearwright.web.worker_pool import in_worker
 
 CAMPAIGN = "/campaigns/{campaign}"
 LONGEST_PAGE = 500

@@ -7,6 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from gearwright.commands.files import ImportTable
 from gearwright.core.fields import fields_of
+from gearwright.hosting.worker_pool import in_worker
 from gearwright.publish import formats
 from gearwright.web.access import Visiting
 from gearwright.web.api import answers
@@ -14,7 +15,6 @@ from gearwright.web.api.answers import gives
 from gearwright.web.api.commands import CAMPAIGN, parameters
 from gearwright.web.forms import Form
 from gearwright.web.pages import files, home, posts
-from gearwright.web.worker_pool import in_worker
 
 router = APIRouter(prefix=CAMPAIGN)
 Format = Literal["bbcode", "markdown", "discord"]

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.core.house_rules import house_rules_from
+from gearwright.hosting.worker_pool import LAB
 from gearwright.lab.axes import sides_of
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
@@ -15,7 +16,6 @@ from gearwright.web import questions
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 from gearwright.web.pages.calculators import as_download
-from gearwright.web.worker_pool import LAB
 
 router = APIRouter(prefix="/systems/{system}/rules/{rule}")
 Format = Annotated[

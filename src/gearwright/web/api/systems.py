@@ -8,11 +8,11 @@ from gearwright.campaign.preparing import rule_named
 from gearwright.core.errors import BadInput
 from gearwright.core.wording import listed
 from gearwright.engine import DiceRule
+from gearwright.hosting.worker_pool import CALCULATORS
 from gearwright.lab.questions import odds_or_result
 from gearwright.systems import SYSTEMS, load
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
-from gearwright.web.worker_pool import CALCULATORS
 
 router = APIRouter()
 

@@ -8,9 +8,10 @@ from functools import cached_property
 from starlette.datastructures import FormData, UploadFile
 
 from gearwright.core import limits
-from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.errors import BadInput, Busy, GearwrightError
 from gearwright.core.fields import fields_of
 from gearwright.core.names import match
+from gearwright.hosting.worker_pool import Lane
 from gearwright.systems.files import Checked, Fault, SystemFile, check_text, to_toml
 from gearwright.systems.files.entries import FIELD, under_way
 from gearwright.systems.files.toml_text import text_of
@@ -20,8 +21,6 @@ from gearwright.web.editor.remarks import Remark, contradictions, placed
 from gearwright.web.editor.trial import Trial, tried
 from gearwright.web.editor.writing import TOO_LONG, Written, comments_in
 from gearwright.web.forms import Form
-from gearwright.web.refusals import Busy
-from gearwright.web.worker_pool import Lane
 
 
 def fingerprint(text: str) -> str:

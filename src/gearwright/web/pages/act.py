@@ -22,6 +22,7 @@ from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Rule
 from gearwright.engine import DiceRule, LongWork
 from gearwright.engine.dice_rule import checked_deadline
+from gearwright.hosting.worker_pool import in_worker
 from gearwright.lab.questions import odds_or_result
 from gearwright.publish.blocks import Block
 from gearwright.publish.layout import blocks
@@ -37,7 +38,6 @@ from gearwright.web.roll_forms import (
     kept_in,
 )
 from gearwright.web.usual_inputs import usual_inputs
-from gearwright.web.worker_pool import in_worker
 
 campaign_router = APIRouter(dependencies=[open_to(Play.role)])
 

@@ -12,6 +12,7 @@ from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
+from gearwright.hosting.worker_pool import CALCULATORS, LAB
 from gearwright.lab.questions import Question
 from gearwright.systems import SYSTEMS, load
 from gearwright.web import calculator_form
@@ -19,7 +20,6 @@ from gearwright.web.builder_context import BUILDERS
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.questions import FILE_TYPES, as_file, rule_at, shown, shown_roll
 from gearwright.web.rendering import page
-from gearwright.web.worker_pool import CALCULATORS, LAB
 
 router = APIRouter()
 

@@ -10,6 +10,7 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
+from gearwright.hosting.worker_pool import LAB
 from gearwright.lab.axes import axes_from, sides_of
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
@@ -17,7 +18,6 @@ from gearwright.lab.solving import solvable
 from gearwright.web import calculator_form, questions
 from gearwright.web.forms import Form
 from gearwright.web.pages.calculators import as_download, calculator_page, index
-from gearwright.web.worker_pool import LAB
 
 router = APIRouter()
 

@@ -8,9 +8,9 @@ from starlette.responses import Response
 from gearwright.campaign.reports import Card, Entry
 from gearwright.core.errors import NotAllowed
 from gearwright.core.names import pick
+from gearwright.hosting.worker_pool import in_worker
 from gearwright.publish import formats, layout
 from gearwright.web.access import Visit, Visiting
-from gearwright.web.worker_pool import in_worker
 
 campaign_router = APIRouter()
 

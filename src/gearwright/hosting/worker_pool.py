@@ -20,8 +20,7 @@ from contextlib import suppress
 from queue import LifoQueue
 from typing import Any, ParamSpec, TypeVar
 
-from gearwright.core.errors import BadInput, GearwrightError
-from gearwright.web.refusals import Busy
+from gearwright.core.errors import BadInput, Busy, GearwrightError
 
 P = ParamSpec("P")
 T = TypeVar("T")

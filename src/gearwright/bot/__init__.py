@@ -1,0 +1,1 @@
+"""The Discord bot. Only `client` and `running` import discord.py."""

@@ -1,0 +1,1 @@
+"""What the web table and the Discord bot share while they run."""
