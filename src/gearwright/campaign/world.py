@@ -139,6 +139,14 @@ class StoredWorld(World):
         where = "kind = ? AND retired = 0 AND (? IS NULL OR owner = ?) ORDER BY born, id"
         return self.select(where, kind, owner, owner)
 
+    def recent_projects(self, since: str | None = None) -> list[Thing[Any]]:
+        if since is None:
+            where = "kind = ? AND retired = 0 AND finished = 0 ORDER BY born, id"
+            return self.select(where, Project.kind)
+        began = "SELECT born FROM things WHERE side = ? AND id = ?"
+        where = f"kind = ? AND (retired + finished = 0 OR version >= ({began})) ORDER BY born, id"
+        return self.select(where, Project.kind, self.side, since)
+
     def retired(self, kind: str) -> list[Thing[Any]]:
         return self.select("kind = ? AND retired = 1 ORDER BY born, id", kind)
 

@@ -30,6 +30,13 @@ class World(Protocol):
     def every(self, kind: str, owner: str | None = None) -> list[Thing[Any]]:
         """Those of a kind that are not retired, oldest first."""
 
+    def recent_projects(self, since: str | None = None) -> list[Thing[Any]]:
+        """The projects under way, and any that changed since the thing with that id began.
+
+        It may give more. It is for when reading every finished project would be too slow.
+        """
+        return [*self.every(PROJECT), *self.retired(PROJECT)]
+
     def retired(self, kind: str) -> list[Thing[Any]]: ...
 
     def names(self, kind: str, *, secret: bool) -> list[str]: ...
