@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gearwright.core import limits
@@ -86,35 +86,35 @@ def _not_toml(error: str, text: str) -> Fault:
 
 def to_toml(data: Mapping[str, Any]) -> str:
     """A file's plain data as text, laid out as the starters are. Entries of None are left out."""
+    return "\n".join(_lines(data, "")).strip() + "\n"
+
+
+def _lines(table: Mapping[str, Any], within: str) -> Iterator[str]:
+    headed: list[str] = []
+    for name, value in table.items():
+        if name in _HEADED and isinstance(value, Mapping):
+            headed += ["", f"[{within}{name}]", *_pairs(value)]
+        elif name in _LISTS and _are_tables(value):
+            for one in value:
+                headed += ["", f"[[{within}{name}]]", *_lines(one, f"{within}{name}.")]
+        else:
+            yield from _pairs({name: value})
+    yield from headed
+
+
+def _pairs(table: Mapping[str, Any]) -> list[str]:
+    # tomlkit spells only keys and single values: its own tables take seconds to fill when large.
     import tomlkit
 
-    def inline(value: Any) -> Any:
+    def inline(value: Any) -> str:
         if isinstance(value, list | tuple):
-            array = tomlkit.array()
-            array.extend(inline(one) for one in value if one is not None)
-            return array
-        if not isinstance(value, Mapping):
-            return value
-        table = tomlkit.inline_table()
-        table.update({str(name): inline(one) for name, one in value.items() if one is not None})
-        return table
+            return f"[{', '.join(inline(one) for one in value if one is not None)}]"
+        if isinstance(value, Mapping):
+            return f"{{ {', '.join(pairs)} }}" if (pairs := _pairs(value)) else "{}"
+        return str(tomlkit.item(value).as_string())
 
-    def filled(table: Any, entries: Mapping[str, Any], *, named: bool = False) -> Any:
-        """`named` is for a table whose keys are the user's own names."""
-        headed = {}
-        for name, value in entries.items():
-            if not named and name in _HEADED and isinstance(value, Mapping):
-                headed[name] = filled(tomlkit.table(), value, named=True)
-            elif not named and name in _LISTS and _are_tables(value):
-                headed[name] = tomlkit.aot()
-                headed[name].extend(filled(tomlkit.table(), one) for one in value)
-            elif value is not None:
-                table[str(name)] = inline(value)
-        table.update(headed)
-        return table
-
-    text = tomlkit.dumps(filled(tomlkit.document(), data))
-    return re.sub(r"\n+(?=\[)", "\n\n", text).strip() + "\n"
+    given = ((str(name), value) for name, value in table.items() if value is not None)
+    return [f"{tomlkit.key(name).as_string()} = {inline(value)}" for name, value in given]
 
 
 def _are_tables(value: Any) -> bool:
