@@ -13,7 +13,7 @@ from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, Stale
 from gearwright.core.names import pick
 from gearwright.systems.files import STARTERS
 from gearwright.systems.files.definition import label
-from gearwright.web import worker_pool
+from gearwright.hosting import worker_pool
 from gearwright.web.access import CAMPAIGNS, Visiting, open_to
 from gearwright.web.calculator_form import download
 from gearwright.web.campaign_folder import slug
@@ -22,7 +22,7 @@ from gearwright.web.forms import Form, Posted
 from gearwright.web.refusals import status_of
 from gearwright.web.rendering import page
 from gearwright.web.site import site_of
-from gearwright.web.worker_pool import CALCULATORS, Lane
+from gearwright.hosting.worker_pool import CALCULATORS, Lane
 
 router = APIRouter()
 campaign_router = APIRouter(dependencies=[open_to(UseSystem.role)])
