@@ -52,7 +52,8 @@ class Work:
 
     @classmethod
     def posted(cls, posted: FormData) -> "Work":
-        sent = {n: v.replace("\r\n", "\n") for n, v in posted.items() if isinstance(v, str)}
+        values = ((name, posted[name]) for name in posted)
+        sent = {n: v.replace("\r\n", "\n") for n, v in values if isinstance(v, str)}
         draft = posted_draft(sent) if sent.get("view") == "form" else None
         return cls(sent.get("text", ""), draft, sent)
 

@@ -11,9 +11,10 @@ from gearwright.commands.campaign import Campaign
 from gearwright.commands.system_file import ShowSystem, UseSystem
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, Stale
 from gearwright.core.names import pick
+from gearwright.hosting import worker_pool
+from gearwright.hosting.worker_pool import CALCULATORS, Lane
 from gearwright.systems.files import STARTERS
 from gearwright.systems.files.definition import label
-from gearwright.hosting import worker_pool
 from gearwright.web.access import CAMPAIGNS, Visiting, open_to
 from gearwright.web.calculator_form import download
 from gearwright.web.campaign_folder import slug
@@ -22,7 +23,6 @@ from gearwright.web.forms import Form, Posted
 from gearwright.web.refusals import status_of
 from gearwright.web.rendering import page
 from gearwright.web.site import site_of
-from gearwright.hosting.worker_pool import CALCULATORS, Lane
 
 router = APIRouter()
 campaign_router = APIRouter(dependencies=[open_to(UseSystem.role)])
