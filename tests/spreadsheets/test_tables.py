@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,10 @@ SAVED = {
     "repeated heading": PARTY.replace("Zoë", "Name,Mind,Engineering\nZoë").encode(),
     "other heading": PARTY.replace("Name", "Character name").encode(),
 }
+
+
+def unstamped(table):
+    return re.sub(rb"event \d+ \(\w+\)", b"", table)
 
 
 def stats(campaign):
@@ -130,7 +135,8 @@ def test_every_table_imports_again_unchanged(new_campaign, system):
         second.add_character(name, secret=first.show(name).secret)
     for kind in sorted(tables, key=lambda kind: kind == "character"):
         second.import_table(kind, tables[kind], update=True)
-    assert {kind: second.export_table(kind) for kind in tables} == tables
+    for kind, table in tables.items():
+        assert unstamped(second.export_table(kind)) == unstamped(table)
 
 
 @settings(max_examples=25)
@@ -163,7 +169,7 @@ def test_secrets_survive_the_trip_and_stay_out_of_the_players_tables(new_campaig
     hiding.set("Greta", {"crafted.Bomb": 4})
     for kind in ("design", "character"):
         copy.import_table(kind, hiding.export_table(kind))
-        assert copy.export_table(kind) == hiding.export_table(kind)
+        assert unstamped(copy.export_table(kind)) == unstamped(hiding.export_table(kind))
         seen = {one.export_table(kind, as_player=True) for one in (plain, hiding, copy)}
         assert len(seen) == 1
     copy.import_table("character", b"name,mind,crafted.Bomb\nGreta,4,5", update=True)

@@ -13,7 +13,7 @@ from gearwright.commands.call import Call
 from gearwright.commands.plans import POSTING
 from gearwright.commands.shared import Secret
 from gearwright.core.errors import BadInput
-from gearwright.core.marks import Flag, Mark, about
+from gearwright.core.marks import Flag, Mark, OneOf, about
 
 if TYPE_CHECKING:
     from gearwright.campaign.verifying import Verification
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 FILES = "Files"
+Named = tuple[str, ...]
 TableKind = Annotated[str, about("What the rows are, such as design."), Mark.POSITIONAL]
 
 
@@ -41,17 +42,42 @@ class ImportTable(Secret, Command["Imported"]):
     update: Annotated[
         bool, about("Change those that exist already. An empty cell clears its value.")
     ] = False
+    force: Annotated[
+        bool, about("In an update, also overwrite what has changed since the table was made.")
+    ] = False
+    columns: Annotated[Named, about("Take only these columns, by heading or letter.")] = ()
     skip: Annotated[
-        tuple[str, ...], about("Leave out a column, by its heading or letter."), Flag("--skip")
+        Named,
+        about("Leave out a column by its heading or letter, or a row by its name or number."),
+        Flag("--skip"),
     ] = ()
+    keep: Annotated[Named, about("Take a doubtful column or row."), Flag("--keep")] = ()
+    describe: Annotated[
+        Named, about("Put a column in the description, which players can read."), Flag("--describe")
+    ] = ()
+    doubtful: Annotated[
+        str | None,
+        about("What to do with all other doubtful columns and rows."),
+        OneOf("skip", "keep"),
+    ] = None
+    encoding: Annotated[
+        str | None, about("A CSV file's encoding, like cp1250, if its letters come out wrong.")
+    ] = None
     sheet: Annotated[str | None, about("Which sheet of an xlsx file to read.")] = None
 
     def perform(self, call: Call) -> "Imported":
+        from gearwright.spreadsheets import cells
+        from gearwright.spreadsheets.doubts import Answers
         from gearwright.spreadsheets.tables import Importer
 
-        world, run = call.recorder.world, gate.runner(call)
-        importer = Importer(run, world, self.kind, update=self.update, secret=self.secret)
-        return importer.run(self.file, self.sheet, self.skip, preview=self.preview)
+        if self.force and not self.update:
+            raise BadInput("`force` is for an update. Turn on `update` too.", "force")
+        importer = Importer(
+            gate.runner(call), call.recorder, self.kind, self.update, self.secret, self.force
+        )
+        grid = cells.read(self.file, importer.kind, self.sheet, self.encoding)
+        answers = Answers(self.skip, self.keep, self.describe, self.columns, self.doubtful)
+        return importer.run(grid, answers, preview=self.preview)
 
     def repeated(self, entries: object) -> None:
         """The rows' fates are not logged, so there is no report to give again."""

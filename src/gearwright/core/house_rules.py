@@ -14,7 +14,7 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Frozen, Inputs, merged, refuse_repeats
 from gearwright.core.names import key
-from gearwright.core.text import decoded, read_bytes
+from gearwright.core.text import decoded, plain_spaces, read_bytes
 from gearwright.core.wording import quoted
 
 FORMAT = 1
@@ -65,7 +65,7 @@ class HouseRules(Inputs):
     def parse(cls, content: bytes) -> "HouseRules":
         if len(content) > limits.HOUSE_RULES_BYTES:
             raise BadInput(f"House rules are past the limit of {limits.HOUSE_RULES_BYTES:,} bytes.")
-        text = decoded(content, "The house-rule file")
+        text = re.sub("\r\n?", "\n", plain_spaces(decoded(content, "The house-rule file")))
         if found := _ENDLESS_KEY.search(text):
             raise BadInput(f"{quoted(found[0])} is past the limit of {DEEPEST} levels.")
         try:

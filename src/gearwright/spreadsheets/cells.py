@@ -40,15 +40,19 @@ class Grid:
     rows: list[Row]
 
 
-def read(source: Source, kind: str, sheet: str | None = None) -> Grid:
+def read(source: Source, kind: str, sheet: str | None = None, encoding: str | None = None) -> Grid:
     content = _content(source)
     if content.startswith(b"PK\x03\x04"):
+        if encoding:
+            raise BadInput(
+                "`encoding` is for CSV files: xlsx has its own. Leave it out.", "encoding"
+            )
         return _from_workbook(Workbook(content), kind, sheet)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput("This is an old Excel file, or has a password. Save it as xlsx or CSV.")
     if sheet is not None:
         raise BadInput("sheet is for xlsx files: a CSV file has only one. Leave it out.", "sheet")
-    return _from_csv(content, kind)
+    return _from_csv(content, kind, encoding)
 
 
 def _content(source: Source) -> bytes:
@@ -61,8 +65,8 @@ def _content(source: Source) -> bytes:
     return source
 
 
-def _from_csv(content: bytes, kind: str) -> Grid:
-    text = decoded(content, "The file")
+def _from_csv(content: bytes, kind: str, encoding: str | None) -> Grid:
+    text = decoded(content, "The file", encoding)
     if "\0" in text:
         raise BadInput("The file has NUL bytes, so it is not plain text. Save it as xlsx or CSV.")
 
@@ -72,14 +76,23 @@ def _from_csv(content: bytes, kind: str) -> Grid:
             return len(found[0].cells) if found else 0
         return 0
 
-    return _grid(_records(text, max(_SEPARATORS, key=header_width), strict=True), kind)
+    separator = max(_SEPARATORS, key=header_width)
+    if separator == "\t":
+        with suppress(BadInput):
+            return _grid(_records(text, separator, strict=True), kind)
+    # Some programs write tabs and quote nothing, so that a quotation mark is part of its cell.
+    return _grid(_records(text, separator, strict=True, quotes=separator != "\t"), kind)
 
 
-def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+def _records(
+    text: str, separator: str, *, strict: bool, quotes: bool = True
+) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
-    done = 0
+    done, mark = 0, '"' if quotes else None
     try:
-        for record in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+        for record in csv.reader(
+            lines, delimiter=separator, quotechar=mark, skipinitialspace=True, strict=strict
+        ):
             yield record
             done += 1
     except csv.Error:

@@ -1,70 +1,49 @@
-"""What a table's headings mean, and where in the table a problem lies."""
+"""A row's cells under their entries, and where in the table a problem lies."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from gearwright.core.description import DESCRIPTION
 from gearwright.core.errors import BadInput, Problem
-from gearwright.core.fields import InputField
-from gearwright.core.names import key, match, pick
+from gearwright.core.names import key, match
+from gearwright.core.result import HIDDEN
 from gearwright.core.wording import counted, quoted
-from gearwright.spreadsheets.cells import Grid, Row, letters
+from gearwright.spreadsheets.cells import Row, letters
+from gearwright.spreadsheets.doubts import MOST_FAULTS, NAME, NOTHING, Column, Sorting
 from gearwright.spreadsheets.workbook import NO_RESULT
 
-NAME, OWNER, SECRET = "name", "owner", "secret"
-MOST_FAULTS = 20
 _ERROR = re.compile(r"#(N/A|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!|NAME\?)")
-_TOTALS = ("total", "totals", "grand total", "subtotal")
-
-
-class Column(NamedTuple):
-    place: int
-    heading: str
-
-    def __str__(self) -> str:
-        return f"column {letters(self.place)} ({quoted(self.heading)[1:-1]})"
 
 
 class Columns:
     """`by_entry` holds each column under the name that the record knows it by."""
 
-    def __init__(self, grid: Grid, fields: Iterable[InputField], skip: Sequence[str]) -> None:
-        self._grid = grid
-        headings = [" ".join(cell.split()) for cell in grid.header.cells]
-        headings += [""] * (max((len(row.cells) for row in grid.rows), default=0) - len(headings))
-        offered = [*filter(None, headings), *map(letters, range(len(headings)))]
-        skipped = {pick(name, offered, "column", "skip") for name in skip}
-        by_letter = skipped - set(headings)
-        self._headed = {place for place, heading in enumerate(headings) if heading}
+    def __init__(self, sorting: Sorting, header: Row) -> None:
+        self._described = sorting.described
+        self._headed = sorting.skipped | {c.place for c in sorting.columns if c.heading}
         self.by_entry: dict[str, Column] = {}
-        known = [OWNER, SECRET, *(field.name for field in fields)]
         seen: dict[str, Column] = {}
         faults = []
-        for column in map(Column, range(len(headings)), headings):
-            if column.place == grid.name_column:
-                entry = NAME
-            elif column.heading in skipped or letters(column.place) in by_letter:
-                self._headed.add(column.place)
-                continue
-            elif not (entry := match(column.heading, known) or column.heading):
-                continue
+        for entry, column in sorting.entries:
             first = seen.setdefault(key(entry), column)
             if first != column:
-                faults.append(f"Row {grid.header.number}: {column} repeats {first}. Remove one.")
+                faults.append(f"Row {header.number}: {column} repeats {first}. Remove one.")
             self.by_entry[entry] = column
         if faults:
             raise BadInput(faults[:MOST_FAULTS])
 
     def cells(self, row: Row) -> dict[str, str]:
         """A row's cells by their entry, empty ones included."""
-        cells = {
-            entry: row.cells[column.place] if column.place < len(row.cells) else ""
-            for entry, column in self.by_entry.items()
-        }
-        if faults := [*self._strays(row), *_errors(cells), *self._not_a_thing(row, cells[NAME])]:
+        cells = {entry: column.cell(row) for entry, column in self.by_entry.items()}
+        texts = [(column.heading.rstrip(":"), column.cell(row)) for column in self._described]
+        faults = [*self._strays(row), *_errors(cells), *_errors(dict(texts))]
+        if faults := faults + [Problem("The name is missing.", NAME)] * (not cells[NAME]):
             raise BadInput(faults)
-        return cells
+        if lines := [f"{label}: {text}" for label, text in texts if text and text not in NOTHING]:
+            cells[DESCRIPTION] = "\n".join([cells.get(DESCRIPTION, ""), *lines]).strip()
+        # The players' export has this mark in place of a value.
+        return {entry: cell for entry, cell in cells.items() if cell != HIDDEN or entry == NAME}
 
     def _strays(self, row: Row) -> Iterator[Problem]:
         for place, cell in enumerate(row.cells):
@@ -73,20 +52,6 @@ class Columns:
                     f"Column {letters(place)} has no heading, but holds {quoted(cell)}. Give it "
                     "one, or put quotation marks around a cell that has a comma in it."
                 )
-
-    def _not_a_thing(self, row: Row, name: str) -> Iterator[Problem]:
-        """People put totals and remarks under a table. Neither may become a character."""
-        above = [other for other in self._grid.rows if other.number < row.number]
-        alone = sum(map(bool, row.cells)) == 1 and len(self.by_entry) > 1
-        apart = bool(above) and above[-1].number < row.number - 1
-        if not name:
-            yield Problem("The name is missing.", NAME)
-        elif key(name).rstrip(":") in _TOTALS and above:
-            yield Problem(f"{quoted(name)} looks like a row of totals. Remove it.", NAME)
-        elif alone and (apart or name.startswith(("# ", "```"))):
-            yield Problem(
-                f"{quoted(name)} looks like a remark. Remove it, or give the row a value.", NAME
-            )
 
     def blamed(self, problem: Problem) -> tuple[Column | None, str]:
         """The column that a problem is about, and its text in that column's terms."""

@@ -2,29 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, fields, replace
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, runtime_checkable
 
+from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.world import StoredWorld
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.names import key, pick
+from gearwright.core.names import key, match, pick
 from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, listed, quoted, spoken
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
 from gearwright.spreadsheets import cells as files
-from gearwright.spreadsheets.columns import NAME, OWNER, SECRET, Columns, Faults
+from gearwright.spreadsheets.columns import Columns, Faults
+from gearwright.spreadsheets.doubts import EXPORTED, NAME, NOTHING, OWNER, SECRET, Answers, Sorting
+from gearwright.spreadsheets.older import Past, clashes, differing, shown, stamp
 
 Fate = Literal["added", "updated", "unchanged"]
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]{1,2}|([.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.000")
-_NOTHING = ("-", "—")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class ImportedRow:
     summary: str
     owner: str | None
     secret: bool
+    # Each value that an update changed, or left as it is against the table.
+    changes: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Imported:
     kind: str
     preview: bool
     rows: tuple[ImportedRow, ...]
+    # What was left out, or kept as the description.
+    notes: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> str:
@@ -58,7 +64,13 @@ class Imported:
 
     def to_json(self) -> dict[str, Any]:
         rows = [asdict(row) for row in self.rows]
-        return {"kind": self.kind, "preview": self.preview, "verdict": self.verdict, "rows": rows}
+        return {
+            "kind": self.kind,
+            "preview": self.preview,
+            "verdict": self.verdict,
+            "rows": rows,
+            "notes": list(self.notes),
+        }
 
 
 @layout.blocks.register
@@ -74,6 +86,9 @@ def _blocks(report: Imported) -> Iterator[Block]:
         for row in report.rows
     ]
     yield Section.of("", rows, ("Row", "Name", "Read as", "Result"))
+    if changes := [(row.name, row.changes) for row in report.rows if row.changes]:
+        yield Section.of("Changes", changes)
+    yield from map(Line, report.notes)
     yield Line(report.verdict, "strong")
 
 
@@ -81,6 +96,13 @@ def _blocks(report: Imported) -> Iterator[Block]:
 def _rows(report: Imported) -> Iterator[tabular.Row]:
     yield [field.name for field in fields(ImportedRow)]
     yield from map(astuple, report.rows)
+
+
+@runtime_checkable
+class Regroups(Protocol):
+    """A record for which several columns can make one entry."""
+
+    def regrouped(self, cells: dict[str, str]) -> dict[str, str]: ...
 
 
 class _Previewed(Exception):
@@ -95,24 +117,24 @@ class _Flags(Inputs):
 class Importer:
     # Runs a command of the campaign by its name.
     command: Callable[..., Entry]
-    world: StoredWorld
+    recorder: Recorder
     kind: str
     update: bool
     secret: bool
+    force: bool
 
     def __post_init__(self) -> None:
+        self.world = self.recorder.world
         self.kind = pick(self.kind, self.world.system.addable, "kind", "kind")
         self._record = self.world.system.addable[self.kind]
         self._seen: dict[str, int] = {}
 
-    def run(
-        self, source: files.Source, sheet: str | None, skip: Sequence[str], *, preview: bool
-    ) -> Imported:
-        grid = files.read(source, self.kind, sheet)
-        columns = Columns(grid, self._record.fields(self.world.draft()), skip)
+    def run(self, grid: files.Grid, answers: Answers, *, preview: bool) -> Imported:
+        sorting = Sorting(grid, self._record, self.world.draft(), answers)
+        columns = Columns(sorting, grid.header)
         faults, done = Faults(columns), []
-        with suppress(_Previewed), self.world.store.database.transaction():
-            for row in grid.rows:
+        with suppress(_Previewed), self.recorder.transaction():
+            for row in sorting.rows:
                 try:
                     done.append(self._row(row.number, columns.cells(row)))
                 except (BadInput, NotAllowed) as error:
@@ -120,23 +142,34 @@ class Importer:
             faults.refuse()
             if preview:
                 raise _Previewed
-        return Imported(self.kind, preview, tuple(done))
+        return Imported(self.kind, preview, tuple(done), tuple(sorting.notes))
 
     def _row(self, number: int, cells: dict[str, str]) -> ImportedRow:
-        name, owner, flag = cells.pop(NAME), cells.pop(OWNER, ""), cells.pop(SECRET, "")
+        # Only the game master's export says who is secret.
+        whole = SECRET in cells
+        name, owner, flag, exported = (cells.pop(n, "") for n in (NAME, OWNER, SECRET, EXPORTED))
         if (first := self._seen.setdefault(key(name), number)) != number:
             raise BadInput(f"{quoted(name)} is in row {first} too. Rename one.", NAME)
-        flags: Raw = {SECRET: flag or None}
+        flags: Raw = {SECRET: _respelled(flag) or None}
         secret = self.secret or _Flags(**flags).secret
+        if isinstance(self._record, Regroups):
+            cells = self._record.regrouped(cells)
         fate: Fate = "added"
+        changes: list[str] = []
         if old := self.world.named(self.kind, name):
-            name, fate = old.name, self._merge(old, cells, owner, secret)
+            _check_secrecy(old, secret)
+            changes = self._merge(old, cells, owner, exported, whole=whole)
+            fate = "unchanged" if self.world.get(old.id) == old else "updated"
         else:
             name = self._add(name, _filled(cells), owner, bool(secret))
-        draft = self.world.draft()
-        thing = draft.find(self._record, name)
-        summary = thing.record.describe(thing, draft).summary
-        return ImportedRow(number, name, fate, summary, draft.name_of(thing.owner), thing.secret)
+        draft, thing = self.world.draft(), self.world.named(self.kind, name)
+        assert thing is not None
+        summary, owner_name = (
+            thing.record.describe(thing, draft).summary,
+            draft.name_of(thing.owner),
+        )
+        told = "; ".join(changes)
+        return ImportedRow(number, thing.name, fate, summary, owner_name, thing.secret, told)
 
     def _add(self, name: str, cells: dict[str, str], owner: str, secret: bool) -> str:
         known, hidden = self._parted(self._understood(cells, self.world.draft())[0])
@@ -161,32 +194,56 @@ class Importer:
         draft = self.world.draft()
         old = draft.find(self._record, name).record
         if cells and old.entered(cells, draft, old) != old:
-            self.command("set", name=name, values=cells, kind=self.kind)
+            self.command("set", name=name, values=cells, kind=self.kind, literal=True)
 
     def _merge(
-        self, old: Thing[Any], cells: dict[str, str], owner: str, secret: bool | None
-    ) -> Fate:
-        draft = self.world.draft()
-        draft.find(self._record, old.name, NAME)
-        if secret not in (None, old.secret):
-            fix = "Use 'reveal' to make it public" if old.secret else "That cannot be taken back"
-            now = "secret" if old.secret else "known to players"
-            raise BadInput(f"{old.name} is {now}. {fix}.", SECRET)
+        self, old: Thing[Any], cells: dict[str, str], owner: str, exported: str, *, whole: bool
+    ) -> list[str]:
+        """Bring a thing into line with its row, and say what that changed or left."""
+        draft, past = self.world.draft(), Past(self.world, old)
+        then = None if self.force else past.exported(exported)
+        base = then or old
         # Empty cells clear first, so that none wipes out what another cell of the row says.
         cleared = {entry: "" for entry, cell in cells.items() if not cell and self.update}
-        cells, record = self._understood(cleared | _filled(cells), draft, old.record)
-        changed = record.entries(draft) != old.record.entries(draft)
-        moved = bool(owner) and draft.find(self.world.system.sheet, owner, OWNER).id != old.owner
-        if (changed or moved) and not self.update:
+        record = self._understood(cleared | _filled(cells), draft, base.record)[1]
+        now, was, row = (one.entries(draft) for one in (old.record, base.record, record))
+        edits = differing(was, row)
+        left = {n: "it changed after the export" for n in differing(was, now) if n not in edits}
+        if not (whole or then or self.force) and (known := self.recorder.players.get(old.id)):
+            seen = known.record.entries(self.recorder.players.draft())
+            blank = {n: "" if match(n, cleared) else value for n, value in edits.items()}
+            hidden = [n for n, value in blank.items() if not value and not seen.get(n)]
+            left |= dict.fromkeys(hidden, "the players' table leaves it out")
+        faults = clashes(old.name, was, now, edits)
+        edits = {n: v for n, v in edits.items() if n not in left and v != now.get(n, "")}
+        sheet = self.world.system.sheet
+        to = owner and (draft.lookup(sheet, owner) or draft.find(sheet, owner, OWNER)).id
+        moved = bool(to) and to not in (old.owner, base.owner)
+        if (edits or moved) and not self.update:
             raise BadInput(
-                f"{old.name} exists already, with other values. Ask for an update, or rename it.",
+                f"{old.name} exists already, with other values. Turn on `update`, or rename it.",
                 NAME,
             )
-        for part in self._parted(cells) if changed else ():
+        owners = {OWNER: draft.name_of(base.owner) or ""}, {OWNER: draft.name_of(old.owner) or ""}
+        faults += clashes(old.name, *owners, {OWNER: owner}) if moved else []
+        if edits and not (then or self.force):
+            faults += past.going_back(edits)
+        if faults:
+            raise BadInput(faults)
+        for part in self._parted(edits) if edits else ():
             self._set(old.name, part)
         if moved:
             self.command("hand", name=old.name, to=owner, kind=self.kind)
-        return "updated" if changed or moved else "unchanged"
+        new = self.world.get(old.id) or old
+        before = now | owners[1]
+        after = new.record.entries(draft) | {OWNER: draft.name_of(new.owner) or ""}
+        return [
+            *(
+                f"{n}: {shown(before.get(n))} → {shown(v)}"
+                for n, v in differing(before, after).items()
+            ),
+            *(f"{n} stays {shown(after.get(n))}: {why}" for n, why in left.items()),
+        ]
 
     def _understood(
         self, cells: dict[str, str], draft: Draft, old: Record | None = None
@@ -208,6 +265,13 @@ class Importer:
         return cells, record
 
 
+def _check_secrecy(old: Thing[Any], secret: bool | None) -> None:
+    if secret not in (None, old.secret):
+        fix = "Use 'reveal' to make it public" if old.secret else "That cannot be taken back"
+        now = "secret" if old.secret else "known to players"
+        raise BadInput(f"{old.name} is {now}. {fix}.", SECRET)
+
+
 def _filled(cells: Mapping[str, str]) -> dict[str, str]:
     return {entry: cell for entry, cell in cells.items() if cell}
 
@@ -217,7 +281,7 @@ def _respelled(cell: str) -> str:
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
     if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
         return str(int(value))
-    return "" if text in _NOTHING else cell
+    return "" if text in NOTHING else cell
 
 
 def exported(world: StoredWorld, kind: str) -> bytes:
@@ -226,15 +290,21 @@ def exported(world: StoredWorld, kind: str) -> bytes:
     with world.store.database.transaction(write=False):
         draft = world.draft()
         fields = world.system.addable[kind].fields(draft)
-        rows = [_exported_row(thing, draft) for thing in world.every(kind)]
+        when = {EXPORTED: stamp(world, world.store.latest("master"))} if draft.sees_secrets else {}
+        rows = [_exported_row(thing, draft) | when for thing in world.every(kind)]
     usual = [field.name for field in fields if field.kind != "table"]
     order = {field.name: place for place, field in enumerate(fields)}
     # Two sheets may spell one trait differently, and a table has one column for both.
     spelled = {key(entry): entry for row in reversed(rows) for entry in row}
     entries = {key(entry): entry for entry in usual} | spelled
-    own = [entry for entry in entries.values() if entry not in (NAME, OWNER, SECRET)]
+    own = [entry for entry in entries.values() if entry not in (NAME, OWNER, SECRET, EXPORTED)]
     own.sort(key=lambda e: (order.get(e, order.get(e.partition(".")[0], len(order))), key(e)))
-    headings = [NAME, *[OWNER] * (kind != CHARACTER), *own, *[SECRET] * draft.sees_secrets]
+    headings = [
+        NAME,
+        *[OWNER] * (kind != CHARACTER),
+        *own,
+        *[SECRET, EXPORTED] * draft.sees_secrets,
+    ]
     keyed = ({key(entry): cell for entry, cell in row.items()} for row in rows)
     text = tabular.csv_text([headings, *([row.get(key(h)) for h in headings] for row in keyed)])
     # Without the mark, Excel takes the file for a Windows code page.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
+from gearwright.core.description import DESCRIPTION, Described, described
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
@@ -68,9 +69,10 @@ class Sheet(Record):
             HIGHEST_RATING,
         ),
     ] = None
+    description: Described = ""
 
     def known(self) -> Raw:
-        return self.only("intelligence", "bonus", "tech")
+        return self.only("intelligence", "bonus", "tech", DESCRIPTION)
 
     def rating(self, book: Book) -> int | None:
         if self.tech is not None or self.intelligence is None:
@@ -97,6 +99,6 @@ class Sheet(Record):
             rows["Tech"] += " (as typed, whatever the Intelligence and bonus)"
         return Description(
             "No tech rating yet" if tech is None else _summary(draft.book, tech),
-            (Section.of("", rows.items()),),
-            {"stats": stats},
+            (described(self.description), Section.of("", rows.items())),
+            {"stats": stats, DESCRIPTION: self.description},
         )

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
+from gearwright.core.description import DESCRIPTION, Described, described
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField
@@ -48,6 +49,7 @@ _SHORT = {name[:3]: name for name in ABILITIES} | {
     "hit points": "hp",
     "fort": "fortitude",
     "level": "levels",
+    "lvl": "levels",
     "class": "levels",
     "classes": "levels",
     "skill": "skills",
@@ -87,6 +89,7 @@ class Sheet(Protected, Record):
     fear_save: FearSave = 0
     fearless: Fearless = False
     hidden: Annotated[bool, about("Players know the name, but none of the numbers.")] = False
+    description: Described = ""
     # What Knowledge (tactics) was rolled for, in each recent combat.
     tactics: Annotated[dict[str, str], Mark.INTERNAL] = Field(default_factory=dict)
 
@@ -119,6 +122,19 @@ class Sheet(Protected, Record):
             return {"hidden": "yes"}
         weapons = ", ".join(thing.name for thing in self.carried(draft))
         return super().entries(draft) | {"weapons": weapons}
+
+    @classmethod
+    def regrouped(cls, cells: dict[str, str]) -> dict[str, str]:
+        """Class and Level may stand apart: Rogue and 5, or Fighter/Rogue and 3/2."""
+        named = match("class", cells) or match("classes", cells)
+        level = match("level", cells) or match("levels", cells) or match("lvl", cells)
+        if not (named and level):
+            return cells
+        classes, levels = (split_list(cells[one].replace("/", ",")) for one in (named, level))
+        if len(classes) != len(levels):
+            raise BadInput("Give a level for each class, like Fighter/Rogue and 3/2.", level)
+        pairs = (f"{name} {n.removesuffix('.0')}" for name, n in zip(classes, levels, strict=True))
+        return {n: cell for n, cell in cells.items() if n != level} | {named: ", ".join(pairs)}
 
     @classmethod
     def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
@@ -158,7 +174,11 @@ class Sheet(Protected, Record):
             return Description("Sheet hidden", figures={"stats": {}, "hidden": True})
         stats = self.only(*ABILITIES, "hp", "levels", "skills")
         weapons = [weapon.name for weapon in self.carried(draft)]
-        figures = {"stats": stats, **self.only("feats", "armor", "hidden"), "weapons": weapons}
+        figures = {
+            "stats": stats,
+            **self.only("feats", "armor", "hidden", DESCRIPTION),
+            "weapons": weapons,
+        }
         words = [" / ".join(f"{name} {level}" for name, level in self.levels.items())]
         if self.hp is not None:
             down = f" ({_down(draft.book, self.hp)})" if self.hp <= 0 else ""
@@ -171,7 +191,11 @@ class Sheet(Protected, Record):
             sections, derived = (Section.of("To fix", [(p.text,) for p in refusal.problems]),), {}
         words += [f"AC {derived['ac_against'][BLADE]}"] if derived else []
         words += ["hidden from players"] if self.hidden else []
-        return Description(", ".join(filter(None, words)), (standing, *sections), figures | derived)
+        return Description(
+            ", ".join(filter(None, words)),
+            (described(self.description), standing, *sections),
+            figures | derived,
+        )
 
     def _worked_out(self, draft: Draft) -> tuple[tuple[Section, ...], Raw]:
         build, tables = self.build(draft.book), draft.book.tables

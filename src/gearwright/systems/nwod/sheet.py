@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from gearwright.core.description import DESCRIPTION, Described, described
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
@@ -41,9 +42,10 @@ class Sheet(SheetOfStats):
     ] = None
     workshop: Annotated[Workshop | None, about("The usual workshop, if not ordinary.")] = None
     tools: Annotated[Tools | None, about("The usual tools, if not ordinary.")] = None
+    description: Described = ""
 
     def known(self) -> Raw:
-        return self.only("stats", "specialities", *_OWN)
+        return self.only("stats", "specialities", *_OWN, DESCRIPTION)
 
     def speciality(self, skills: Iterable[str], wanted: str | None) -> str | None:
         """The speciality that is wanted, if it is held. If none is named, any will do."""
@@ -69,6 +71,7 @@ class Sheet(SheetOfStats):
             *(field for field in fields_of(cls) if field.name in _OWN),
             InputField("trait", "Any other attribute or skill, and its dots.", "table"),
             InputField("speciality", "Any other skill, and its specialities.", "table"),
+            *(field for field in fields_of(cls) if field.name == DESCRIPTION),
         )
 
     def entries(self, draft: Draft) -> dict[str, str]:
@@ -76,10 +79,14 @@ class Sheet(SheetOfStats):
         for skill, names in self.specialities.items():
             own = skill in ("crafts", "science")
             entries[f"{skill}_specialities" if own else f"speciality.{skill}"] = joined(names)
+        entries |= {DESCRIPTION: self.description} if self.description else {}
         return entries | {n: str(v) for n, v in self.only(*_OWN).items() if v is not None}
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
+        if key(name) == DESCRIPTION:
+            values[DESCRIPTION] = str(value)
+            return
         name = _SHORT.get(key(name), key(name))
         text = joined(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
         if name in _OWN:
@@ -115,7 +122,11 @@ class Sheet(SheetOfStats):
         words += [] if self.willpower is None else [f"Willpower {self.willpower}"]
         return Description(
             ", ".join(words),
-            (Section.of("Traits", rows, ("Trait", "Dots", "Specialities")), Section.of("", means)),
+            (
+                described(self.description),
+                Section.of("Traits", rows, ("Trait", "Dots", "Specialities")),
+                Section.of("", means),
+            ),
             self.known(),
         )
 

@@ -7,9 +7,10 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from gearwright.core import limits
+from gearwright.core.description import DESCRIPTION, Described, described
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
-from gearwright.core.fields import InputField
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import about
 from gearwright.core.names import Name, key, match
@@ -40,6 +41,7 @@ class Sheet(SheetOfStats):
     # With each design, by its id.
     crafted: dict[str, Experience] = Field(default_factory=dict)
     traits: dict[Name, Trait] = Field(default_factory=dict, max_length=limits.MODIFIERS)
+    description: Described = ""
 
     def known(self) -> Raw:
         traits: Raw = {}
@@ -53,7 +55,7 @@ class Sheet(SheetOfStats):
             shown = {"bonus": trait.bonus, "success_on": trait.success_on, "hidden": True}
             shown["on_request"] = bool(trait.only or trait.on_request or trait.uses == 0)
             traits[HIDDEN if masked == 1 else f"{HIDDEN} {masked}"] = shown
-        return self.only("stats", "experience", "crafted") | {"traits": traits}
+        return self.only("stats", "experience", "crafted", DESCRIPTION) | {"traits": traits}
 
     def revealed(self) -> Self:
         traits = {name: dict(trait) | {"hidden": False} for name, trait in self.traits.items()}
@@ -77,18 +79,23 @@ class Sheet(SheetOfStats):
             InputField("experience", "Experience toward the next rank of a stat.", "table"),
             InputField("crafted", "Experience with a design.", "table", names=Design.kind),
             InputField("trait", "A trait, like '+1, for crafting, 3 uses'.", "table"),
+            *(field for field in fields_of(cls) if field.name == DESCRIPTION),
         )
 
     def entries(self, draft: Draft) -> dict[str, str]:
         entries = {n if n in ATTRIBUTES else f"skill.{n}": str(r) for n, r in self.stats.items()}
         entries |= {f"experience.{name}": str(n) for name, n in self.experience.items() if n}
         entries |= {f"crafted.{design.name}": str(n) for design, n in self._designs(draft)}
+        entries |= {DESCRIPTION: self.description} if self.description else {}
         return entries | {
             f"trait.{name}": _worded(trait, draft) for name, trait in self.traits.items()
         }
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
+        if key(name) == DESCRIPTION:
+            values[DESCRIPTION] = str(value)
+            return
         # A column headed "Trait: Strong arm" must not become a skill of that name.
         name = _LABELLED.sub(r"\1.", name)
         prefix, _, entry = name.partition(".") if "." in name else ("stats", "", name)
@@ -100,7 +107,7 @@ class Sheet(SheetOfStats):
                 "experience., crafted. or trait."
             )
         if table == "crafted":
-            entry = draft.find(Design, entry).id
+            entry = (draft.lookup(Design, entry) or draft.find(Design, entry)).id
         entries = values[table] = dict(values.get(table, {}))
         entry = match(entry, entries) or (entry if table == "traits" else key(entry))
         if not value:
@@ -128,6 +135,7 @@ class Sheet(SheetOfStats):
         return Description(
             summary="; ".join(filter(None, [stats, ", ".join(live)])),
             sections=(
+                described(self.description),
                 Section.of("Attributes and skills", ranks, ("Stat", "Rank", "Experience")),
                 Section.of("Traits", traits.items()),
                 Section.of("Crafting", [(d.name, _practice(d, n, draft)) for d, n in crafted]),
@@ -137,6 +145,7 @@ class Sheet(SheetOfStats):
                 "experience": {name: n for name, n in self.experience.items() if n},
                 "crafted": {design.name: n for design, n in crafted},
                 "traits": traits,
+                DESCRIPTION: self.description,
             },
         )
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
 
+from gearwright.core.description import DESCRIPTION, Described, described
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
@@ -69,9 +70,10 @@ class Sheet(SheetOfStats):
     no_materials: Annotated[bool, about("They have no access to materials.")] = False
     # By the design's id.
     designs: dict[str, Practice] = Field(default_factory=dict)
+    description: Described = ""
 
     def known(self) -> Raw:
-        return self.only("stats", "designs", *_SWITCHES)
+        return self.only("stats", "designs", *_SWITCHES, DESCRIPTION)
 
     def rating(self, stat: str) -> Rating | None:
         return Rating.typed(self.stats[stat]) if stat in self.stats else None
@@ -100,17 +102,19 @@ class Sheet(SheetOfStats):
             InputField(
                 "design", "A design: made before, or routine.", "table", names=SavedDesign.kind
             ),
+            *(field for field in fields_of(cls) if field.name == DESCRIPTION),
         )
 
     def entries(self, draft: Draft) -> dict[str, str]:
         entries = {n if n in _CLOCKWORKING else f"skill.{n}": r for n, r in self.stats.items()}
         entries |= {"trapmaker_limit": str(self.trapmaker_limit)} if self.trapmaker_limit else {}
         entries |= {"no_materials": "yes"} if self.no_materials else {}
+        entries |= {DESCRIPTION: self.description} if self.description else {}
         return entries | {f"design.{name}": words for name, words in self._known_designs(draft)}
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
-        if cls.field_named(name) in _SWITCHES:
+        if cls.field_named(name) in (*_SWITCHES, DESCRIPTION):
             super().enter(values, name, value, draft)
             return
         prefix, _, entry = name.partition(".") if "." in name else ("skill", "", name)
@@ -141,10 +145,11 @@ class Sheet(SheetOfStats):
         return Description(
             summary,
             (
+                described(self.description),
                 Section.of("Stats and skills", rows),
                 Section.of("Designs", [(name, spoken(words)) for name, words in designs.items()]),
             ),
-            {"stats": stats, "designs": designs} | self.only(*_SWITCHES),
+            {"stats": stats, "designs": designs} | self.only(*_SWITCHES, DESCRIPTION),
         )
 
     def _known_designs(self, draft: Draft) -> Iterator[tuple[str, str]]:
