@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from gearwright.cli.entries import Entries
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.names import unknown
 
@@ -21,6 +22,8 @@ class Command(click.Command):
         """Options are listed under their `heading`, if they have one."""
         groups: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
+            if isinstance(parameter, Entries):
+                groups["Inputs"] = parameter.help_rows()
             if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
                 groups.setdefault(getattr(parameter, "heading", "Options"), []).append(row)
         for heading, rows in groups.items():

@@ -17,7 +17,7 @@ from gearwright.commands.shared import OtherRules
 from gearwright.core.errors import BadInput, CampaignError
 from gearwright.core.inputs import Raw
 from gearwright.core.wording import listed, plain
-from gearwright.systems import SYSTEMS
+from gearwright.systems import STARTERS, SYSTEMS, is_file_name
 
 
 @command(
@@ -28,10 +28,16 @@ from gearwright.systems import SYSTEMS
     examples=[
         "new steam.gearwright --system quest --name 'Blessed Steam'",
         "new try.gearwright --system reign --example",
+        "new crew.gearwright --system clocks",
     ],
 )
 @click.argument("file", required=False, type=click.Path(readable=False))
-@click.option("--system", required=True, metavar="NAME", help=f"{listed(SYSTEMS, 'or')}.")
+@click.option(
+    "--system",
+    required=True,
+    metavar="NAME",
+    help=f"{listed(SYSTEMS, 'or')}; a starter: {listed(STARTERS, 'or')}; or your own FILE.toml.",
+)
 @click.option("--name", metavar="TEXT", help="The campaign's name, if not the file's.")
 @click.option("--example", is_flag=True, help="Fill it with the system's example game.")
 def new_command(
@@ -43,6 +49,8 @@ def new_command(
     house = options.house_rules_in(given)
     if example and (name or house):
         raise BadInput("The example has its own name and rules. Change them after it is made.")
+    if example and is_file_name(system):
+        raise BadInput("Your own file has no example game. Leave out --example.")
     made = (
         Campaign.example(path, system=system)
         if example

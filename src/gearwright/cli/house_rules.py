@@ -19,7 +19,7 @@ from gearwright.core.rulebook import Game, Rulebook
 from gearwright.core.wording import counted, plain
 from gearwright.lab.handout import handout
 from gearwright.lab.starter import starter
-from gearwright.systems import load
+from gearwright.systems import load, system_from
 
 _file = click.Path(readable=False)
 _system = click.option("--system", metavar="NAME", help="The system, if not the campaign's.")
@@ -29,13 +29,15 @@ house_rules_command = Group("house-rules", help="Write, check and adopt a file o
 def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], Rulebook[Any]]:
     """A flag beats a file, which beats the campaign's own rules."""
     house = options.house_rules_in(given) or HouseRules()
-    game = load(name).game if (name := system or house.system) else None
     hiding, own = options.pasting(given) or given.get("as_player"), None
+    named = system_from(system) if system else load(house.system) if house.system else None
+    game = (named.for_players if hiding else named).game if named else None
     if options.campaign_path(given.get("campaign")):
         with options.viewing({"campaign": None, **given}) as campaign:
-            game = game or campaign.system.game
-            if game is campaign.system.game:
-                own = (campaign.players if hiding else campaign).rulebook.house_rules
+            view = campaign.players if hiding else campaign
+            game = game or view.system.game
+            if game is view.system.game:
+                own = view.rulebook.house_rules
     if game is None:
         raise BadInput("Name the system, such as quest, or a campaign with --campaign.")
     if hiding:

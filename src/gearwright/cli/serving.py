@@ -64,7 +64,7 @@ def serve_command(folder: Path | None, campaign: str | None, discord: bool, **gi
 
 @command("demo", *_server_options(), examples=["demo", "demo --lan"])
 def demo_command(**given: Any) -> None:
-    """Try the workshop in a browser, on five example campaigns.
+    """Try the workshop in a browser, on six example campaigns.
 
     They are made afresh each time, and thrown away when you stop.
     """
@@ -72,7 +72,7 @@ def demo_command(**given: Any) -> None:
     from gearwright.systems import SYSTEMS
 
     with tempfile.TemporaryDirectory(prefix="gearwright-demo-") as folder:
-        for system in SYSTEMS:
+        for system in (*SYSTEMS, "forge"):
             Campaign.example(Path(folder, f"{system}.gearwright"), system=system).close()
         _serve(Path(folder), None, **given)
 

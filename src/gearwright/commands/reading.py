@@ -94,7 +94,7 @@ class ShowRules(Reading["Handout"]):
     def perform(self, call: Call) -> "Handout":
         from gearwright.lab.handout import handout
 
-        return handout(call.system.game, call.view.rulebook)
+        return handout(call.view.system.game, call.view.rulebook)
 
 
 class WritePost(Reading["Post"]):

@@ -29,6 +29,7 @@ class ShowSystem(Command[str]):
     """Give the text of the campaign's system file, to edit or to keep."""
 
     command = "system show"
+    route = "/system"
     writes = False
 
     def perform(self, call: Call) -> str:
@@ -43,6 +44,7 @@ class UseSystem(Noted, Command[Entry]):
     """
 
     command = "system use"
+    route = "/system"
     verb = "Use these rules"
 
     text: Annotated[str, about("What the system file holds.")]

@@ -21,9 +21,7 @@ FORMAT = 1
 DEEPEST = 8
 MOST_ENTRIES = 300
 # The TOML reader's time and memory grow with the square of a dotted key's length.
-_ENDLESS_KEY = re.compile(
-    r"""(?:\.[ \t]*+(?:[\w-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")[ \t]*+){30}"""
-)
+ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")[ \t]*+){30}""")
 
 
 def chosen_rulings(given: Any) -> Any:
@@ -66,7 +64,7 @@ class HouseRules(Inputs):
         if len(content) > limits.HOUSE_RULES_BYTES:
             raise BadInput(f"House rules are past the limit of {limits.HOUSE_RULES_BYTES:,} bytes.")
         text = re.sub("\r\n?", "\n", plain_spaces(decoded(content, "The house-rule file")))
-        if found := _ENDLESS_KEY.search(text):
+        if found := ENDLESS_KEY.search(text):
             raise BadInput(f"{quoted(found[0])} is past the limit of {DEEPEST} levels.")
         try:
             raw = tomllib.loads(text)

@@ -74,6 +74,14 @@ class LiveTable:
         finally:
             self._headings.pop()
 
+    @property
+    def most_turns(self) -> int | None:
+        return self._most_turns
+
+    @property
+    def faces_ran_out(self) -> bool:
+        return self._source.exhausted
+
     def next_turn(self) -> bool:
         """Whether long work goes on: typed faces, the turns asked for and the limits all end it."""
         if self._turns == self._most_turns or (self._turns and self._source.exhausted):

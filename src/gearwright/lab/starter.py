@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from gearwright.core.errors import BadInput
 from gearwright.core.house_rules import FORMAT
 from gearwright.core.rulebook import Game, Rulebook
 from gearwright.lab.handout import plain_tables
@@ -28,6 +29,8 @@ def _lines(game: Game[Any], book: Rulebook[Any]) -> Iterator[str]:
         yield from ("", f"## {ruling.question}")
         yield from (f'##   "{reading}": {words}' for reading, words in ruling.readings.items())
         yield _setting(ruling.name, book.rulings[ruling.name], ruling.default)
+    if game.in_words:
+        raise BadInput("A system file has no rulings or house rules. Change the file itself.")
     tables, usual = plain_tables(book), plain_tables(game.rulebook())
     yield from ("", "[tables]")
     # TOML wants a table's own values before the tables inside it.

@@ -53,7 +53,7 @@ def groups(kind: type[Rule]) -> list[Group]:
     usual_ends = {name.rpartition(".")[2] for name in usual}
     grouped: dict[str, list[InputField]] = {}
     for field in asked(kind):
-        grouped.setdefault(field.name.rpartition(".")[0], []).append(field)
+        grouped.setdefault(field.short_name.rpartition(".")[0], []).append(field)
     found = []
     for title, own in grouped.items():
         first = [b for b in own if b.required or b.name.rpartition(".")[2] in usual_ends]

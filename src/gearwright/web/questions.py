@@ -7,22 +7,15 @@ from typing import Any
 from gearwright.core.errors import BadInput
 from gearwright.core.names import key
 from gearwright.core.result import Choice, Result
-from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
-from gearwright.engine.roll import Roll
 from gearwright.lab import axes
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
 from gearwright.publish import charts, formats, layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
-from gearwright.systems import load
 
 MOST_CELLS = 900
 FILE_TYPES = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
-
-
-def rule_at(system: str | None, rule: str) -> type[Rule]:
-    return Roll if system is None else load(system).rule(rule)
 
 
 def _report(question: Question) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from gearwright.core.errors import GearwrightError
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
 from gearwright.web.access import Visit
@@ -19,6 +19,7 @@ def usual_inputs(
     by = by or visit.character
     first, *others = [rule.respelled(example) for example in rule.examples[:2]] or [{}]
     usual = {field.name for field in fields_of(rule) if field.required} | first.keys()
+    usual |= {name for name, _ in flattened(first, inputs) if InputField(name).is_entry}
     usual |= {b.name for b in inputs if b.default is None and any(b.name in one for one in others)}
     if by and any(field.name == "using" for field in inputs):
         usual.discard("pool")

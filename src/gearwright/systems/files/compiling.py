@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import BaseModel, PlainSerializer, PlainValidator
 
 from gearwright.engine import NEVER, UNFINISHED
-from gearwright.systems.files.definition import DONE, OUT_OF_TURNS, Definition, identifier
+from gearwright.systems.files.definition import DONE, OUT_OF_TURNS, Definition, Entry, identifier
 from gearwright.systems.files.entries import FIELD, declared, under_way
 from gearwright.systems.files.long_work import FileWork
 from gearwright.systems.files.rule import FileRoll, FileRule
@@ -43,11 +43,7 @@ def compiled(rule: Definition, source: object, *, secrets: bool = True) -> type[
     """Without `secrets`, no form or help shows the inputs that `reveal` hides."""
     entries = {**rule.entries, **under_way(rule)}
     shown = {name: one for name, one in entries.items() if secrets or name not in rule.hidden}
-    needed = {
-        entry.name: next(iter(entry.choices.entries)) if entry.choices else entry.most
-        for entry in shown.values()
-        if entry.default is None
-    }
+    usual = {one.name: _usual(one) for name, one in shown.items() if name in rule.entries}
     # `FileRule` validates the mapping before Pydantic sees it.
     marks = PlainValidator(lambda inputs: inputs), PlainSerializer(lambda inputs: dict(inputs))
     namespace: dict[str, Any] = {
@@ -55,7 +51,7 @@ def compiled(rule: Definition, source: object, *, secrets: bool = True) -> type[
         "__doc__": rule.about or _summary(rule),
         "__annotations__": {FIELD: Annotated[declared(shown, rule), *marks]},
         "command": rule.name,
-        "examples": ({FIELD: needed},),
+        "examples": ({FIELD: usual},),
         "source": source,
         "definition": rule,
         "entries": entries,
@@ -75,6 +71,12 @@ def compiled(rule: Definition, source: object, *, secrets: bool = True) -> type[
     kind: Any = RuleClass(base.__name__, (base,), namespace)
     assert issubclass(kind, FileRule)
     return kind  # type: ignore[no-any-return]
+
+
+def _usual(entry: Entry) -> int | str | None:
+    if entry.default is not None:
+        return entry.default
+    return next(iter(entry.choices.entries)) if entry.choices else entry.most
 
 
 def _summary(rule: Definition) -> str:

@@ -238,7 +238,7 @@ def _next_turn(table: LiveTable, run: Run) -> bool:
     """As `table.next_turn`, but typed faces that have run out stop only a turn that needs dice."""
     if table.next_turn():
         return True
-    if not table._source.exhausted or run.turns == table._most_turns:
+    if not table.faces_ran_out or run.turns == table.most_turns:
         return False
     turn = cast(TurnOf, run.next_call.rule)
     trial = turn.start(_state(run), run.race.progress + run.gained, None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
-from gearwright.core.house_rules import _ENDLESS_KEY, DEEPEST
+from gearwright.core.house_rules import DEEPEST, ENDLESS_KEY
 from gearwright.core.inputs import Raw
 from gearwright.core.text import decoded, plain_spaces
 from gearwright.core.wording import quoted
@@ -48,7 +48,7 @@ def text_of(content: str | bytes) -> str:
 def data_of(text: str) -> Raw:
     text = plain_spaces(re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)))
     too_deep = f"This is past the limit of {DEEPEST} levels of tables or lists."
-    if found := _ENDLESS_KEY.search(text):
+    if found := ENDLESS_KEY.search(text):
         raise FaultyFile([Fault(too_deep, line=text.count("\n", 0, found.start()) + 1)])
     try:
         data = tomllib.loads(text)

@@ -56,6 +56,8 @@ def _command(kind: type[Command[Any]], visit: Visit, given: Raw, known: Iterable
 
 
 def _json(report: Any) -> Any:
+    if isinstance(report, str):
+        return {"text": report}
     forecasts = isinstance(report, Status) or (isinstance(report, Card) and report.work_left)
     return in_worker(report.to_json) if forecasts else report.to_json()
 

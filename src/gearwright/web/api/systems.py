@@ -10,7 +10,7 @@ from gearwright.core.wording import listed
 from gearwright.engine import DiceRule
 from gearwright.hosting.worker_pool import CALCULATORS
 from gearwright.lab.questions import odds_or_result
-from gearwright.systems import SYSTEMS, load
+from gearwright.systems import STARTERS, SYSTEMS, load
 from gearwright.web.api import answers, bodies
 from gearwright.web.api.answers import gives
 
@@ -19,7 +19,7 @@ router = APIRouter()
 
 @router.get("/systems", **gives(list[answers.System]))
 def systems() -> Any:
-    """The systems, with the names of their rules, commands and kinds of thing."""
+    """The systems and the starters, with the names of their rules, commands and kinds of thing."""
     return [
         {
             "name": system.name,
@@ -28,7 +28,7 @@ def systems() -> Any:
             "commands": [command.command for command in system.commands],
             "kinds": system.kinds,
         }
-        for system in map(load, SYSTEMS)
+        for system in map(load, SYSTEMS | STARTERS)
     ]
 
 

@@ -10,8 +10,10 @@ from starlette.concurrency import run_in_threadpool
 
 from gearwright.commands.actor import Role
 from gearwright.commands.campaign import Campaign
+from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
 from gearwright.core.record import CHARACTER
+from gearwright.systems.files import system_from_text
 from gearwright.web import events
 from gearwright.web.access import AsGameMaster, AsPlayer, Visiting, open_to
 from gearwright.web.api import answers
@@ -26,7 +28,8 @@ _GAME_MASTER = [open_to(Role.GAME_MASTER)]
 
 
 class Creating(Body):
-    system: str
+    system: str | None = Field(None, description="The name of a system or a starter.")
+    text: str | None = Field(None, description="In place of a name, what a system file holds.")
     name: str | None = Field(None, description="Needed, unless it is the example.")
     example: bool = False
 
@@ -80,7 +83,14 @@ def _listing(site: Site, path: Path) -> Raw:
 @router.post("/campaigns", **gives(answers.Listing))
 def new(site: AsGameMaster, body: Creating) -> Any:
     """Start a campaign."""
-    return _listing(site, home.create(site, **dict(body)))
+    if body.system is not None and body.text is None:
+        return _listing(site, home.create(site, body.system, body.name, example=body.example))
+    if body.text is None or body.system is not None or body.example:
+        raise BadInput("Give either `system`, or the `text` of a file and no `example`.", "system")
+    file = system_from_text(body.text)
+    name = body.name or file.name
+    with Campaign.create(site.campaigns.new_path(name), system=file, name=name) as made:
+        return _listing(site, made.path)
 
 
 _EXPORT = {"required": True, "content": {"application/json": {"schema": {"type": "object"}}}}

@@ -4,10 +4,12 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from gearwright.core.house_rules import HouseRules
+from gearwright.core.inputs import Raw
 from gearwright.lab.starter import starter
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.builder_context import BUILDERS
+from gearwright.web.rule_addresses import address_of, open_rules
 
 campaign_router = APIRouter()
 
@@ -37,5 +39,6 @@ def _listing(visit: Visit, tool: str) -> Response:
     fits = len(tables) <= _LONGEST_TABLES
     query = calculator_form.query_of(rules, house_rules=tables if fits else "").removesuffix("?")
     own = {name: one for name, one in BUILDERS.items() if one.system == system.name}
-    context = {"system": system, "builders": {} if tool == "lab" else own, "tool": tool}
+    context: Raw = {"system": system, "builders": {} if tool == "lab" else own, "tool": tool}
+    context |= {"address": address_of(visit), "rules": [*open_rules(visit)]}
     return visit.page("tools/builders.html", 200, query=query, fits=fits, **context)

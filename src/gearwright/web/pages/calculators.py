@@ -2,6 +2,7 @@
 
 import secrets
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request
 from starlette.datastructures import QueryParams
@@ -14,12 +15,13 @@ from gearwright.engine import DiceRule
 from gearwright.engine.roll import Roll
 from gearwright.hosting.worker_pool import CALCULATORS, LAB
 from gearwright.lab.questions import Question
-from gearwright.systems import SYSTEMS, load
+from gearwright.systems import STARTERS, SYSTEMS, load
 from gearwright.web import calculator_form
 from gearwright.web.builder_context import BUILDERS
 from gearwright.web.forms import Form, whole_number
-from gearwright.web.questions import FILE_TYPES, as_file, rule_at, shown, shown_roll
+from gearwright.web.questions import FILE_TYPES, as_file, shown, shown_roll
 from gearwright.web.rendering import page
+from gearwright.web.rule_addresses import rule_at, system_at
 
 router = APIRouter()
 
@@ -28,7 +30,7 @@ _DICE = InputField("dice", "Faces in rolling order, like 5,6,1.")
 
 
 def index(request: Request, tab: str) -> Response:
-    systems = [load(name) for name in SYSTEMS]
+    systems = [load(name) for name in SYSTEMS | STARTERS]
     return page(request, "tools/index.html", tab=tab, systems=systems, builders=BUILDERS)
 
 
@@ -44,7 +46,7 @@ def free_roll(request: Request) -> Response:
 
 @router.get("/calculators/{system}/{rule}")
 def calculator(request: Request, system: str, rule: str) -> Response:
-    return _calculator(request, rule_at(system, rule))
+    return _calculator(request, rule_at(request, system, rule))
 
 
 def _calculator(request: Request, kind: type[Rule]) -> Response:
@@ -99,7 +101,9 @@ def calculator_page(
         "rule_fields": rules,
     }
     context["work"] = {name: text for name, text in form.values.items() if name in shared}
-    path = f"{kind.game.name}/{kind.command}" if kind.game else kind.command
+    system = request.path_params.get("system")
+    path = quote(f"{system}/{kind.command}" if system else kind.command)
+    context["system_title"] = system_at(request, system).game.title if system else ""
     return page(
         request, template, form.status, path=path, query_of=calculator_form.query_of, **context
     )

@@ -15,7 +15,8 @@ from gearwright.commands.things import Rename
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField
 from gearwright.publish.layout import turn_title
-from gearwright.systems import SYSTEMS, load
+from gearwright.systems import STARTERS, SYSTEMS, load
+from gearwright.systems.files import STARTERS as TITLED
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS, AsGameMaster, Visiting, visited
 from gearwright.web.forms import Form, Posted
 from gearwright.web.refusals import NoLink
@@ -28,7 +29,7 @@ campaign_router = APIRouter()
 _A_YEAR = 365 * 24 * 3600
 _NEW = (
     InputField("name", "What the table calls this game."),
-    InputField("system", kind="choice", choices=tuple(SYSTEMS), required=True),
+    InputField("system", kind="choice", choices=(*SYSTEMS, *STARTERS), required=True),
 )
 
 
@@ -93,7 +94,7 @@ def _home(request: Request, new: Form | None = None, imported: Form | None = Non
     status = max(new.status, imported.status)
     campaigns = list(listed(request))
     context = {"campaigns": campaigns, "new": new, "imported": imported, "systems": SYSTEMS}
-    site = site_of(request)
+    site, context["starters"] = site_of(request), TITLED
     context["conflicts"] = site.campaigns.conflicts() if site.is_game_master(request) else []
     return page(request, "home.html", status, **context)
 
@@ -104,6 +105,8 @@ def home(request: Request) -> Response:
 
 
 def create(site: Site, system: str, name: str | None, *, example: bool = False) -> Path:
+    # By name alone: `Campaign.create` would also take a path on this machine.
+    system = load(system).name
     if example:
         path = site.campaigns.new_path(name or load(system).example.name)
         made = Campaign.example(path, system=system)

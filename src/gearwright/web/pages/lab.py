@@ -18,6 +18,7 @@ from gearwright.lab.solving import solvable
 from gearwright.web import calculator_form, questions
 from gearwright.web.forms import Form
 from gearwright.web.pages.calculators import as_download, calculator_page, index
+from gearwright.web.rule_addresses import rule_at
 
 router = APIRouter()
 
@@ -34,13 +35,14 @@ def lab(request: Request) -> Response:
 
 @router.get("/lab/{system}/{rule}")
 def experiment(request: Request, system: str, rule: str) -> Response:
-    kind, query = questions.rule_at(system, rule), request.query_params
+    kind, query = rule_at(request, system, rule), request.query_params
     sweeping = query.get(ASK, "sweep") == "sweep"
     varied = [query.get(f"lab.{side}", "") for side in _NEARBY if sweeping]
     form = calculator_form.filled_in(kind, query, [*_fields(kind)], varied)
     offered = [
         name for name in _ASKS if getattr(kind, "successes", None) or name not in _OF_SUCCESS
     ]
+    offered = [name for name in offered if kind.game or name not in _OF_RULINGS]
     form.values = {**_usual(kind, form), **form.values}
     answer, ask = None, offered[0]
     with calculator_form.beside(form):
@@ -81,7 +83,10 @@ def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
     names = [field.name for field in numbers] or [
         name for name, field in _variables(kind).items() if form.closed(field)
     ]
-    usual = {"lab.down": names[0], "lab.solve": next((b.name for b in numbers if b.helps), "")}
+    usual = {
+        "lab.down": next(iter(names), ""),
+        "lab.solve": next((b.name for b in numbers if b.helps), ""),
+    }
     if "lab.down" not in form.values and names[1:] and form.text(names[1]):
         usual["lab.across"] = names[1]
     return usual
@@ -142,3 +147,4 @@ _ASKS: dict[str, tuple[str, Callable[[Question, Form], Question | None]]] = {
     "advice": ("Advice", lambda work, _: replace(work, advise=True)),
 }
 _OF_SUCCESS = ("solve", "advice")
+_OF_RULINGS = ("compare", "rulings")

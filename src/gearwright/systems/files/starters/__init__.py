@@ -4,6 +4,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from gearwright.core.names import match, pick
+from gearwright.systems import STARTERS as LISTED
 from gearwright.systems.files.system import SystemFile, system_from_text
 
 
@@ -17,20 +18,16 @@ class Starter(NamedTuple):
         return files(__name__).joinpath(f"{self.name}.toml").read_text("utf-8")
 
 
-_ALL = (
-    (
-        "clocks",
-        "Project clocks",
-        "Roll a few d6s, keep the best, and fill the segments of a clock.",
-    ),
-    ("skill-challenge", "Skill challenges", "Gather d20 successes before three failures."),
-    ("weekly-craft", "Weekly d20 crafting", "One check a week works off the price of the item."),
-    ("plan-quest", "A d100 plan quest", "Put d100s on a project each turn until it is paid for."),
-    ("shrinking-pool", "A shrinking pool", "Count hits with one die fewer each time; ones glitch."),
-    ("lab-seasons", "Seasons in the laboratory", "No dice: each season adds what you can spare."),
-    ("forge", "The forge", "Daily checks toward a hidden total, with flaws and masterworks."),
-)
-STARTERS = {name: Starter(name, title, summary) for name, title, summary in _ALL}
+_TITLES = {
+    "clocks": "Project clocks",
+    "skill-challenge": "Skill challenges",
+    "weekly-craft": "Weekly d20 crafting",
+    "plan-quest": "A d100 plan quest",
+    "shrinking-pool": "A shrinking pool",
+    "lab-seasons": "Seasons in the laboratory",
+    "forge": "The forge",
+}
+STARTERS = {name: Starter(name, _TITLES[name], one.summary) for name, one in LISTED.items()}
 
 
 def starter(name: str) -> SystemFile:

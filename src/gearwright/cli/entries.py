@@ -1,0 +1,56 @@
+"""The NAME=VALUE words that give a system file's inputs."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from gearwright.core.errors import BadInput
+from gearwright.core.fields import ENTRIES, InputField
+from gearwright.core.inputs import Raw, refuse_repeats
+from gearwright.core.wording import listed, quoted
+
+_PAIR = re.compile(r"\s*([\w -]+?)\s*=(.*)", re.DOTALL)
+
+
+class Entries(click.Argument):
+    """A command can have one list of words, so any others go to the input `otherwise`."""
+
+    def __init__(self, fields: Sequence[InputField], otherwise: str = "") -> None:
+        super().__init__(["entries"], nargs=-1, metavar="[NAME=VALUE]...")
+        self.fields, self.otherwise = fields, otherwise
+
+    def typed(self, words: Sequence[str]) -> Raw:
+        found = [_PAIR.fullmatch(word) for word in words]
+        if self.otherwise and not all(found):
+            return {self.otherwise: " ".join(words)}
+        if faulty := [word for word, pair in zip(words, found, strict=True) if not pair]:
+            like = f"{self.fields[0].short_name}=3"
+            raise BadInput([f"Write {quoted(word)} as NAME=VALUE, like {like}." for word in faulty])
+        pairs = [(pair[1], pair[2]) for pair in found if pair]
+        refuse_repeats(name for name, _ in pairs)
+        return {ENTRIES: dict(pairs)} if pairs else {}
+
+    def help_rows(self) -> list[tuple[str, str]]:
+        return [
+            (f"{field.short_name}={'WORD' if field.choices else 'N'}", _help(field))
+            for field in self.fields
+        ]
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        names = (f"{field.short_name}=" for field in self.fields)
+        return [CompletionItem(name) for name in names if name.startswith(incomplete)]
+
+
+def _help(field: InputField) -> str:
+    remarks = [
+        listed(field.choices, "or"),
+        "" if field.least is None else f"{field.least:,} to {field.most:,}",
+        "required" if field.required else "",
+        "" if field.default is None else f"default {field.default}",
+    ]
+    remark = "; ".join(filter(None, remarks))
+    return f"{field.help}  [{remark}]".strip() if remark else field.help
