@@ -13,15 +13,20 @@ SHORT, MIDDLE, LONG = 200, 2_000, 20_000
 PARTY = ("Greta", "Otto", "Ida", "Ivo", "Wanda", "Kurt")
 USING = {"using": "mind,engineering"}
 ROLL = ("quest", "craft", "--by", "Greta", "--item", "Nail", "--using", "mind,engineering")
+# With each character's Actions, that is 50 stocks.
+MATERIALS = ("Gold", *(f"Material {number}" for number in range(1, 44)))
 
 
 def turns(campaign):
     """Each turn everyone works on an invention and crafts something. Yields after each of them."""
     generator, projects, designs = random.Random(1), {}, {name: ["Nail"] for name in PARTY}
     seeds = count()
-    campaign.add("design", "Nail", {"difficulty": 1})
+    for name in MATERIALS:
+        campaign.add_stock(name, 1_000, income=100)
+    campaign.add("design", "Nail", {"difficulty": 1, "cost.Gold": 1, "cost.Material 1": "0.5"})
     for name in PARTY:
         campaign.add_character(name, {"body": 2, "mind": 3, "soul": 2, "engineering": 4})
+        campaign.add_stock("Actions", owner=name, refill=4)
     for turn in count(1):
         campaign.turn()
         for name in PARTY:
@@ -29,6 +34,7 @@ def turns(campaign):
                 projects[name] = f"{name}'s engine {turn}"
                 inputs = {"tier": generator.randint(1, 3), "difficulty": generator.randint(2, 3)}
                 secret = generator.random() < 0.1
+                inputs["roll_cost"] = {"Actions": 1, generator.choice(MATERIALS): 5}
                 campaign.start(
                     "invention", projects[name], by=name, secret=secret, **inputs, **USING
                 )
@@ -78,7 +84,7 @@ def measure():
         paths = grown(Path(folder))
         yield Figure(f"The file at {LONG:,} events", paths[LONG].stat().st_size / 2**20, "MB")
         # Commands come first: a child's peak memory is never less than its parent's.
-        for name, command in {"A roll": ROLL, "status": ("status",)}.items():
+        for name, command in {"A roll": ROLL, "status": ("status",), "stock": ("stock",)}.items():
             short, _ = whole_command(*command, "--campaign", paths[SHORT])
             long, megabytes = whole_command(*command, "--campaign", paths[LONG])
             yield Figure(f"{name} at {LONG:,} events", long, "s")

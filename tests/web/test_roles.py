@@ -21,10 +21,10 @@ from gearwright.web.api.commands import route_of
 from gearwright.web.calculator_form import as_typed
 
 READERS = {"status", "show", "advice", "log", "rules", "post", "export", "catalogue export"}
-READERS |= {"rule odds"}
+READERS |= {"rule odds", "stock"}
 PLAYERS = READERS | {"rule roll", "rule start", "work", "choose", "requests", "withdraw"}
 # Approving and declining are open to a player only as consent, which the example asks of Greta.
-PLAYERS |= {"approve", "decline"}
+PLAYERS |= {"approve", "decline", "stock spend"}
 
 # For each roll: who sends it, the inputs that are enough, and those that a player may give.
 SHEET = {"using", "traits", "without"}
@@ -181,6 +181,7 @@ class Table:
 def prepare_quest(campaign):
     campaign.save_action("craft", "Craft flintlocks", by="Greta", item="Flintlock", using="mind")
     campaign.seat("Otto").roll("contest", opponent="Greta", using="mind")
+    campaign.set("Flintlock", {"cost.Gold": 1}, kind="design")
     campaign.roll("check", by="Greta", using="mind", difficulty=1)
     Path("designs.csv").write_text("name,difficulty\nPump,2\n")
 
@@ -271,6 +272,27 @@ def test_every_role_against_every_input(workshop, run, called):
     plain = {table.send(front, player, kind, own | {"inputs": enough}) for front in FRONT_ENDS}
     waits = called.split()[1] in ("invention", "machine", "duel", "shootout", "An")
     assert plain == {"faulty" if called == "quest practice" else "request" if waits else "done"}
+
+
+@pytest.mark.parametrize(
+    ("terms", "outcome"),
+    [
+        ({"cost": {"Actions": 1}}, "done"),
+        ({"needs": ["Flintlock"]}, "done"),
+        ({"cost": {"Gold": 1}}, "request"),
+        ({"roll_cost": {"Gold": 1}}, "request"),
+        ({"cost": {"Otto's Actions": 1}}, "request"),
+        ({"yields": {"Actions": 1}}, "request"),
+        ({"cost": {"Actions": 99}}, "refused"),
+        ({"show_payment": True}, "refused"),
+    ],
+)
+def test_a_player_spends_only_their_own_stock(workshop, run, terms, outcome):
+    table = Table(workshop, run, "quest", "Greta")
+    sent = {"rule": "check", "inputs": {"using": "mind", "difficulty": 2}} | terms
+    for front in ("library", "command_line", "api"):
+        assert table.send(front, "Greta", Play, sent) == outcome, front
+        assert table.send(front, "reader", Play, sent) == "refused", front
 
 
 def test_a_new_command_is_one_class_and_is_the_game_masters(workshop, run, monkeypatch):

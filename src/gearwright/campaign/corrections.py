@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, get_args
 
-from gearwright.campaign.changes import ABSENT, applied, by_thing, overlap, reversed_change
+from gearwright.campaign.changes import ABSENT, by_thing, overlap, reversed_change
 from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
 from gearwright.campaign.preparing import Prepared, prepare, prepare_work, with_more
+from gearwright.campaign.pricing import check_names
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.rolling import roll_and_log
+from gearwright.campaign.stock_steps import fixed_changes, taken_back
 from gearwright.campaign.world import Rewound, document
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
@@ -18,12 +20,15 @@ from gearwright.core.inputs import Frozen
 from gearwright.core.names import key
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import listed
 from gearwright.dice.sources import DiceSource, Kept
 
 _MOST_NAMED = 8
+_NEVER_LATEST = ("new", "undo", "request", "payment")
 _FINAL = {
     "request": "A request cannot be undone. Decline it, or undo the roll that came of it.",
+    "payment": "That line only shows what a secret event paid. Undo the event after it.",
     "new": "The start of the campaign cannot be undone.",
     "undo": "An undo cannot be undone. Do the action again instead.",
     "reveal": "A reveal cannot be undone: players have seen it. To undo an earlier event, give "
@@ -33,7 +38,7 @@ _FINAL = {
 
 def undo(recorder: Recorder, number: int | None, note: str) -> Event:
     # Whoever regrets a reveal must not lose the event before it instead.
-    kinds = [kind for kind in get_args(EventKind) if kind not in ("new", "undo", "request")]
+    kinds = [kind for kind in get_args(EventKind) if kind not in _NEVER_LATEST]
     event = _standing(recorder, number, kinds, "undo")
     if event.kind in _FINAL:
         raise NotAllowed(_FINAL[event.kind])
@@ -69,6 +74,7 @@ def amend(
     ask: bool = False,
     note: str = "",
     choosing: bool = False,
+    terms: Terms = NO_TERMS,
 ) -> Event:
     """Play a roll again with other inputs. Its dice are kept, and `extra` gives any more.
 
@@ -87,7 +93,11 @@ def amend(
     draft.given_secretly = frozenset(draft.given.keys() - (event.known or event.account).given)
     draft.secret = recorder.store.told_as(event.number) is None
     prepared = _prepared(recorder, draft, event.rolled, typed)
+    check_names(replace(draft, world=recorder.world), terms)
+    paid = Terms(**event.rolled.terms)
+    terms = paid.changed(terms)
     same = (_inputs(prepared), prepared.draft.book) == (event.rolled.inputs, draft.book)
+    same = same and terms == paid
     if choosing and not same:
         raise NotAllowed("The sheet has changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
@@ -99,7 +109,14 @@ def amend(
     origin = next(filter(None, (one.account.dice_origin for one in chain)), extra.origin)
     source = Kept(event.rolled.drawn, origin, extra, older)
     done = roll_and_log(
-        recorder, prepared, source, choices or (), ask=ask, note=note, amends=event.number
+        recorder,
+        prepared,
+        source,
+        choices or (),
+        ask=ask,
+        note=note,
+        amends=event.number,
+        terms=terms,
     )
     assert isinstance(done, Event)
     return done
@@ -133,7 +150,7 @@ def _rewound(recorder: Recorder, chain: Sequence[Event], done: str) -> Rewound:
         now = recorder.world.get(thing_id)
         lasting = [["values", name] for name in now.record.lasting] if now else []
         changes = [change for change in changes if change["path"][:2] not in lasting]
-        before = applied(recorder.store.document("master", thing_id), changes)
+        before = taken_back(recorder.store.document("master", thing_id), changes)
         try:
             earlier[thing_id] = None if before is ABSENT else recorder.world.thing(thing_id, before)
         except BadInput as fault:
@@ -156,19 +173,19 @@ def _refuse(dependants: Iterator[Event], event: Event, done: str) -> None:
 def _later(recorder: Recorder, chain: Sequence[Event]) -> Iterator[Event]:
     """Later events that touch what these changed, and were not undone."""
     store, first = recorder.store, chain[-1].number
-    things = {change["thing"] for event in chain for change in event.changes}
+    things = {change["thing"] for event in chain for change in fixed_changes(event)}
     numbers = {number for thing in things for number in store.mentioning(thing, first)}
     if chain[0].kind in ("turn", "rules"):
         numbers = set(range(first + 1, store.latest("master") + 1))
     for number in sorted(numbers - {event.number for event in chain}):
         later = store.event(number)
-        if later.kind not in ("undo", "request") and store.state(number) != "undone":
+        if later.kind not in ("undo", "request", "payment") and store.state(number) != "undone":
             yield later
 
 
 def _overwriting(recorder: Recorder, chain: Sequence[Event]) -> Iterator[Event]:
     created = {thing for event in chain for thing in event.created}
-    changes = [change for event in chain for change in event.changes]
+    changes = [change for event in chain for change in fixed_changes(event)]
     # A reveal cannot be undone, so it does not stand in the way of removing what it revealed.
     outlasting = [change for change in changes if change["thing"] not in created]
     for later in _later(recorder, chain):

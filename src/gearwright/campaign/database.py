@@ -43,6 +43,10 @@ CREATE TABLE things (
     secret INTEGER NOT NULL, retired INTEGER NOT NULL, finished INTEGER NOT NULL,
     born INTEGER NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (side, id)
 );
+CREATE TABLE balances (
+    side TEXT NOT NULL, stock INTEGER NOT NULL, turn INTEGER NOT NULL, held INTEGER NOT NULL,
+    spent INTEGER NOT NULL, PRIMARY KEY (side, stock, turn)
+) WITHOUT ROWID;
 CREATE INDEX things_by_name ON things (side, kind, key);
 CREATE INDEX things_by_age ON things (side, kind, retired, finished, born, id);
 """

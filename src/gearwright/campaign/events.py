@@ -13,7 +13,7 @@ SETTINGS = "0"
 
 EventKind = Literal[
     "new", "add", "roll", "start", "work", "command", "set", "rename", "retire", "restore",
-    "hand", "reveal", "undo", "amend", "turn", "rules", "request",
+    "hand", "reveal", "undo", "amend", "turn", "rules", "request", "payment",
 ]  # fmt: skip
 
 
@@ -77,6 +77,8 @@ class Rolled(Stored):
     # Or the number of an earlier roll that holds the same, so that a long log stays small.
     house_rules: dict[str, JsonValue] | int | None = None
     project: str | None = None
+    # The terms that were typed, or that its saved action had.
+    terms: dict[str, Any] = {}
     drawn: tuple[Drawn, ...] = ()
     seed: int | None = None
     # For an amendment: the overrides up to this event count. If missing, all before the amendment.
@@ -103,6 +105,8 @@ class Event(Stored):
     tells: tuple[Disclosure, ...] = ()
     # Asked to be secret, rather than secret because of what it uses.
     secret: bool = False
+    # It is secret, but a payment event before it tells players what their stock did.
+    shown: bool = False
     by: str | None = None
     uses: tuple[str, ...] = ()
     target: int | None = None

@@ -13,6 +13,7 @@ from gearwright.campaign.changes import (
     with_value,
 )
 from gearwright.campaign.events import Change, Disclosure, Event
+from gearwright.campaign.stock import HELD, SPENT, STOCK, followed, is_outright, is_step
 from gearwright.campaign.world import StoredWorld, document
 from gearwright.core.errors import BadInput
 
@@ -92,6 +93,8 @@ class Projection:
         """
         if not changes:
             return copy
+        if value_at(copy, ["kind"]) == STOCK:
+            return self._followed_stock(thing, copy, changes, kind)
         for exact in (kind == "set", True):
             if self._valid(thing, whole := _moved(copy, changes, exact=exact)):
                 return whole
@@ -99,6 +102,13 @@ class Projection:
             moved = _moved(copy, [change], exact=True)
             copy = moved if self._valid(thing, moved) else copy
         return copy
+
+    def _followed_stock(self, thing: str, copy: Any, changes: list[Change], kind: str) -> Any:
+        """A stock never takes its real amount, unless the game master set it outright."""
+        moved = _moved(copy, changes, exact=False)
+        if own := followed(self._players.thing(thing, copy).record, changes, kind):
+            moved = moved | {"values": moved["values"] | own.only(HELD, SPENT)}
+        return moved
 
     def _valid(self, thing: str, copy: Any) -> bool:
         try:
@@ -114,10 +124,12 @@ def _not_taken_back(moves: Iterable[_Move]) -> list[_Move]:
     families: dict[int | None, list[_Move]] = {}
     for move in moves:
         family = families[move.number] = families.get(move.target, [])
-        changes = []
+        changes, outright = [], any(map(is_outright, move.changes))
         for change in move.changes:
             opposite = reversed_change(change)
-            if earlier := next((m for m in reversed(family) if opposite in m.changes), None):
+            earlier = next((m for m in reversed(family) if opposite in m.changes), None)
+            # A payment comes back as a step of its own, even after a refill has made up for it.
+            if earlier and (outright or not is_step(change)):
                 earlier.changes.remove(opposite)
             else:
                 changes.append(change)

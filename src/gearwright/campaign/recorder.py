@@ -8,10 +8,12 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from gearwright.campaign.changes import ABSENT, differences
+from gearwright.campaign.changes import ABSENT, by_thing, differences
 from gearwright.campaign.events import SETTINGS, Account, Change, Event, EventKind, Rolled
 from gearwright.campaign.known_rules import with_known_rules
 from gearwright.campaign.projection import Projection
+from gearwright.campaign.stock import is_step
+from gearwright.campaign.stock_steps import require_covered, steps_in_words
 from gearwright.campaign.store import Store
 from gearwright.campaign.world import Rewound, Settings, StoredWorld, document, stored_house_rules
 from gearwright.core.draft import Draft
@@ -109,8 +111,12 @@ class Recorder:
         rolled: Rolled | None = None,
         target: int | None = None,
         earlier: Sequence[Event] = (),
+        shown: bool = False,
     ) -> Event:
-        """Log a draft. `known` is the result for players, and `earlier` are events to tell them."""
+        """Log a draft. `known` is the result for players, and `earlier` are events to tell them.
+
+        If it is secret and `shown`, players are told how their stock moves, and no more.
+        """
         if target is None:
             secret = draft.is_secret and kind != "reveal"
         else:
@@ -126,6 +132,10 @@ class Recorder:
             changes += differences(thing_id, stored, document(after, "master"))
             before = document(self.world.get(thing_id), "players")
             known_changes += differences(thing_id, before, document(after, "players"))
+        shown = secret and (shown or (target is not None and self.store.event(target).shown))
+        require_covered(self.world, self.players, things, told=shown or not secret)
+        if shown:
+            known_changes = self._log_payment(known_changes)
         settings = things.get(SETTINGS) or self.world.settings
         event = Event(
             number=self.store.latest("master") + 1,
@@ -137,6 +147,7 @@ class Recorder:
             changes=tuple(changes),
             known_changes=tuple(known_changes),
             secret=draft.secret and target is None,
+            shown=shown,
             by=draft.by.id if draft.by else None,
             uses=tuple(draft.used),
             target=target,
@@ -150,6 +161,26 @@ class Recorder:
         event = event.model_copy(update={"tells": tells})
         self.store.append(event)
         return event
+
+    def _log_payment(self, known_changes: list[Change]) -> list[Change]:
+        """Tell players the steps of their stocks among a secret event's changes. Gives the rest."""
+        steps = [one for one in known_changes if is_step(one) and self.players.get(one["thing"])]
+        if steps:
+            said = Account(title="Payment", verdict=steps_in_words(self.players, steps))
+            event = Event(
+                number=self.store.latest("master") + 1,
+                kind="payment",
+                at=datetime.now(UTC).isoformat(timespec="seconds"),
+                turn=self.world.settings.record.turn,
+                account=said,
+                known=said,
+                known_changes=tuple(steps),
+                uses=tuple(by_thing(steps)),
+                request=self._request_id,
+            )
+            tells = Projection(self.world, self.players).disclosures([event])
+            self.store.append(event.model_copy(update={"tells": tells}))
+        return [one for one in known_changes if one not in steps]
 
     def _final_things(self, draft: Draft, *, secret: bool) -> Mapping[str, Thing[Any] | None]:
         things = dict(draft.world.earlier) if isinstance(draft.world, Rewound) else {}

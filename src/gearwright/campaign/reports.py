@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from gearwright.campaign.bills import Bill
 from gearwright.campaign.events import Account, heading
 from gearwright.core.action import Standing, WorkLeft
 from gearwright.core.fields import InputField
 from gearwright.core.forecast import Forecast
 from gearwright.core.record import CHARACTER, PROJECT
 from gearwright.core.result import HIDDEN, HasFigures, Result, Section
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import number
 from gearwright.engine import DiceRule, forecast_all
+from gearwright.engine.spending import Purse, Spending
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class ForecastRow:
     label: str
     forecast: Forecast | None
     note: str = ""
+    spending: Spending | None = None
 
     @property
     def answer(self) -> str:
@@ -75,6 +79,7 @@ class ForecastRow:
 
     def to_json(self) -> dict[str, Any]:
         odds = self.forecast.to_json() if self.forecast else {}
+        odds |= self.spending.to_json() if self.spending else {}
         return odds | {"label": self.label, "answer": self.answer}
 
 
@@ -97,6 +102,10 @@ class Card(HasFigures):
     standing: Standing | None = None
     work_left: tuple[WorkLeft, ...] = ()
     deadline: float | None = None
+    terms: Terms = field(default_factory=lambda: NO_TERMS)
+    # For its next roll, or for one of a design, as its owner would pay.
+    bill: Bill = field(default_factory=Bill)
+    purse: Purse | None = None
 
     @property
     def progress(self) -> float | None:
@@ -125,11 +134,16 @@ class Card(HasFigures):
         rows = []
         for left in self.work_left:
             odds = next(found) if isinstance(left.rule, DiceRule) else None
-            if isinstance(odds, Forecast):
-                rows.append(ForecastRow(left.label, odds, left.note))
-            else:
-                rows.append(ForecastRow(left.label, None, str(odds or left.note)))
+            known = odds if isinstance(odds, Forecast) else None
+            note = left.note if known else str(odds or left.note)
+            spending = self.purse.spending(left.rule, known) if self.purse else None
+            rows.append(ForecastRow(left.label, known, note, spending))
         return tuple(rows)
+
+    @property
+    def spending(self) -> tuple[Spending, ...]:
+        """The forecast of cost for each of `forecasts`. Empty if its rolls cost nothing."""
+        return tuple(row.spending for row in self.forecasts if row.spending)
 
     def to_json(self) -> dict[str, Any]:
         own = ("name", "kind", "summary", "owner", "secret", "retired", "version")
@@ -137,6 +151,10 @@ class Card(HasFigures):
         if self.standing:
             data |= {"progress": self.progress, "target": self.target, "outcome": self.outcome}
             data["forecasts"] = [row.to_json() for row in self.forecasts]
+            if spending := self.spending:
+                data |= (Spending(spending[0].rolls) if spending[1:] else spending[0]).to_json()
+        if self.bill or not self.terms.is_empty:
+            data |= {"terms": self.terms.to_json(), "bill": self.bill.to_json()}
         return data | {"sections": [section.to_json() for section in self.sections]}
 
 

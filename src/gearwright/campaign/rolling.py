@@ -5,12 +5,16 @@ from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
 
+from gearwright.campaign.bills import Bill
 from gearwright.campaign.events import Event, EventKind, Rolled
+from gearwright.campaign.paying import collect, pay, require_one_roll
 from gearwright.campaign.preparing import Prepared
+from gearwright.campaign.pricing import terms_of
 from gearwright.campaign.recorder import Recorder
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.result import Result
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import plain
 from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, Generated
@@ -27,10 +31,17 @@ def roll_and_log(
     ask: bool,
     note: str,
     amends: int | None = None,
+    terms: Terms = NO_TERMS,
 ) -> Event | Result:
-    """Play a rule, apply its effects and log it. A calculation with no effects is not logged."""
+    """Pay for a rule, play it, apply its effects and log it. `terms` join those that are set.
+
+    A calculation with no effects is not logged.
+    """
     draft, rule, project = prepared.draft, prepared.rule, prepared.project
     prepared.require()
+    whole = terms_of(prepared, terms)
+    require_one_roll(prepared, whole)
+    bill = pay(draft, whole, recorder.players)
     if isinstance(rule, DiceRule):
         result = _rolled(prepared, rule, source, choices, ask=ask)
         # An amendment inherits the choices of a roll that may have had more of them.
@@ -42,7 +53,7 @@ def roll_and_log(
         result = rule.result()
         source.rewind()
         source.finish()
-    _settle(prepared, result, fresh=result.dice_origin == "generated" and not amends)
+    _settle(prepared, result, bill, terms, fresh=result.dice_origin == "generated" and not amends)
     if not isinstance(rule, DiceRule) and not (draft.changed or amends):
         return result
     house = draft.book.house_rules if rule.game else None
@@ -54,6 +65,7 @@ def roll_and_log(
         rulings=dict(draft.book.rulings) if rule.game else {},
         house_rules=recorder.store.kept(house.model_dump(mode="json")) if house else None,
         project=project.id if project else None,
+        terms=terms.stored(),
         drawn=result.drawn,
         seed=source.seed,
     )
@@ -62,7 +74,15 @@ def roll_and_log(
     known = replace(rule.public(result), dice_origin=result.dice_origin)
     subject = project.name if project else None
     return recorder.log(
-        draft, kind, result, known, subject=subject, note=note, rolled=rolled, target=amends
+        draft,
+        kind,
+        result,
+        known,
+        subject=subject,
+        note=note,
+        rolled=rolled,
+        target=amends,
+        shown=whole.show_payment,
     )
 
 
@@ -90,12 +110,13 @@ def _check_choices(draft: Draft, result: Result, choices: Sequence[int]) -> None
         draft.tell("More choices were given than the roll had, so the rest were not used.")
 
 
-def _settle(prepared: Prepared, result: Result, *, fresh: bool) -> None:
+def _settle(prepared: Prepared, result: Result, bill: Bill, typed: Terms, *, fresh: bool) -> None:
     """Apply a result. If that is refused, dice that cannot be had again are logged all the same."""
     draft = prepared.draft
     before = dict(draft.changed), list(draft.created), list(draft.effects)
     try:
         prepared.settle(result)
+        collect(prepared, bill, typed, result)
     except (BadInput, NotAllowed) as refusal:
         if not fresh:
             raise

@@ -8,14 +8,34 @@ from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.preparing import action_fields, prepare, rule_named
+from gearwright.core.action import Command
 from gearwright.core.draft import Draft
-from gearwright.core.inputs import Raw
+from gearwright.core.fields import InputField, fields_of
+from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import match, pick
 from gearwright.core.record import Description, Record, Thing, as_typed, split_list
 from gearwright.core.system import System
 from gearwright.core.wording import spoken
 
 ACTION = "action"
+NO_ROLL = "none"
+
+
+def without_dice(system: System) -> dict[str, type[Command] | None]:
+    """What a saved action can do in place of a roll: nothing, or one of the system's commands."""
+    taken = {rule.command for rule in system.rules}
+    found = {NO_ROLL: None, **{one.command: one for one in system.commands if one.writes}}
+    return {name: command for name, command in found.items() if name not in taken}
+
+
+def saved_rule(system: System, name: str) -> str:
+    return match(name, without_dice(system)) or rule_named(system, name).command
+
+
+def saved_fields(system: System, name: str) -> tuple[InputField, ...]:
+    if (name := saved_rule(system, name)) not in without_dice(system):
+        return action_fields(system, rule_named(system, name))
+    return fields_of(without_dice(system)[name] or Inputs)
 
 
 class SavedAction(Record):
@@ -36,9 +56,12 @@ class SavedAction(Record):
     @classmethod
     def of(cls, draft: Draft, system: System, rule: str, typed: Mapping[str, Any]) -> Self:
         """Check the inputs against the campaign, which notes every thing that they use."""
-        prepared = prepare(draft, system, rule, typed)
-        kind = type(prepared.rule)
-        known = {field.name: field for field in action_fields(system, kind)}
+        rule = saved_rule(system, rule)
+        if rule not in without_dice(system):
+            prepare(draft, system, rule, typed)
+        elif command := without_dice(system)[rule]:
+            command(**typed).perform(replace(draft, changed={}, created=[], effects=[]))
+        known = {field.name: field for field in saved_fields(system, rule)}
         inputs = to_jsonable_python(typed, fallback=str)
         things: dict[str, dict[str, str]] = {}
         for field, value in inputs.items():
@@ -46,7 +69,10 @@ class SavedAction(Record):
             for name in map(str, value if isinstance(value, list) else [value]):
                 if sort and (thing := draft.world.named(sort, name)) and thing.id in draft.used:
                     things.setdefault(field, {})[name] = thing.id
-        return cls(rule=kind.command, inputs=inputs, things=things)
+        return cls(rule=rule, inputs=inputs, things=things)
+
+    def rolls(self, system: System) -> bool:
+        return self.rule not in without_dice(system)
 
     def typed(self, draft: Draft) -> Raw:
         """The inputs, with each thing under the name that it has now."""
@@ -64,14 +90,16 @@ class SavedAction(Record):
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         entries = self.entries(draft)
         said = "; ".join(f"{name} {value}" for name, value in entries.items())
-        summary = spoken(self.rule) + (f": {said}" if said else "")
+        summary = ("No roll" if self.rule == NO_ROLL else spoken(self.rule)) + (
+            f": {said}" if said else ""
+        )
         return Description(summary, figures={"rule": self.rule, "inputs": entries})
 
     @classmethod
     def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
         assert old is not None, "An action is saved, not added."
         system = draft.system
-        known = {f.name: f for f in action_fields(system, rule_named(system, old.rule))}
+        known = {f.name: f for f in saved_fields(system, old.rule)}
         spellings = {field.flag[2:]: name for name, field in known.items()} | {n: n for n in known}
         inputs = old.typed(draft)
         for name, value in entries.items():

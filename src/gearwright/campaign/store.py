@@ -6,9 +6,10 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
 
-from gearwright.campaign.changes import ABSENT, applied, by_thing
+from gearwright.campaign.changes import ABSENT, applied, by_thing, value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import Change, Event, Rolled
+from gearwright.campaign.stock import HELD, SPENT, STOCK
 from gearwright.core.names import key
 
 Side: TypeAlias = Literal["master", "players"]
@@ -29,7 +30,7 @@ class Store:
         )
         for thing in event.mentions:
             self.rows("INSERT INTO mentions VALUES (?, ?)", thing, event.number)
-        self._fold("master", event.changes, event.number)
+        self._fold("master", event.changes, event.number, event.turn)
         for disclosure in event.tells:
             known = (
                 event if disclosure.event == event.number else self.event(disclosure.event)
@@ -39,11 +40,14 @@ class Store:
             self.rows(
                 "INSERT INTO told VALUES (?, ?, ?, ?)", number, disclosure.event, event.turn, words
             )
-            self._fold("players", disclosure.changes, number)
+            self._fold("players", disclosure.changes, number, event.turn)
 
-    def _fold(self, side: Side, changes: Iterable[Change], number: int) -> None:
+    def _fold(self, side: Side, changes: Iterable[Change], number: int, turn: int) -> None:
         for thing, own in by_thing(changes).items():
-            now = applied(self.document(side, thing), own)
+            before = self.document(side, thing)
+            now = applied(before, own)
+            if STOCK in (value_at(before, ["kind"]), value_at(now, ["kind"])):
+                self._balance(side, thing, turn, now)
             if now is ABSENT:
                 self.rows("DELETE FROM things WHERE side = ? AND id = ?", side, thing)
                 continue
@@ -56,6 +60,14 @@ class Store:
                 *(now.get("secret", False), now["retired"], now["finished"]),
                 *(number, number, json.dumps(now)),
             )
+
+    def _balance(self, side: Side, stock: str, turn: int, now: Any) -> None:
+        """Keep a stock's totals at the end of each turn. An undone turn leaves none behind."""
+        sql = "DELETE FROM balances WHERE side = ? AND stock = ? AND turn >= ?"
+        self.rows(sql, side, stock, 0 if now is ABSENT else turn)
+        if now is not ABSENT:
+            totals = now["values"][HELD], now["values"][SPENT]
+            self.rows("INSERT INTO balances VALUES (?, ?, ?, ?, ?)", side, stock, turn, *totals)
 
     def document(self, side: Side, thing: str) -> Any:
         body = self.value("SELECT body FROM things WHERE side = ? AND id = ?", side, thing)

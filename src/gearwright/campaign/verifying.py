@@ -30,6 +30,7 @@ MOST_FAULTS = 50
 _FOLDS = {
     "The index of the log": "SELECT number, turn, kind, request, target FROM events ORDER BY 1",
     "The players' log": "SELECT number, event, turn FROM told ORDER BY 1",
+    "The ledger": "SELECT * FROM balances ORDER BY 1, 2, 3",
     "The index of things by event": "SELECT thing, event FROM mentions ORDER BY 1, 2",
 }
 

@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from gearwright.campaign.bills import Bill
 from gearwright.campaign.events import SETTINGS, Event
 from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
+from gearwright.campaign.pricing import PRICED, acting, bill_for, design_terms, purse_for
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import REQUEST
 from gearwright.campaign.saved import ACTION
+from gearwright.campaign.stock import STOCK, Stock, stocks_called
 from gearwright.campaign.world import OPENING, StoredWorld
 from gearwright.core.action import Project, WorkLeft
 from gearwright.core.draft import Draft
@@ -18,12 +21,13 @@ from gearwright.core.errors import BadInput, GearwrightError, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.names import pick, unknown
-from gearwright.core.record import CHARACTER, PROJECT, Thing
+from gearwright.core.record import CHARACTER, PROJECT, Record, Thing
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.system import System
-from gearwright.core.wording import plain
+from gearwright.core.wording import listed, plain
 from gearwright.engine.dice_rule import checked_deadline
+from gearwright.engine.spending import Purse
 
 LATEST_SHOWN = 12
 _PAST_ANY_EVENT = 2**62
@@ -49,8 +53,13 @@ class View:
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """The system's kinds of thing, and saved actions, which every system has."""
-        return (*self.system.kinds, ACTION)
+        """The system's kinds of thing, and stocks and saved actions, which every system has."""
+        return (*self.system.kinds, STOCK, ACTION)
+
+    @property
+    def addable(self) -> dict[str, type[Record]]:
+        """The kinds of thing that a user can type in."""
+        return self.system.addable | {STOCK: Stock}
 
     @property
     def version(self) -> int:
@@ -100,7 +109,7 @@ class View:
 
     def fields(self, kind: str) -> tuple[InputField, ...]:
         """What a form for a new thing of that kind asks."""
-        addable = self.system.addable
+        addable = self.addable
         return addable[pick(kind, addable, "kind", "kind")].fields(self.world.draft())
 
     def turns(self) -> dict[int, str]:
@@ -207,6 +216,12 @@ class View:
             action, own = split(self.system, rule_named(self.system, rule), typed)
             return list(action.levers(draft, own))
 
+    def purse(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Purse | None:
+        """What a rule would cost `by`, and what they have. None if it costs nothing."""
+        with self.reading(by) as draft:
+            prepared = prepare(draft, self.system, rule, inputs)
+            return purse_for(draft, design_terms(prepared), [prepared.rule], started=False)
+
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw:
         """The same as a raw mapping, not yet validated, for a sweep to complete."""
         with self.reading(by) as draft:
@@ -229,6 +244,11 @@ class View:
         for each in kinds:
             if thing := self.world.named(each, name):
                 return thing
+        if STOCK in kinds and (stocks := stocks_called(self.world.draft(), name)):
+            if stocks[1:]:
+                which = listed((stock.name for stock in stocks), "or")
+                raise BadInput(f"Several characters have that. Say {which}.", "name")
+            return stocks[0]
         names = dict.fromkeys(name for each in kinds for name in self.names(each))
         raise NotFound(
             unknown(name, names, kinds[0] if kind else "character or thing called"), "name"
@@ -270,6 +290,9 @@ def card_of(thing: Thing[Any], draft: Draft, version: int, *, forecast: bool = T
     described = record.describe(thing, draft)
     standing = record.standing() if isinstance(record, Project) else None
     under_way = standing and not standing.outcome
+    work_left = _work_left(thing, draft) if forecast and under_way else ()
+    rules = [left.rule for left in work_left if left.rule]
+    payer = acting(draft, thing)
     return Card(
         name=thing.name,
         kind=record.kind,
@@ -280,10 +303,13 @@ def card_of(thing: Thing[Any], draft: Draft, version: int, *, forecast: bool = T
         version=version,
         figures=described.figures,
         sections=tuple(section for section in described.sections if section.rows),
-        entries=record.entries(draft),
+        entries=record.entries(draft) | thing.terms.entries(),
         wordings=record.wordings(),
         standing=standing,
-        work_left=_work_left(thing, draft) if forecast and under_way else (),
+        work_left=work_left,
+        terms=thing.terms,
+        bill=bill_for(draft, thing) if forecast and record.kind in PRICED else Bill(),
+        purse=purse_for(payer, thing.terms, rules, started=True) if work_left else None,
     )
 
 

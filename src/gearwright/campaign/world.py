@@ -10,6 +10,7 @@ from gearwright.campaign.changes import ABSENT, Document
 from gearwright.campaign.events import SETTINGS
 from gearwright.campaign.requests import Request
 from gearwright.campaign.saved import SavedAction
+from gearwright.campaign.stock import Stock
 from gearwright.campaign.store import Side, Store
 from gearwright.core.action import Project
 from gearwright.core.draft import Draft, World
@@ -19,6 +20,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.record import Record, Thing
 from gearwright.core.system import OWN, System
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.systems import SYSTEMS, load, own_system
 
 OPENING = "Opening"
@@ -76,6 +78,8 @@ def document(thing: Thing[Any] | None, side: Side) -> Any:
         "retired": thing.retired,
         "finished": isinstance(record, Project) and record.standing().outcome is not None,
     }
+    if not thing.terms.is_empty:
+        shared["terms"] = thing.terms.stored()
     if side == "players":
         return shared | {"values": json.loads(json.dumps(record.known()))}
     return shared | {"secret": thing.secret, "values": record.model_dump(mode="json")}
@@ -84,7 +88,7 @@ def document(thing: Thing[Any] | None, side: Side) -> Any:
 class StoredWorld(World):
     def __init__(self, store: Store, system: System, side: Side) -> None:
         self.store, self._system, self.side = store, system, side
-        records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction, Request)
+        records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction, Request, Stock)
         self._forms = {record.form: record for record in records}
         # An import of many devices reads all the earlier ones for each. Parsing is most of that.
         self._parsed = lru_cache(_REMEMBERED)(
@@ -106,7 +110,9 @@ class StoredWorld(World):
         """Raises `BadInput` if the values are not valid for their record."""
         record = self._forms[stored["form"]](**stored["values"])
         secret = stored.get("secret", False)
-        return Thing(thing_id, stored["name"], record, stored["owner"], secret, stored["retired"])
+        terms = Terms(**stored["terms"]) if stored.get("terms") else NO_TERMS
+        name, owner, retired = stored["name"], stored["owner"], stored["retired"]
+        return Thing(thing_id, name, record, owner, secret, retired, terms)
 
     def select(self, where: str, *values: Any) -> list[Thing[Any]]:
         sql = f"SELECT id, body FROM things WHERE side = ? AND {where}"

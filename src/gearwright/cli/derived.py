@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gearwright.campaign.preparing import rule_named
+from gearwright.campaign.saved import saved_rule
 from gearwright.cli import options
 from gearwright.cli.asking import with_answers
 from gearwright.cli.base import Command
@@ -72,7 +72,8 @@ class Derived(Command):
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         # A free roll's expression takes the words that the command's own arguments leave.
-        return sorted([*self._inputs, *super().get_params(ctx)], key=lambda one: one.nargs == -1)
+        every = options.apart([*self._inputs, *super().get_params(ctx)])
+        return sorted(every, key=lambda one: one.nargs == -1)
 
     def _run(self, **given: Any) -> int | None:
         fields = self.fixed | options.given_fields(self.fields, given)
@@ -115,9 +116,9 @@ def run(campaign: Campaign, kind: type[base.Command[Any]], fields: Raw, given: R
 def _rule_among(system: System, words: Sequence[str]) -> str | None:
     """The rule that a command line names: its first word, or the first that is no flag's value."""
     if words and not words[0].startswith("-"):
-        return rule_named(system, words[0]).command
+        return saved_rule(system, words[0])
     for flag, word in pairwise(words):
         with suppress(NotFound):
             if not flag.startswith("-") or "=" in flag:
-                return rule_named(system, word).command
+                return saved_rule(system, word)
     return None

@@ -15,6 +15,7 @@ from gearwright.core.house_rules import HouseRules, house_rules_from
 from gearwright.core.inputs import Inputs, Raw, refuse_repeats
 from gearwright.core.marks import ANY_KIND
 from gearwright.core.names import key
+from gearwright.core.terms import Terms
 from gearwright.core.wording import listed, quoted
 
 if TYPE_CHECKING:
@@ -78,6 +79,17 @@ def field_options(
         for field in (fields_of(fields) if isinstance(fields, type) else fields)
         if not field.for_programs
     ]
+
+
+def apart(parameters: Sequence[click.Parameter]) -> list[click.Parameter]:
+    """Where a system has its own --cost or --yields, the stock's is --stock-cost, and so on."""
+    inputs = {
+        flag for one in parameters if (one.name or "").startswith(_INPUT) for flag in one.opts
+    }
+    for one in parameters:
+        if one.name in Terms.model_fields and one.opts[0] in inputs:
+            one.opts = [f"--stock-{one.opts[0][2:]}"]
+    return list(parameters)
 
 
 def _argument(field: InputField) -> click.Parameter:

@@ -21,6 +21,7 @@ _BY_HAND = {
     "catalogue": ("A campaign", "things"),
     "show": ("A campaign", "reading"),
     "log": ("A campaign", "reading"),
+    "stock": ("Money and materials", "stock"),
     "action": ("From the vote to the post", "plans"),
     "resolve": ("From the vote to the post", "plans"),
     "publish": ("From the vote to the post", "files"),

@@ -29,6 +29,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
+from gearwright.core.terms import Terms
 from gearwright.engine import DiceRule, LongWork, roll_rule
 from gearwright.systems import load
 
@@ -99,6 +100,7 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
         about = "Open a project of this name instead of rolling it to its end."
         parameters.append(Option(["--start"], metavar="NAME", help=about, heading=IN_A_CAMPAIGN))
     parameters += [
+        *field_options(Terms, IN_A_CAMPAIGN),
         *field_options(Secret, IN_A_CAMPAIGN),
         *field_options(Noted, IN_A_CAMPAIGN),
         options.as_player_option(IN_A_CAMPAIGN),
@@ -109,7 +111,7 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
     return Command(
         rule.command,
         callback=partial(_run, rule, system),
-        params=parameters,
+        params=options.apart(parameters),
         help=rule.help(),
         examples=examples,
         # An expression may start with a minus.
@@ -123,6 +125,7 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     recorded = (
         any(given.get(name) for name in ("by", "as_character", "secret", *Noted.model_fields))
         or given.get("start") is not None
+        or bool(given_fields(Terms, given))
     )
     needed = recorded or given["as_player"] or any(not rule.field_named(name) for name in typed)
     path = (
@@ -158,7 +161,8 @@ def _check_flags(given: Mapping[str, Any]) -> bool:
         raise BadInput("A rule without dice has no forecast to draw. Add --sweep or --compare.")
     rolled = [f"--{name}" for name in ("dice", "seed") if given.get(name) is not None]
     starting = ["--start"] if given.get("start") is not None else []
-    remarks = [f.flag for f in (*fields_of(Noted), *fields_of(Secret)) if given.get(f.name)]
+    logged = (*fields_of(Noted), *fields_of(Secret), *fields_of(Terms))
+    remarks = [field.flag for field in logged if given.get(field.name)]
     if given["as_player"] and remarks:
         raise BadInput(f"--as-player only looks, so leave out {remarks[0]}.")
     if asking and (clash := rolled + starting + remarks):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gearwright.campaign.bills import bill_of
 from gearwright.commands.base import WithInputs
 from gearwright.commands.call import Call
 from gearwright.core.action import Options
@@ -16,6 +17,7 @@ from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Authority
 from gearwright.core.names import key
 from gearwright.core.record import CHARACTER, Thing, as_typed
+from gearwright.core.terms import NO_TERMS, TABLES, Terms
 from gearwright.core.wording import listed
 
 
@@ -33,6 +35,10 @@ class Proposable(WithInputs):
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         """Do all that comes before the dice, to be refused early. Gives the things it touches."""
         raise NotImplementedError
+
+    def asked_terms(self) -> Terms:
+        """The terms that the player gives, beyond those that the game master has set."""
+        return self.terms if isinstance(self, Terms) else NO_TERMS
 
     def supplied(self, call: Call, draft: Draft, typed: Raw) -> Iterable[str]:
         """The names of the inputs that the sheet and the campaign would give."""
@@ -106,6 +112,12 @@ def needs_of(call: Call, command: Proposable) -> Needs:
         or _held(call, command, typed, name)
         for name in (() if blocked else given)
     )
+    terms = command.asked_terms()
+    stocks = [line.stock for line in bill_of(draft, terms).costs if line.stock]
+    if terms.yields or any(stock.owner is None for stock in stocks):
+        beyond = True
+        given |= shown_inputs({name: table for name in TABLES if (table := getattr(terms, name))})
+    touched = [*touched, *stocks]
     holders = (_holder(draft, thing) for thing in touched if thing.id not in shared)
     others = {who.id: who.name for who in holders if who and who.id != call.actor.character}
     return Needs(given, beyond, blocked, incomplete, others)

@@ -20,6 +20,7 @@ from gearwright.core.names import key, pick
 from gearwright.core.record import with_lists
 from gearwright.core.rule import Documented
 from gearwright.core.system import System
+from gearwright.core.terms import TABLES
 
 T = TypeVar("T")
 _DECLARED: dict[str, type["Command[Any]"]] = {}
@@ -52,6 +53,12 @@ class Command(Documented, Generic[T]):
     def of(cls, options: Mapping[str, Any] = Frozen(), /, **fields: Any) -> Self:
         """From a program's keyword arguments, in which house rules may be a file's path."""
         own = {field.name for field in fields_of(cls) if not field.positional} | {"ask", "inputs"}
+        # A system may have an input called cost or yields, which is never a table.
+        own -= (
+            {n for n in TABLES if n in options and not isinstance(options[n], Mapping | None)}
+            if issubclass(cls, WithInputs)
+            else set()
+        )
         inputs = {n: v for n, v in options.items() if n not in own and issubclass(cls, WithInputs)}
         fields |= {n: v for n, v in options.items() if n not in inputs and v is not None}
         if inputs:

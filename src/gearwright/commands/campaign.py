@@ -11,6 +11,7 @@ from gearwright.campaign import migrations, transfer
 from gearwright.campaign.changes import value_at
 from gearwright.campaign.database import Database
 from gearwright.campaign.events import SETTINGS
+from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.requests import Requests
@@ -31,6 +32,7 @@ from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
 from gearwright.commands.base import Command
 from gearwright.commands.call import Call
 from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
+from gearwright.commands.stock import AddStock, Salvage, ShowStock, Spend
 from gearwright.commands.system_file import UseSystem
 from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
@@ -200,6 +202,18 @@ class Campaign(View):
 
     def choose(self, event: int, choices: list[int]) -> Entry:
         return self.run(corrections.Choose.of(event=event, choices=choices))
+
+    def add_stock(self, name: str, amount: Any = None, **options: Any) -> Entry:
+        return self.run(AddStock.of(options, name=name, amount=amount))
+
+    def stock(self, *, turn: int | str | None = None) -> Ledger:
+        return self.run(ShowStock.of(turn=turn))
+
+    def spend(self, name: str, amount: Any, **options: Any) -> Entry:
+        return self.run(Spend.of(options, name=name, amount=amount))
+
+    def salvage(self, name: str, *, share: Any, **options: Any) -> Entry:
+        return self.run(Salvage.of(options, name=name, share=share))
 
     def requests(self) -> Requests:
         return self.run(ShowRequests())

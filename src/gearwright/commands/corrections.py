@@ -18,6 +18,7 @@ from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.fields import InputField
 from gearwright.core.marks import ANY_KIND, Authority, Mark, Names, about
 from gearwright.core.system import System
+from gearwright.core.terms import Terms
 from gearwright.dice.sources import Generated
 from gearwright.engine.dice_rule import refuse_spare_choices
 
@@ -44,7 +45,7 @@ class Undo(OfEvent):
         return call.entry(corrections.undo(call.recorder, self.event, self.note))
 
 
-class Amend(OtherRules, WithDice, WithInputs, OfEvent):
+class Amend(Terms, OtherRules, WithDice, WithInputs, OfEvent):
     """Correct a roll and keep its dice. Give only what should have been different.
 
     Dice that it already had stay as
@@ -71,7 +72,14 @@ class Amend(OtherRules, WithDice, WithInputs, OfEvent):
     def perform(self, call: Call) -> Entry:
         changes, choices = self.typed(call) | self.other_rules, self.choices or None
         event = corrections.amend(
-            call.recorder, self.event, changes, self.source, choices, ask=self.ask, note=self.note
+            call.recorder,
+            self.event,
+            changes,
+            self.source,
+            choices,
+            ask=self.ask,
+            note=self.note,
+            terms=self.terms,
         )
         entry = call.entry(event)
         refuse_spare_choices(self.choices, len(entry.choices))

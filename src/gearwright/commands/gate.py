@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
+from gearwright.campaign.paying import UnseenShortfall
 from gearwright.campaign.reports import Entry
 from gearwright.commands import requests
 from gearwright.commands.authority import Proposable, needs_of
@@ -57,7 +58,10 @@ def _write(call: Call, command: Command[T]) -> T:
     needs = needs_of(call, command)
     if needs.waits_for(trusted=call.actor.trusted):
         return cast(T, requests.keep(call, command, needs))
-    return command.perform(replace(call, given=needs.given))
+    try:
+        return command.perform(replace(call, given=needs.given))
+    except UnseenShortfall:
+        return cast(T, requests.keep(call, command, replace(needs, blocked=True)))
 
 
 def _check_fields(call: Call, command: Command[Any]) -> None:

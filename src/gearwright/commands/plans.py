@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
-from gearwright.campaign.preparing import Modified, action_fields, prepare, rule_named, with_more
+from gearwright.campaign.paying import pay
+from gearwright.campaign.preparing import Modified, prepare, with_more
+from gearwright.campaign.pricing import check_names, priced
 from gearwright.campaign.reports import Entry
-from gearwright.campaign.saved import ACTION, SavedAction
+from gearwright.campaign.saved import ACTION, NO_ROLL, SavedAction, saved_fields, without_dice
 from gearwright.commands import gate
 from gearwright.commands.base import Command, WithInputs
 from gearwright.commands.call import Call
-from gearwright.commands.rolls import OfRule, Rolling
+from gearwright.commands.rolls import OfRule, Rolling, log_command
 from gearwright.commands.shared import Character, Noted, OtherRules, Secret, WithDice
 from gearwright.commands.things import log_added
-from gearwright.core.errors import NotAllowed
+from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Mark, Names, about
+from gearwright.core.result import Result
 from gearwright.core.system import System
+from gearwright.core.terms import Terms
 
 if TYPE_CHECKING:
     from gearwright.votes.plans import Plan
@@ -25,10 +29,11 @@ if TYPE_CHECKING:
 POSTING = "From the vote to the post"
 
 
-class SaveAction(Noted, Secret, OfRule, Command[Entry]):
+class SaveAction(Terms, Noted, Secret, OfRule, Command[Entry]):
     """Keep a rule with its character and inputs under a name, for plans to use.
 
     It takes the same inputs as the rule. The sheet is read anew each time the action is rolled.
+    For an action without a roll, give one of the system's commands as the rule, or none.
     """
 
     command = "action save"
@@ -39,14 +44,24 @@ class SaveAction(Noted, Secret, OfRule, Command[Entry]):
 
     name: Annotated[str, about("The words that voters will use for it."), Mark.POSITIONAL]
 
+    @classmethod
+    def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
+        return saved_fields(system, name) if name else ()
+
     def perform(self, call: Call) -> Entry:
         draft = call.draft(self.by, secret=self.secret)
+        check_names(draft, self.terms)
         record = SavedAction.of(draft, call.system, self.rule, self.typed(call))
-        thing = draft.create(self.name, record, draft.by)
-        return log_added(call, draft, thing, "Saved action", "It rolls {}.", self.note)
+        if record.rule == NO_ROLL and not (self.cost or self.roll_cost or self.yields):
+            raise BadInput("That action would do nothing. Give it `cost` or `yields`.", "cost")
+        thing = priced(draft, draft.create(self.name, record, draft.by), self.terms)
+        for label, text in self.terms.rows():
+            draft.tell(f"{label}: {text}.")
+        sentence = "It rolls {}." if record.rolls(call.system) else "{}."
+        return log_added(call, draft, thing, "Saved action", sentence, self.note)
 
 
-class RollAction(OtherRules, Rolling, WithInputs, Command[Entry]):
+class RollAction(Terms, OtherRules, Rolling, WithInputs, Command[Entry]):
     """Roll a saved action. Any inputs change it this once."""
 
     command = "action roll"
@@ -64,7 +79,7 @@ class RollAction(OtherRules, Rolling, WithInputs, Command[Entry]):
 
     def input_fields(self, call: Call) -> Sequence[InputField]:
         action = call.draft().find(SavedAction, self.name, ACTION)
-        return action_fields(call.system, rule_named(call.system, action.record.rule))
+        return saved_fields(call.system, action.record.rule)
 
     def perform(self, call: Call) -> Entry:
         draft = call.draft(self.by)
@@ -73,7 +88,21 @@ class RollAction(OtherRules, Rolling, WithInputs, Command[Entry]):
         if draft.by and draft.by.retired:
             raise NotAllowed(f"{draft.by.name} is retired. Hand {action.name} to someone else.")
         typed = with_more(action.record.typed(draft), self.typed(call) | self.other_rules)
-        return self.roll(call, prepare(draft, call.system, action.record.rule, typed))
+        check_names(draft, self.terms)
+        terms = action.terms.changed(self.terms)
+        if action.record.rolls(call.system):
+            return self.roll(call, prepare(draft, call.system, action.record.rule, typed), terms)
+        if isinstance(self.dice, str | list) or self.seed is not None or self.other_rules:
+            raise BadInput(f"{action.name} has no roll, so leave out the dice and rulings.", "dice")
+        source = self.source
+        source.rewind()
+        source.finish()
+        bill = pay(draft, terms, call.recorder.players)
+        command = without_dice(call.system)[action.record.rule]
+        result = command(**typed).perform(draft) if command else Result("Action")
+        bill.gain(draft)
+        more = {"subject": action.name, "note": self.note, "shown": terms.show_payment}
+        return log_command(call, draft, result, **more)
 
 
 class _OfPlan(Inputs):

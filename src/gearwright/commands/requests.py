@@ -21,6 +21,7 @@ from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.system import System
+from gearwright.core.terms import TABLES, Terms
 
 REQUESTS = "Players' requests"
 MOST_WAITING = 10
@@ -97,7 +98,9 @@ def _may_answer(call: Call, thing: Thing[Request], needs: Needs) -> bool:
 def card_of(call: Call, thing: Thing[Request]) -> RequestCard:
     request, asker = thing.record, call.recorder.players.get(thing.owner or "")
     sent: dict[str, Any] = request.sent
-    typed = sent["inputs"] | {name: sent[name] for name in ("dice", "seed") if sent.get(name)}
+    typed = sent["inputs"] | {
+        name: sent[name] for name in ("dice", "seed", *TABLES, "needs") if sent.get(name)
+    }
     card = RequestCard(
         number=int(thing.name),
         by=asker.name if asker else "Someone",
@@ -183,7 +186,7 @@ class _OfRequest(Noted, Command[Entry]):
         return call.log(draft, "request", result, note=self.note)
 
 
-class Approve(WithDice, WithInputs, _OfRequest):
+class Approve(Terms, WithDice, WithInputs, _OfRequest):
     """Approve a request, or consent to it, and so make its roll.
 
     The game master may fill in or change any of the roll's inputs. An empty one is taken out.
@@ -210,7 +213,7 @@ class Approve(WithDice, WithInputs, _OfRequest):
     def perform(self, call: Call) -> Entry:
         thing = self.waiting(call)
         dice = {n: getattr(self, n) for n in self.model_fields_set & WithDice.model_fields.keys()}
-        if not call.is_game_master and (self.inputs or any(dice.values())):
+        if not call.is_game_master and (self.inputs or any(dice.values()) or not self.is_empty):
             raise NotAllowed("Only the game master may change a request. Consent, or decline it.")
         needs, changes = self.answerable(call, thing), self.typed(call)
         if call.is_game_master:
@@ -226,8 +229,16 @@ class Approve(WithDice, WithInputs, _OfRequest):
         theirs = replace(theirs, given=given, request=thing, approved=call.is_game_master)
         # The request's note is in the log already.
         command = asked.model_copy(update={"inputs": inputs, "note": ""} | self._dice(asked, dice))
+        command = command.model_copy(update=self._terms(asked))
         command.perform(theirs)
         return call.entry(call.recorder.store.event(call.recorder.store.latest("master")))
+
+    def _terms(self, asked: Any) -> dict[str, Any]:
+        """The player's terms, with the game master's laid over them."""
+        given = [name for name in Terms.model_fields if getattr(self, name)]
+        if strange := [name for name in given if name not in type(asked).model_fields]:
+            raise BadInput(f"This request takes no `{strange[0]}`. Leave it out.", strange[0])
+        return {name: getattr(asked.asked_terms().changed(self), name) for name in given}
 
     def _dice(self, asked: Any, dice: dict[str, Any]) -> dict[str, Any]:
         """The game master's faces or seed, in place of any that the player gave."""

@@ -5,7 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
+from pydantic import Field
+
+from gearwright.campaign.bills import bill_of
 from gearwright.campaign.events import Event
+from gearwright.campaign.paying import pay, require_one_roll
 from gearwright.campaign.preparing import (
     FREE_ROLL,
     Prepared,
@@ -16,6 +20,7 @@ from gearwright.campaign.preparing import (
     rule_named,
     split,
 )
+from gearwright.campaign.pricing import check_names, design_terms, priced, terms_for, terms_of
 from gearwright.campaign.recorder import account
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.rolling import roll_and_log
@@ -44,6 +49,7 @@ from gearwright.core.names import key
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
+from gearwright.core.terms import NO_TERMS, Amounts, Terms
 from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule
 
@@ -91,9 +97,15 @@ class _ProposedRule(OfRule, Proposable):
 
 
 class Rolling(Noted, WithDice):
-    def roll(self, call: Call, prepared: Prepared) -> Entry:
+    def roll(self, call: Call, prepared: Prepared, terms: Terms) -> Entry:
         done = roll_and_log(
-            call.recorder, prepared, self.source, self.choices, ask=self.ask, note=self.note
+            call.recorder,
+            prepared,
+            self.source,
+            self.choices,
+            ask=self.ask,
+            note=self.note,
+            terms=terms,
         )
         if isinstance(done, Event):
             return call.entry(done)
@@ -127,7 +139,7 @@ def _unlogged(result: Result, draft: Draft) -> Entry:
     return Entry.of(account(result, draft), turn=draft.turn)
 
 
-class Play(Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
+class Play(Terms, Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
     """Play a rule with the numbers from a sheet, apply its effects, and log it."""
 
     command = "rule roll"
@@ -137,7 +149,8 @@ class Play(Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
 
     def perform(self, call: Call) -> Entry:
         draft, typed = call.draft(self.by, secret=self.secret), self.typed(call) | self.other_rules
-        return self.roll(call, self.prepared(call, draft, typed))
+        check_names(draft, self.terms)
+        return self.roll(call, self.prepared(call, draft, typed), self.terms)
 
     def in_words(self) -> str:
         return f"make a {self.rule.casefold()} roll" if self.rule != FREE_ROLL else "roll dice"
@@ -147,6 +160,7 @@ class Play(Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
         return not (
             issubclass(rule_named(call.system, self.rule), DiceRule)
             or self.options(call, typed).changes_campaign(call.players_draft(), typed)
+            or not self.is_empty
         )
 
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
@@ -154,12 +168,15 @@ class Play(Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
             raise NotAllowed("Start it as a project, so that the other side has its say.")
         prepared = self.prepared(call, draft, typed)
         prepared.require()
+        check_names(draft, self.terms)
+        require_one_roll(prepared, terms_of(prepared, self.terms))
+        bill_of(draft, terms_of(prepared, self.terms)).require()
         if isinstance(prepared.rule, Calculation):
             prepared.settle(prepared.rule.result())
         return draft.used.values()
 
 
-class Start(Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
+class Start(Terms, Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
     """Open a project, to be rolled a turn at a time."""
 
     command = "rule start"
@@ -177,20 +194,29 @@ class Start(Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
                 "rulings",
             )
         draft = call.draft(self.by, secret=self.secret)
-        owner, project = self._started(call, draft, self.typed(call))
+        check_names(draft, self.terms)
+        owner, project, bill = self._started(call, draft, self.typed(call))
+        pay(draft, bill, call.recorder.players)
         result = Result("New project", f"{owner.name} starts {project.name}.")
-        return call.log(draft, "start", result, subject=project.name, note=self.note)
+        return call.log(
+            draft, "start", result, subject=project.name, note=self.note, shown=self.show_payment
+        )
 
-    def _started(self, call: Call, draft: Draft, typed: Raw) -> tuple[Thing[Any], Thing[Any]]:
+    def _started(
+        self, call: Call, draft: Draft, typed: Raw
+    ) -> tuple[Thing[Any], Thing[Any], Terms]:
+        """The owner, the new project, and what is due now."""
         owner, name = draft.actor(call.system.sheet), draft.claim(PROJECT, self.name)
-        rule = self.prepared(call, draft, typed).rule
+        prepared = self.prepared(call, draft, typed)
+        rule, terms = prepared.rule, design_terms(prepared).plus(self.terms)
         rule.require()
         action, own = split(call.system, type(rule), typed)
         if (named := project_name(action)) and key(named[1]) != key(name):
             raise BadInput(f"The project is called {name}, so leave out `{named[0]}`.", named[0])
         project = draft.create(name, action.start(draft, rule, own), owner)
         project.record.overridden(project, draft)
-        return owner, project
+        priced(draft, project, terms)
+        return owner, project, terms.plus(rule.terms()).but(roll_cost={}, yields={})
 
     def in_words(self) -> str:
         return f"start {plain(self.name)}"
@@ -202,7 +228,8 @@ class Start(Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         if not self.options(call, typed).starts:
             raise NotAllowed(f"{spoken(self.rule)} is settled at once, so it is not a project.")
-        self._started(call, draft, typed)
+        check_names(draft, self.terms)
+        bill_of(draft, self._started(call, draft, typed)[2]).require()
         return draft.used.values()
 
 
@@ -226,6 +253,12 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
     by: Annotated[
         Character, about("Who does the work this once, if not its owner."), Authority.CHOICE
     ] = None
+    cost: Annotated[
+        Amounts, about("Paid for this roll alone, on top of its roll cost."), Authority.CHOICE
+    ] = Field(default_factory=dict)
+
+    def asked_terms(self) -> Terms:
+        return Terms(cost=self.cost) if self.cost else NO_TERMS
 
     @property
     def subject(self) -> tuple[str, str]:
@@ -239,6 +272,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
         draft = call.draft(self.by)
         project = draft.find(Project, self.project, PROJECT)
         prepared = prepare_work(draft, call.system, project, self.typed(call) | self.other_rules)
+        check_names(draft, self.asked_terms(), project)
         # The next open roll would show the gap, and players would miss what this one reveals.
         hidden = [used.name for used in draft.used.values() if used.secret]
         if hidden and not project.secret:
@@ -246,7 +280,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
                 f"{hidden[0]} is secret, and {project.name} is not. Reveal them first, or give "
                 "their help as a hidden modifier."
             )
-        return self.roll(call, prepared)
+        return self.roll(call, prepared, self.asked_terms())
 
     def in_words(self) -> str:
         return f"work on {plain(self.project)}"
@@ -260,6 +294,8 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
 
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         project = draft.find(Project, self.project, PROJECT)
+        check_names(draft, self.asked_terms())
+        bill_of(draft, terms_for(draft, project).plus(self.asked_terms())).require()
         try:
             prepare_work(draft, call.system, project, typed).require()
         except BadInput as refusal:
@@ -287,6 +323,12 @@ class Odds(Within, OtherRules, OfRule, Command[Forecast]):
             raise BadInput(f"{rule.title} has no dice, so it has no odds.", "odds")
         forecast: Forecast = call.compute(rule.odds, within=self.within)
         return forecast
+
+
+def log_command(call: Call, draft: Draft, result: Result, **more: Any) -> Entry:
+    steps = known_steps(result.steps)
+    known = Result(result.title, result.verdict, steps=steps, sections=result.sections)
+    return call.log(draft, "command", result, known=known, **more)
 
 
 class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
@@ -321,10 +363,7 @@ class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
                 steps = answer.steps if seen.sees_secrets else known_steps(answer.steps)
                 return _unlogged(replace(answer, steps=steps), seen)
         draft = call.draft(self.by, secret=self.secret)
-        result = own.perform(draft)
-        steps = known_steps(result.steps)
-        known = Result(result.title, result.verdict, steps=steps, sections=result.sections)
-        return call.log(draft, "command", result, known=known, note=self.note)
+        return log_command(call, draft, own.perform(draft), note=self.note)
 
     def in_words(self) -> str:
         return self.name.casefold()

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from gearwright.campaign.known_rules import rule_changes, shown_by
 from gearwright.campaign.reports import Entry
+from gearwright.campaign.stock import renew
 from gearwright.campaign.world import document, stored_house_rules
 from gearwright.commands.base import Command
 from gearwright.commands.call import Call
@@ -33,6 +34,7 @@ class Turn(Noted, Command[Entry]):
         number = draft.turn + 1
         name = draft.claim("turn", self.name or f"Turn {number}")
         draft.update(call.recorder.world.settings, turn=number, turn_name=name)
+        renew(draft, call.recorder.players.draft(), number)
         result = Result("New turn", f"Turn {number} begins.")
         return call.log(draft, "turn", result, subject=name, note=self.note)
 

@@ -6,16 +6,20 @@ from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from gearwright.campaign.reports import Entry
+from gearwright.campaign.stock import STOCK, Stock, full_name, short_name
+from gearwright.campaign.stock_names import follow_rename
 from gearwright.campaign.world import Settings, document
 from gearwright.commands.base import Command, Versioned
 from gearwright.commands.call import Call
 from gearwright.commands.shared import Character, Kind, Noted, Secret, ThingName, Values
+from gearwright.commands.stock_entries import ask_about_money, enter_terms, split_terms, stepped
 from gearwright.core.adjusting import adjusted
+from gearwright.core.amounts import written
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Frozen
 from gearwright.core.marks import Mark, Names, about
-from gearwright.core.names import pick
+from gearwright.core.names import match, pick
 from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.result import Result, Step
 
@@ -40,7 +44,7 @@ class Add(Noted, Secret, Command[Entry]):
     owner: Annotated[Character, about("The character who has it.")] = None
 
     def perform(self, call: Call) -> Entry:
-        kind = pick(self.kind, call.system.addable, "kind", "kind")
+        kind = pick(self.kind, call.view.addable, "kind", "kind")
         draft = call.draft(secret=self.secret)
         holder = owner_named(draft, call.system.sheet, self.owner) if self.owner else None
         if holder and kind == CHARACTER:
@@ -49,9 +53,15 @@ class Add(Noted, Secret, Command[Entry]):
             raise BadInput(
                 f"Something new has nothing to add to. Write {steps[0][:-1]}=N.", "stats"
             )
-        record = call.system.addable[kind].entered(self.stats, draft)
-        thing = draft.create(self.name, record, holder)
+        stats, terms = split_terms(kind, self.stats, {})
+        ask_about_money(draft, stats, call.view.addable[kind])
+        record = call.view.addable[kind].entered(stats, draft)
+        name = full_name(self.name, holder) if kind == STOCK else self.name
+        thing = draft.create(name, record, holder)
         record.overridden(thing, draft)
+        enter_terms(draft, draft.changed[thing.id], terms)
+        for label, text in draft.changed[thing.id].terms.rows():
+            draft.tell(f"{label}: {text}.")
         return log_added(call, draft, draft.changed[thing.id], f"New {kind}", "{}.", self.note)
 
 
@@ -106,16 +116,21 @@ class Set(Versioned, OfThing):
         draft = call.draft()
         old = draft.use(self.thing(call))
         if not self.values:
-            now = "; ".join(f"{n}={value}" for n, value in old.record.entries(draft).items())
+            now = "; ".join(f"{n}={value}" for n, value in _entries(old, draft).items())
             raise BadInput(
                 f"Say what to set, as VALUE=NEW. {old.name} has: {now or 'nothing yet'}."
             )
-        values = self.values if self.literal else adjusted(self.values, old.record, draft)
-        record = old.record.entered(values, draft, old.record)
-        if record == old.record:
-            raise BadInput(f"That changes nothing: {old.name} has those values already.")
-        record.overridden(draft.put(replace(old, record=record)), draft)
-        new = draft.changed[old.id]
+        values, terms = split_terms(old.record.kind, self.values, old.record.entries(draft))
+        if old.record.kind == STOCK:
+            return self._set_stock(call, draft, old)
+        ask_about_money(draft, values, type(old.record), old.record)
+        values = values if self.literal else adjusted(values, old.record, draft)
+        record = old.record.entered(values, draft, old.record) if values else old.record
+        if record != old.record:
+            record.overridden(draft.put(replace(old, record=record)), draft)
+        enter_terms(draft, draft.changed.get(old.id, old), terms)
+        if (new := draft.changed.get(old.id)) is None:
+            raise _unchanged(old)
         result = _overrides(old, new, draft, "{name}: {old} → {new}")
         # The old value may be one that a secret event moved.
         sides, held = (_known(call, old), _known(call, new)), new.record.entries(draft)
@@ -123,6 +138,40 @@ class Set(Versioned, OfThing):
         unseen = document(old, "players") == document(new, "players") and len(draft.changed) == 1
         known = None if unseen else told
         return call.log(draft, "set", result, known=known, subject=old.name, note=self.note)
+
+    def _set_stock(self, call: Call, draft: Draft, old: Thing[Stock]) -> Entry:
+        """Players are told a step as a step, because the real amount may hold a secret."""
+        values, steps = (
+            (self.values, {}) if self.literal else stepped(self.values, _entries(old, draft))
+        )
+        record, seen = (
+            old.record.entered(values, draft, old.record),
+            call.recorder.players.get(old.id),
+        )
+        amounts = {record.amount, old.record.amount, (seen or old).record.amount}
+        if match("amount", values) and "amount" not in steps and len(amounts) > 1:
+            record = record.set_outright()
+        if record == old.record:
+            raise _unchanged(old)
+        new = draft.put(replace(old, record=record))
+        result = _overrides(old, new, draft, "{name}: {old} → {new}")
+        rest = replace(new, record=record.brought_to(old.record.amount))
+        told = _overrides(old, rest, draft, "{name}: {new}")
+        if step := steps.get("amount"):
+            said = [Step(f"amount: {written(abs(step))} {'more' if step > 0 else 'less'}")]
+        else:
+            said = [Step(f"amount: {record.amount}")] * (record.last_set != old.record.last_set)
+        known = replace(told, steps=(*said, *told.steps))
+        result = result if result.steps else known
+        return call.log(draft, "set", result, known=known, subject=old.name, note=self.note)
+
+
+def _unchanged(thing: Thing[Any]) -> BadInput:
+    return BadInput(f"That changes nothing: {thing.name} has those values already.")
+
+
+def _entries(thing: Thing[Record], draft: Draft) -> dict[str, str]:
+    return thing.record.entries(draft) | thing.terms.entries()
 
 
 class Rename(OfThing):
@@ -136,8 +185,10 @@ class Rename(OfThing):
     def perform(self, call: Call) -> Entry:
         draft, whole = call.draft(), self.kind == Settings.kind
         thing = draft.use(call.recorder.world.settings if whole else self.thing(call))
-        new_name = draft.claim(thing.record.kind, self.new_name, thing.id)
+        holder = draft.peek(thing.owner) if thing.record.kind == STOCK else None
+        new_name = draft.claim(thing.record.kind, full_name(self.new_name, holder), thing.id)
         draft.put(replace(thing, name=new_name))
+        follow_rename(draft, call.recorder.world, thing)
         result = Result("Renamed", f"{thing.name} is now {new_name}.")
         return call.log(draft, "rename", result, note=self.note)
 
@@ -157,7 +208,11 @@ class Hand(OfThing):
             raise BadInput(f"{thing.name} is a character, and has no owner.")
         if owner.secret and not thing.secret:
             raise NotAllowed(f"{owner.name} is secret, and {thing.name} is not. Reveal them first.")
-        draft.put(replace(thing, owner=owner.id))
+        name = thing.name
+        if thing.record.kind == STOCK:
+            name = full_name(short_name(thing, draft.peek(thing.owner)), owner)
+            name = draft.claim(STOCK, name, draft.use(thing).id)
+        draft.put(replace(thing, name=name, owner=owner.id))
         result = Result("Handed over", f"{thing.name} passes to {owner.name}.")
         return call.log(draft, "hand", result, note=self.note)
 
@@ -198,7 +253,7 @@ def _overrides(
     old: Thing[Any], new: Thing[Any], draft: Draft, form: str, held: Mapping[str, str] = Frozen()
 ) -> Result:
     """`held` are the real values. One that is only hidden now is not said to be none."""
-    before, after = old.record.entries(draft), new.record.entries(draft)
+    before, after = _entries(old, draft), _entries(new, draft)
     steps = (
         Step(form.format(name=name, old=before.get(name) or "none", new=after.get(name) or "none"))
         for name in {**before, **after}

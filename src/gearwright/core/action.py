@@ -35,6 +35,7 @@ class Standing:
     progress: float
     target: float | None
     outcome: str | None = None  # None while the work goes on
+    failed: bool = False
 
 
 class Project(Record):
@@ -109,6 +110,10 @@ class Action(Options, Generic[RuleT]):
 
     def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
         return type(self).settle is not Action.settle
+
+    def crafts(self, draft: Draft, rule: RuleT) -> tuple[Thing[Any] | None, int]:
+        """The known design that it makes, and how many, so that they can be paid for."""
+        return None, 0
 
     def require(self, draft: Draft, rule: RuleT) -> None:
         """Refuse, before any die falls, whatever `settle` could not keep."""

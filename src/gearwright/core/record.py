@@ -18,6 +18,7 @@ from gearwright.core.lists import split_list as split_list
 from gearwright.core.marks import OnSheet
 from gearwright.core.names import key, match, match_loosely, unknown
 from gearwright.core.result import Section
+from gearwright.core.thing import DESIGN as DESIGN
 from gearwright.core.thing import PROJECT as PROJECT
 from gearwright.core.thing import Thing as Thing
 from gearwright.core.thing import Values

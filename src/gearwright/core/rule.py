@@ -16,6 +16,7 @@ from gearwright.core.marks import Mark
 from gearwright.core.names import key, match, match_loosely, pick, unknown
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rulebook import NO_RULINGS, Game, Rulebook
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import listed, spoken
 
 
@@ -128,6 +129,10 @@ class Rule(Documented):
     def unmet(self) -> Iterable[str]:
         """Every requirement of the rules that this work misses."""
         return ()
+
+    def terms(self) -> Terms:
+        """What the rule itself takes from a campaign's stock. No published rule gives a price."""
+        return NO_TERMS
 
     def levers(self) -> Iterable[Lever]:
         """What the player could change to do better."""

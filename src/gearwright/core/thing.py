@@ -1,11 +1,13 @@
 """A named thing in a campaign, and the part of its record that a draft needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from gearwright.core.inputs import Inputs
+from gearwright.core.terms import NO_TERMS, Terms
 
 PROJECT = "project"
+DESIGN = "design"
 
 
 class Values(Inputs):
@@ -29,3 +31,5 @@ class Thing(Generic[RecordT]):
     owner: str | None = None
     secret: bool = False
     retired: bool = False
+    # What a project, design or saved action costs, needs and yields.
+    terms: Terms = field(default_factory=lambda: NO_TERMS)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import ClassVar
 
 from gearwright.core.errors import GearwrightError
-from gearwright.core.forecast import Forecast
+from gearwright.core.forecast import Forecast, Timing
 from gearwright.core.wording import percent, spoken
 from gearwright.dice.live import LiveTable
 from gearwright.engine.dice_rule import DiceRule, Ending, checked_deadline
@@ -34,6 +34,10 @@ class LongWork(DiceRule):
 
     def forecast(self, within: float | None) -> Forecast:
         return self.forecast_from(solve(self.races()), within)
+
+    def timing_in_rolls(self) -> Timing | None:
+        """When it ends, in a project's rolls and not in its unit. None if that is unknown."""
+        return None
 
     def timed_forecast(
         self,
@@ -81,6 +85,9 @@ class RaceRule(LongWork):
 
     def timing(self, finish: Finish) -> Paced | Timetable:
         return self.paced(finish, 1)
+
+    def timing_in_rolls(self) -> Timing:
+        return self.paced(solve(self.races())[0], 1)
 
     def summarise(self, finish: Finish) -> Summary:
         return Summary()

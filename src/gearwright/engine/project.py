@@ -87,6 +87,7 @@ class ProjectAction(Action[RuleT]):
             progress=result.figures["progress"],
             target=self.standing(rule).target,
             outcome=outcome,
+            failed=bool(outcome) and not result.succeeded,
             target_known=project.target_known or bool(outcome or result.figures.get("revealed")),
         )
 
@@ -111,9 +112,10 @@ class WorkProject(Project):
     target: Annotated[int | None, Mark.INTERNAL] = None
     target_known: Annotated[bool, Mark.INTERNAL] = False
     outcome: Annotated[str | None, Mark.INTERNAL] = None
+    failed: Annotated[bool, Mark.INTERNAL] = False
 
     def known(self) -> Raw:
-        known = self.only("rule", "progress", "target_known", "outcome")
+        known = self.only("rule", "progress", "target_known", "outcome", "failed")
         if self.target_known:
             return known | self.only("inputs", "target")
         return known | {"inputs": {n: v for n, v in self.inputs.items() if n not in self.hidden}}
@@ -122,7 +124,7 @@ class WorkProject(Project):
         return self.replace(target_known=True)
 
     def standing(self) -> Standing:
-        return Standing(self.progress, self.target, self.outcome)
+        return Standing(self.progress, self.target, self.outcome, self.failed)
 
     def action(self, draft: Draft) -> ProjectAction[Any]:
         try:
@@ -182,7 +184,8 @@ class WorkProject(Project):
                 inputs.pop(name, None)
             elif as_typed(value) != as_typed(inputs.get(name)):
                 inputs |= to_jsonable_python(declared({name: value}, list(fields.values())))
-        return old.replace(inputs=inputs, outcome=outcome)
+        failed = bool(outcome) and outcome not in getattr(rule, "successes", ())
+        return old.replace(inputs=inputs, outcome=outcome, failed=failed)
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         draft.put(replace(thing, record=self.brought_up_to_date(thing, draft)))

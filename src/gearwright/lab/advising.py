@@ -11,6 +11,7 @@ from gearwright.core.rule import Lever, Rule
 from gearwright.core.wording import plain, spoken
 from gearwright.core.work_budget import bounded
 from gearwright.engine import DiceRule
+from gearwright.engine.spending import Purse
 from gearwright.lab.cells import Cell, Setup, tried
 from gearwright.lab.comparing import Variant
 from gearwright.lab.measures import difference
@@ -25,13 +26,15 @@ class Tip(Variant):
 
     cost: str = ""
     helps: bool = False
+    # What the work would then take from a campaign's stock.
+    price: str = ""
 
     @property
     def priced(self) -> str:
         return f"{self.label} (cost: {self.cost})" if self.cost else self.label
 
     def to_json(self) -> dict[str, Any]:
-        return Variant.to_json(self) | {"cost": self.cost, "helps": self.helps}
+        return Variant.to_json(self) | {"cost": self.cost, "helps": self.helps, "price": self.price}
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,13 @@ class Advice:
     title: str
     now: Cell
     rows: tuple[Tip, ...]
+    price: str = ""
+    # The changes that were left out because they cannot be paid for.
+    too_dear: tuple[str, ...] = ()
 
     @property
     def with_now(self) -> tuple[Tip, ...]:
-        return (Tip({}, self.now.found, "As it stands"), *self.rows)
+        return (Tip({}, self.now.found, "As it stands", price=self.price), *self.rows)
 
     @property
     def answer(self) -> str:
@@ -54,7 +60,8 @@ class Advice:
 
     def to_json(self) -> dict[str, Any]:
         rows = [row.to_json() for row in self.rows]
-        return {"title": self.title, "answer": self.answer, "now": self.now.to_json(), "rows": rows}
+        data = {"title": self.title, "answer": self.answer, "now": self.now.to_json(), "rows": rows}
+        return data | {"price": self.price, "too_dear": list(self.too_dear)}
 
 
 @dataclass(frozen=True)
@@ -86,9 +93,18 @@ class Forecastable(Protocol):
     @property
     def deadline(self) -> float | None: ...
 
+    @property
+    def purse(self) -> Purse | None: ...
+
 
 @bounded("advice", "Forecast the changes one at a time.")
-def advise(rule: Rule, *, within: float | None = None, levers: Iterable[Lever] = ()) -> Advice:
+def advise(
+    rule: Rule,
+    *,
+    within: float | None = None,
+    levers: Iterable[Lever] = (),
+    purse: Purse | None = None,
+) -> Advice:
     """Try each of the rule's levers alone, after any `levers` that only a sheet knows of."""
     if not isinstance(rule, DiceRule):
         raise BadInput("Advice needs a rule with dice. Sweep this one instead.")
@@ -96,16 +112,26 @@ def advise(rule: Rule, *, within: float | None = None, levers: Iterable[Lever] =
     now = Cell({}, rule.odds(within=setup.deadline(within)))
     every = [*levers, *rule.levers()]
     found = tried(setup, [rule.respelled(lever.changes) for lever in every], within)
-    tips = []
+    tips, too_dear = [], []
     for lever, one in zip(every, found, strict=True):
         cell = Cell({}, one)
         # A lever that is past an input's limit is not something that the player could do.
-        if not isinstance(one, BadInput):
-            helps = _merit(rule, now, cell) > _merit(rule, now, now)
-            change = difference(now, cell, figures=False)
-            tips.append(Tip({}, one, lever.label, change, lever.cost, helps and bool(change)))
+        if isinstance(one, BadInput):
+            continue
+        price = ""
+        if purse and cell.forecast:
+            changed = setup.rule(rule.respelled(lever.changes))
+            # Where the work cannot be paid for as it stands, a change that adds nothing is kept.
+            if not purse.affords(changed) and changed.terms() != rule.terms():
+                too_dear.append(lever.label)
+                continue
+            price = purse.price(changed, cell.forecast)
+        helps = _merit(rule, now, cell) > _merit(rule, now, now)
+        change = difference(now, cell, figures=False)
+        tips.append(Tip({}, one, lever.label, change, lever.cost, helps and bool(change), price))
     tips.sort(key=lambda tip: _merit(rule, now, tip), reverse=True)
-    return Advice(rule.title, now, tuple(tips))
+    price = purse.price(rule, now.forecast) if purse else ""
+    return Advice(rule.title, now, tuple(tips), price, tuple(too_dear))
 
 
 def _merit(rule: DiceRule, now: Cell, cell: Cell) -> tuple[float, ...]:
@@ -130,7 +156,9 @@ def advise_project(card: Forecastable) -> ProjectAdvice:
         label, note = left.label, left.note
         if isinstance(left.rule, DiceRule):
             try:
-                advice = advise(left.rule, within=card.deadline, levers=left.levers)
+                advice = advise(
+                    left.rule, within=card.deadline, levers=left.levers, purse=card.purse
+                )
                 cases.append(replace(advice, title=label))
             except GearwrightError as refusal:
                 note = plain(str(refusal))

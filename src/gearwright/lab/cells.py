@@ -15,6 +15,7 @@ from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule, LongWork, forecast_all
 from gearwright.engine.dice_rule import checked_deadline
+from gearwright.engine.spending import Purse
 
 # The most cells of a sweep that are forecast together.
 BATCH = 360
@@ -27,6 +28,8 @@ class Supplier(Protocol):
     def rulebook(self) -> Rulebook[Any]: ...
 
     def levers(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> list[Lever]: ...
+
+    def purse(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Purse | None: ...
 
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw: ...
 
@@ -74,6 +77,9 @@ class Setup:
 
     def levers(self) -> Iterable[Lever]:
         return self._view.levers(self.kind.command, by=self.by, **self.given) if self._view else ()
+
+    def purse(self) -> Purse | None:
+        return self._view.purse(self.kind.command, by=self.by, **self.given) if self._view else None
 
     def deadline(self, within: float | None) -> float | None:
         if within is not None and not issubclass(self.kind, LongWork):

@@ -43,7 +43,9 @@ class Question:
         if self.solve is not None:
             return solving.solve(setup, self.solve, chance=self.chance, within=within)
         if self.advise:
-            return advising.advise(setup.rule({}), within=within, levers=setup.levers())
+            return advising.advise(
+                setup.rule({}), within=within, levers=setup.levers(), purse=setup.purse()
+            )
         return odds_or_result(setup.rule({}), setup.deadline(within))
 
 

@@ -143,7 +143,11 @@ def _rulings(report: RulingsThatMatter) -> Iterator[Block]:
 
 
 def _changes(
-    head: str, cells: Sequence[Variant], title: str = "", costs: Sequence[str] = ()
+    head: str,
+    cells: Sequence[Variant],
+    title: str = "",
+    costs: Sequence[str] = (),
+    prices: Sequence[str] = (),
 ) -> Section:
     """The work as it stands, then each variant with what it changes."""
     measures = headline_measures(cells)
@@ -156,28 +160,32 @@ def _changes(
         )
         table.append([cell.label, *texts])
         remarks += [""] if any(shifts) else [cell.change or _NO_CHANGE] * (cell is not cells[0])
-    for name, extra in (("Cost", ["", *costs]), ("Remark", remarks)):
+    for name, extra in (("Cost", ["", *costs]), ("From stock", prices), ("Remark", remarks)):
         if any(extra):
             for row, text in zip([columns, *table], [name, *extra], strict=True):
                 row.append(text)
     return Section.of(title, table, columns)
 
 
-def _tips(advice: Advice, title: str = "") -> Section:
-    return _changes("Option", advice.with_now, title, [tip.cost for tip in advice.rows])
+def _tips(advice: Advice, title: str = "") -> Iterator[Block]:
+    costs, prices = [tip.cost for tip in advice.rows], [tip.price for tip in advice.with_now]
+    yield _changes("Option", advice.with_now, title, costs, prices)
+    if advice.too_dear:
+        yield Line(f"Left out, as it cannot be paid for: {'; '.join(advice.too_dear)}.", "quiet")
 
 
 @blocks.register
 def _advice(advice: Advice) -> Iterator[Block]:
     yield Heading(advice.title, tags=("advice",))
-    yield _tips(advice)
+    yield from _tips(advice)
     yield Line(advice.answer, "strong")
 
 
 @blocks.register
 def _project_advice(advice: ProjectAdvice) -> Iterator[Block]:
     yield Heading(advice.title, tags=("advice",))
-    yield from (_tips(case, case.title) for case in advice.cases)
+    for case in advice.cases:
+        yield from _tips(case, case.title)
     yield from map(Line, advice.notes)
     yield Line(advice.answer, "strong")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import singledispatch
 from itertools import groupby
 
+from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import Requests
 from gearwright.core.fields import InputField
@@ -12,6 +13,7 @@ from gearwright.core.result import Result, Section, Step
 from gearwright.core.wording import counted, number, percent, spoken, timed
 from gearwright.lab.handout import Handout
 from gearwright.publish.blocks import Bar, Bars, Block, Heading, Line, Throw, Tone
+from gearwright.publish.stock_layout import ledger_blocks, spending_blocks, terms_blocks
 
 MOST_STEPS = 120
 _MOST_BARS = 24
@@ -163,12 +165,19 @@ def _card(card: Card) -> Iterator[Block]:
     if card.summary and (card.kind != "character" or not card.sections):
         yield Line(card.summary)
     yield from card.sections
+    yield from terms_blocks(card)
     forecasts = card.forecasts
     if len(forecasts) == 1 and forecasts[0].forecast:
         yield Heading(forecasts[0].label or "From here", tags=("forecast",))
         yield from shown_odds(forecasts[0].forecast)
     elif forecasts:
         yield Section.of("From here", [filter(None, (row.label, row.answer)) for row in forecasts])
+    yield from spending_blocks(card)
+
+
+@blocks.register
+def _ledger(ledger: Ledger) -> Iterator[Block]:
+    return ledger_blocks(ledger, turn_title(ledger.turn, ledger.turn_name))
 
 
 def card_tags(card: Card) -> tuple[str, ...]:

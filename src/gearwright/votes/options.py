@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from gearwright.campaign.preparing import rule_named
-from gearwright.campaign.saved import SavedAction
+from gearwright.campaign.saved import SavedAction, saved_fields
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
@@ -30,8 +29,7 @@ class Options:
     def __init__(self, draft: Draft, thing: Thing[Any]) -> None:
         system, self._name = draft.system, thing.name
         if isinstance(thing.record, SavedAction):
-            rule = rule_named(system, thing.record.rule)
-            fields = (*fields_of(rule), *fields_of(system.action(rule)))
+            fields = saved_fields(system, thing.record.rule)
         else:
             fields = fields_of(system.project_turn) if system.project_turn else ()
         self._fields = {field.name: field for field in fields}

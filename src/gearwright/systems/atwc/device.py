@@ -9,9 +9,10 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
+from gearwright.core.items import Usable
 from gearwright.core.marks import Listed, Mark, about
 from gearwright.core.names import Name, Note, key, match, match_loosely, pick, unknown
-from gearwright.core.record import Description, Record, Thing, split_list
+from gearwright.core.record import Description, Thing, split_list
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, listed, percent, spoken
 from gearwright.systems.atwc.attempt import DEVICE, Damage, obstacles, rating_now
@@ -23,7 +24,7 @@ from gearwright.systems.atwc.tech import Sheet
 _LORE_ENTRIES = {"worked_out": True, "failed": False}
 
 
-class Device(Record):
+class Device(Usable):
     kind: ClassVar[str] = DEVICE
     form: ClassVar[str] = DEVICE
 

@@ -27,6 +27,7 @@ def play(campaign: Any) -> None:
     sentry = {"ratings": "OM 3, R 4, C 6", "unfamiliar": True, "description": "Under the floor."}
     campaign.add("device", "Brass sentry", sentry, secret=True)
     campaign.roll("attempt", by="Adilet", device="Orrery", task="operate", dice=[3])
+    campaign.add_stock("Rations", 12, income=-3)
 
 
 EXAMPLE = Example("Two Little Robots", play)

@@ -1,6 +1,7 @@
 """What every rule from a system file shares, and the single roll."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -10,6 +11,7 @@ from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Frozen, Raw
 from gearwright.core.names import key
 from gearwright.core.rule import Lever
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import listed
 from gearwright.dice.table import Table
 from gearwright.engine import DiceRule, SingleRoll
@@ -81,6 +83,10 @@ class FileRule(DiceRule):
     def roll_cost(self) -> dict[str, int]:
         """What each turn takes from each stock."""
         return {name: self.in_range(one, 0) for name, one in self.definition.roll_cost.items()}
+
+    def terms(self) -> Terms:
+        tables = {"cost": self.cost, "roll_cost": self.roll_cost}
+        return NO_TERMS.but(**{t: {n: Decimal(a) for n, a in tables[t].items()} for t in tables})
 
     @property
     def concealed(self) -> bool:

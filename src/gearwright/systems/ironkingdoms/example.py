@@ -61,6 +61,8 @@ def play(campaign: Any) -> None:
     campaign.turn("Dawn")
     campaign.start("duel", "An affair of honour", by="Renald", opponent="Sherron", holstered=True)
     campaign.work("An affair of honour", dice=[11, 12, 9, 4], note="Will Renald stand or yield?")
+    campaign.add_stock("Gold", 250, income=-10)
+    campaign.add_stock("Charges", 12, owner="Renald")
 
 
 EXAMPLE = Example("Five Fingers", play)

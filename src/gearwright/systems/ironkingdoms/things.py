@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from gearwright.core.draft import Draft
 from gearwright.core.errors import GearwrightError
 from gearwright.core.inputs import Raw
+from gearwright.core.items import Usable
 from gearwright.core.marks import about
 from gearwright.core.names import Note
 from gearwright.core.record import CHARACTER, Description, Record, Thing
@@ -68,7 +69,7 @@ class Design(Record):
         return Description(priced.verdict.rstrip("."), sections, {**self.known(), **priced.figures})
 
 
-class SavedWeapon(Weapon, Record):
+class SavedWeapon(Weapon, Usable):
     kind: ClassVar[str] = "weapon"
     form: ClassVar[str] = "weapon"
 

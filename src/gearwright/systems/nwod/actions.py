@@ -171,6 +171,9 @@ class _Building(_WithWillpower, Action[Any]):
             return rule.design
         return self.item
 
+    def crafts(self, draft: Draft, rule: Crafter) -> tuple[Thing[Design] | None, int]:
+        return draft.lookup(Design, rule.design or ""), getattr(rule, "quantity", 1)
+
     def start(self, draft: Draft, rule: Crafter, typed: Raw) -> Work:
         sheet = draft.actor(Sheet).record
         own = crafter_inputs(draft, sheet, rule.speciality, rule.science_speciality)

@@ -37,5 +37,9 @@ def play(campaign: Any) -> None:
     repeater = {"like": "automatic rifle", "complexity": "advanced", "size": 3}
     campaign.start("craft", "Automatic rifle", secret=True, **repeater, **guns)
 
+    # The rules give no prices: these are this table's own.
+    campaign.add_stock("Coal", 60, income=-5)
+    campaign.set("Steam wagon", {"roll_cost.Coal": 2})
+
 
 EXAMPLE = Example("Powder and Brass", play)

@@ -23,6 +23,7 @@ from gearwright.systems.nwod.component import MOST_COMPONENTS
 from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.crafter import Conditions, Crafter, Hours
 from gearwright.systems.nwod.from_sheet import assistant_inputs, assistant_named, crafter_inputs
+from gearwright.systems.nwod.game import SUCCESSES
 from gearwright.systems.nwod.job import Judge
 from gearwright.systems.nwod.machine import Machine, in_figures, in_rows, worst
 from gearwright.systems.nwod.piece import Piece, Stage
@@ -101,7 +102,8 @@ class Work(Outcomes):
         if len(stages) > 1:
             # One component's surplus does nothing for another.
             progress = [min(stage.progress, stage.needed or 0) for stage in stages]
-        return Standing(sum(progress), needed, worst(stages))
+        outcome = worst(stages)
+        return Standing(sum(progress), needed, outcome, outcome not in (None, *SUCCESSES))
 
     def rest(self, draft: Draft, owner: str | None, first: str | None = None) -> Raw:
         """The rule's inputs for the work that is left, done by `draft.by`."""

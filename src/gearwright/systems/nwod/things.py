@@ -8,6 +8,7 @@ from pydantic import Field
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
+from gearwright.core.items import Ingredient, Usable
 from gearwright.core.marks import Mark, OneOf, about
 from gearwright.core.names import Name, Note
 from gearwright.core.record import Description, Record, Thing
@@ -77,7 +78,7 @@ class Design(Record):
         return Description(", ".join(filter(None, words)), sections, self.known())
 
 
-class Item(Record):
+class Item(Usable):
     kind: ClassVar[str] = "item"
     form: ClassVar[str] = "item"
 
@@ -89,6 +90,15 @@ class Item(Record):
 
     def known(self) -> Raw:
         return self.only("condition", "quantity", "description", "project")
+
+    def ingredient(self, draft: Draft) -> Ingredient:
+        if self.condition == SALVAGE:
+            return Ingredient(quantity=self.quantity)
+        project = draft.peek(self.project)
+        made = project and draft.world.named(Design.kind, project.record.item or project.name)
+        return Ingredient(
+            made.id if made else None, CONDITIONS.index(self.condition), self.quantity
+        )
 
     @property
     def in_words(self) -> str:

@@ -158,6 +158,9 @@ class CraftAction(PracticeAction):
             inputs["design_difficulty"] = design.record.difficulty
         return inputs
 
+    def crafts(self, draft: Draft, rule: Craft) -> tuple[Thing[Design] | None, int]:
+        return draft.lookup(Design, self.item or ""), 1
+
     def settle(self, draft: Draft, rule: Craft, result: Result) -> None:
         CheckAction.settle(self, draft, rule, result)
         if self.item is None:
@@ -180,7 +183,7 @@ class CraftAction(PracticeAction):
     def _keep(draft: Draft, design: Thing[Design], quality: str) -> None:
         crafter = draft.actor(Sheet)
         name = draft.free_name(Item.kind, design.name)
-        draft.create(name, Item(quality=quality), crafter)
+        draft.create(name, Item(quality=quality, design=design.id), crafter)
         draft.tell(f"New item: {name} ({spoken(quality)}).")
         before = crafter.record.crafted.get(design.id, 0)
         draft.update(crafter, crafted=crafter.record.crafted | {design.id: before + 1})

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from gearwright.core.draft import Draft
 from gearwright.core.inputs import Raw
+from gearwright.core.items import Ingredient, Usable
 from gearwright.core.marks import Mark, OneOf, about
 from gearwright.core.names import Note
 from gearwright.core.record import Description, Record, Thing
@@ -87,7 +88,7 @@ class Design(Record):
         return Description(", ".join(filter(None, words)), (about_it,), self.known())
 
 
-class Item(Record):
+class Item(Usable):
     kind: ClassVar[str] = "item"
     form: ClassVar[str] = "item"
 
@@ -95,9 +96,13 @@ class Item(Record):
     description: Annotated[Note, about("What it is.")] = ""
     # A prototype shows its project's boons and penalties, so that they are worded in one place.
     project: Annotated[str | None, Mark.INTERNAL] = None
+    design: Annotated[str | None, Mark.INTERNAL] = None
 
     def known(self) -> Raw:
-        return self.only("quality", "description", "project")
+        return self.only("quality", "description", "project", "design")
+
+    def ingredient(self, draft: Draft) -> Ingredient:
+        return Ingredient(self.design, (*QUALITIES, "prototype").index(self.quality))
 
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         project = draft.peek(self.project)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 from gearwright.core import limits
 from gearwright.core.action import Action
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotFound
+from gearwright.core.errors import BadInput, GameMasterNeeded, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Names, ProjectName, about
@@ -17,7 +17,7 @@ from gearwright.core.rule import Rule
 from gearwright.engine import NEVER
 from gearwright.systems.reign.building import Build
 from gearwright.systems.reign.checks import Check
-from gearwright.systems.reign.designing import Design, Options
+from gearwright.systems.reign.designing import Design, Options, wealth
 from gearwright.systems.reign.from_sheet import clockworker, expert_die_authority, pool_of
 from gearwright.systems.reign.project import STANDING, BuildProject, finish, rolled
 from gearwright.systems.reign.sheet import Sheet, stat_key
@@ -100,6 +100,24 @@ class BuildAction(Action[Build]):
     ] = None
     kept_as: ProjectName = None
     new: NewDesign = False
+    beyond_wealth: Annotated[bool, about("Allow a cost above the Wealth on the sheet.")] = False
+
+    def crafts(self, draft: Draft, rule: Build) -> tuple[Thing[SavedDesign] | None, int]:
+        return draft.lookup(SavedDesign, self.design or ""), 1
+
+    def require(self, draft: Draft, rule: Build) -> None:
+        own = draft.actor(Sheet).record.rating("wealth") if draft.by else None
+        if own is None or self.beyond_wealth or draft.approved:
+            return
+        tables = draft.book.tables
+        cost = wealth(tables, rule.job.complexity)
+        if own.dice < (max(tables.wealth) + 1 if cost is None else cost):
+            price = f"more than Wealth {max(tables.wealth)}" if cost is None else f"Wealth {cost}"
+            raise GameMasterNeeded(
+                f"It costs {price}, and {draft.actor(Sheet).name} has Wealth {own.dice}. The game "
+                "master can allow it with `beyond_wealth`.",
+                "beyond_wealth",
+            )
 
     def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
         return expert_die_authority(draft, field)
@@ -143,6 +161,7 @@ class BuildAction(Action[Build]):
         return design
 
     def start(self, draft: Draft, rule: Build, typed: Raw) -> BuildProject:
+        self.require(draft, rule)
         maker, design = draft.actor(Sheet).record, self._design(draft, rule)
         return BuildProject(
             **rule.options,

@@ -34,5 +34,9 @@ def play(campaign: Any) -> None:
     campaign.work("Harbour sentry", seed=32)
     campaign.work("Harbour sentry", seed=33, modifiers=["Poor light=-2"])
 
+    # The rules give no prices: these are this table's own.
+    campaign.add_stock("Brass", 40, income=5)
+    campaign.set("Harbour sentry", {"roll_cost.Brass": 1})
+
 
 EXAMPLE = Example("The Clockworks of Freeport", play)

@@ -204,6 +204,7 @@ def finish(
         description=build.description if fits else "",
         height=height,
         quantity=quantity,
+        design=build.design,
     )
     name = draft.create(draft.free_name(Device.kind, name), device, maker).name
     draft.tell(f"New device: {name}{f' ({quantity} of them)' if quantity > 1 else ''}.")

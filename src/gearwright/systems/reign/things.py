@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar, Self
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import about
+from gearwright.core.items import Ingredient, Usable
+from gearwright.core.marks import Mark, about
 from gearwright.core.names import key
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Section
@@ -108,19 +109,23 @@ class SavedDesign(Clockwork):
         )
 
 
-class Device(Clockwork):
+class Device(Clockwork, Usable):
     kind: ClassVar[str] = "device"
     form: ClassVar[str] = "device"
 
     height: Annotated[int, about("The height of the roll that built it.", 1, SIDES)]
     quantity: Annotated[int, about("How many there are.", 1, MOST_DEVICES)] = 1
+    design: Annotated[str | None, Mark.INTERNAL] = None
+
+    def ingredient(self, draft: Draft) -> Ingredient:
+        return Ingredient(self.design, self.height, self.quantity, rolled_quantity=True)
 
     @property
     def word_limit(self) -> int:
         return self.height
 
     def known(self) -> Raw:
-        return super().known() | self.only("height", "quantity")
+        return super().known() | self.only("height", "quantity", "design")
 
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         complexity = self.total(draft)

@@ -157,6 +157,19 @@ class Requests(Answer):
     requests: list[Request]
 
 
+class Stock(Answer):
+    """It also has the turn's `opening`, `in`, `out` and `closing`."""
+
+    name: str
+    owner: str | None
+    amount: float
+
+
+class Ledger(Answer):
+    turn: int
+    stocks: list[Stock]
+
+
 class Plan(Answer):
     lines: list[dict[str, Any]]
     rolls: int
