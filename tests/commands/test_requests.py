@@ -393,7 +393,7 @@ def test_a_request_is_weighed_without_reading_the_game_masters_side(quest, monke
 
 def test_the_command_line_sends_lists_and_answers(quest, run):
     sent = run("quest invention --as Greta --using mind,engineering --start Rifle")
-    assert "It waits for the game master." in sent.out
+    assert "It goes to the game master." in sent.out
     assert "1 request waiting" in run("status").out
     assert "Greta asks to start Rifle" in run("requests").out
     assert run("approve 1 --as Otto").status == 3

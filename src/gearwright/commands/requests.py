@@ -44,11 +44,11 @@ def keep(call: Call, command: Proposable, needs: Needs) -> Entry:
     if len(json.dumps(sent)) > LONGEST:
         raise BadInput(f"That is past the limit of {LONGEST:,} characters for one request.")
     named = [field.name for field in command.input_fields(call) if field.names]
-    things = [text for name, text in shown_inputs(typed).items() if name in named]
+    things = [f"{name} {text}" for name, text in shown_inputs(typed).items() if name in named]
     request = Request(
         command=command.command,
         sent=sent,
-        summary=command.in_words() + (f" ({', '.join(things)})" if things else ""),
+        summary=command.in_words() + (f" ({'; '.join(things)})" if things else ""),
         trusted=call.actor.trusted,
         own_dice=call.actor.own_dice,
         after_event=command.after_event(call),
@@ -59,7 +59,7 @@ def keep(call: Call, command: Proposable, needs: Needs) -> Entry:
     number = 1 + max((int(thing.name) for thing in latest), default=0)
     draft.create(str(number), request, who)
     waits = needs.waits_for(trusted=call.actor.trusted)
-    verdict = f"{who.name} asks to {request.summary}. It waits for {waits}."
+    verdict = f"{who.name} asks to {request.summary}. It goes to {waits}."
     result = Result(f"Request {number}", verdict, "waiting", figures={REQUEST: number})
     return call.log(draft, "request", result, note=getattr(command, "note", ""))
 

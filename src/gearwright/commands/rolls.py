@@ -153,7 +153,9 @@ class Play(Terms, Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
         return self.roll(call, self.prepared(call, draft, typed), self.terms)
 
     def in_words(self) -> str:
-        return f"make a {self.rule.casefold()} roll" if self.rule != FREE_ROLL else "roll dice"
+        rule = self.rule.strip().casefold()
+        article = "an" if rule.startswith(tuple("aeiou")) else "a"
+        return "roll dice" if rule == FREE_ROLL else f"make {article} {rule} roll"
 
     def only_asks(self, call: Call) -> bool:
         typed = self.typed(call)
