@@ -1,3 +1,5 @@
+import html
+import re
 import tomllib
 from html.parser import HTMLParser
 
@@ -6,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gearwright import Campaign
+from gearwright.dice.notation.formula import parse_formula
 from gearwright.systems.files import STARTERS, reading
 from gearwright.web.editor import parts
 from gearwright.web.editor.draft import Row
@@ -178,6 +181,21 @@ def test_rows_are_added_moved_and_removed_with_what_was_typed(workshop):
     assert data["name"] == "Ours"
     assert [one["name"] for one in data["rule"][0]["outcome"]] == ["Triumph", "Failure"]
     assert "no longer in the form" in page.press("remove rule.0.outcome.7").text
+
+
+def test_the_crib_shows_only_formulas_that_can_be_read(workshop):
+    crib = opened(workshop.client(None)).text.partition('id="crib"')[2]
+    formulas = re.findall("<dt><code>(.*?)</code>", crib)
+    assert len(formulas) > 10
+    for formula in map(html.unescape, formulas):
+        for one in [formula] if "(" in formula else formula.split(", "):
+            assert parse_formula(one)
+
+
+def test_the_rule_that_is_typed_in_is_the_one_tried(workshop):
+    page = uploaded(workshop.client(None), EVERY_KEY)
+    assert page.fields["trying"] == "build"
+    assert "Succeeds 50.0% of the time" in page.press("check", {"editing": "1"}).text
 
 
 def test_inputs_to_try_change_the_forecast_and_outlast_a_fault(workshop):

@@ -14,7 +14,7 @@ from gearwright.web.editor.writing import Spot
 _EMPTY = "This is empty."
 _REWORDED = {
     r'^This is missing\. (Name the \w+), like name = "(.*)"\.': r"\1, like “\2”.",
-    r"^There is no (rule|outcome)\. Begin .*": r"There is no \1 yet. Add one.",
+    r"^There is no (rule|outcome)\. Begin .*": r"There is no \1 yet. Fill in at least one.",
     r"^This is empty\. Give it entries.*": f"{_EMPTY} Write a line like small = 4.",
     r"^Give min and max, or choices.*": "Give a min and a max, or choices, or a table: just one.",
     r"^This must be a whole number, not ''\.": "This needs a whole number.",

@@ -30,9 +30,11 @@ function leave(address) {
   location.assign(address);
 }
 
-function reach(target) {
+function reach(target, block) {
   for (let fold = target; (fold = fold.closest("details")); fold = fold.parentElement) fold.open = true;
-  (target.matches("details") ? target.querySelector("summary") : target).focus();
+  if (block) target.scrollIntoView({ block });
+  const control = target.matches("details") ? target.querySelector("summary") : target;
+  control.focus({ preventScroll: Boolean(block) });
 }
 
 // While someone types, only what follows from the fields is drawn again.
@@ -184,8 +186,8 @@ form.addEventListener("click", (event) => {
     const lines = target.value.split("\n").slice(0, link.dataset.line);
     const end = lines.join("\n").length;
     target.setSelectionRange(end - lines.at(-1).length, end);
-  } else target.scrollIntoView({ block: target.name ? "center" : "start" });
-  reach(target);
+    target.focus();
+  } else reach(target, target.name ? "center" : "start");
 });
 
 // The help stays open while a formula is typed, so a click elsewhere does not close it.
