@@ -155,3 +155,10 @@ def test_an_export_comes_back_though_what_it_names_is_retired(game):
     for kind, table in (("design", designs), ("character", characters)):
         assert {row.fate for row in game.import_table(kind, table).rows} == {"unchanged"}
     assert game.import_table("design", designs.replace(b"Pump", b"Lamp")).rows[0].owner == "Greta"
+
+
+def test_a_system_files_sheet_is_imported_with_its_description(new_campaign):
+    game = new_campaign("clocks")
+    game.import_table("character", b"name,Action,Player\nAda,3,Sam\n")
+    game.set("Ada", {"action": "+=1"})
+    assert (stats(game), game.show("Ada").description) == ({"Ada": {"action": 4}}, "Player: Sam")
