@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
-from pydantic import Field
-
-from gearwright.core.action import Action, Command, Options, ProjectTurn
+from gearwright.core.action import Action, Command
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
+from gearwright.core.lists import entries_of, split_long_entries
 from gearwright.core.marks import Authority, Names, OnSheet, ProjectName, about
-from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, key, match_loosely, pick, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
 from gearwright.core.record import PROJECT, Thing, split_list
@@ -20,8 +18,15 @@ from gearwright.core.rule import Rule
 from gearwright.core.wording import spoken
 from gearwright.systems.nwod.aftermath import Left, salvage_key
 from gearwright.systems.nwod.check import Check
+from gearwright.systems.nwod.clock import Clock
+from gearwright.systems.nwod.colleagues_from_sheets import (
+    shares_of,
+    with_colleagues,
+    with_their_specialities,
+)
+from gearwright.systems.nwod.component import parsed
 from gearwright.systems.nwod.craft import Craft
-from gearwright.systems.nwod.crafter import CRAFTS_HELD, Conditions, Crafter, Magic
+from gearwright.systems.nwod.crafter import Conditions, Crafter
 from gearwright.systems.nwod.from_sheet import (
     assistant_inputs,
     assistant_named,
@@ -31,22 +36,18 @@ from gearwright.systems.nwod.from_sheet import (
 )
 from gearwright.systems.nwod.game import SUCCESSES
 from gearwright.systems.nwod.machine import Machine
+from gearwright.systems.nwod.machine_project import MachineProject
+from gearwright.systems.nwod.next_roll import WithWillpower, advance
 from gearwright.systems.nwod.piece import Piece, Stage
-from gearwright.systems.nwod.project import FIXABLE, Helper, ItemProject, MachineProject, Work
+from gearwright.systems.nwod.project import FIXABLE, Helper, ItemProject, Work
+from gearwright.systems.nwod.promises import Urgent, joined_at, promised
 from gearwright.systems.nwod.sheet import Sheet
 from gearwright.systems.nwod.specialities import fitting
 from gearwright.systems.nwod.things import Design
-from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant, Tools, Workshop
+from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant
 
 
-class _WithWillpower(Options):
-    def authority(self, draft: Draft, field: InputField, value: Any) -> Authority:
-        """A sheet that does not count Willpower has no points to spend."""
-        uncounted = field.name == "willpower" and draft.actor(Sheet).record.willpower is None
-        return Authority.GAME_MASTER if uncounted else field.authority
-
-
-class CheckAction(_WithWillpower, Action[Check]):
+class CheckAction(WithWillpower, Action[Check]):
     rule: ClassVar[type[Rule]] = Check
 
     using: Annotated[
@@ -102,7 +103,7 @@ class CheckAction(_WithWillpower, Action[Check]):
         spend_willpower(draft, rule.willpower)
 
 
-class _Building(_WithWillpower, Action[Any]):
+class _Building(WithWillpower, Action[Any]):
     starts: ClassVar[bool] = True
 
     item: Annotated[
@@ -112,6 +113,7 @@ class _Building(_WithWillpower, Action[Any]):
         Authority.CHOICE,
     ] = None
     new: NewDesign = False
+    urgent: Urgent = False
     kept_as: ProjectName = None
 
     def designed(self, draft: Draft, typed: Raw) -> Raw:
@@ -146,8 +148,9 @@ class _Building(_WithWillpower, Action[Any]):
             inputs = crafter_inputs(draft, sheet, speciality, science) | given
             if not (speciality and science):
                 alone: Any = draft.rule(self.rule, **inputs | {"assistants": ()})
-                names = [self.item, getattr(alone, "like", None), *(j.name for j in alone.jobs)]
-                given |= fitting(draft, alone, list(filter(None, names)))
+                if alone := alone.shares.get("") if isinstance(alone, Machine) else alone:
+                    names = [self.item, getattr(alone, "like", None), *(j.name for j in alone.jobs)]
+                    given |= fitting(draft, alone, list(filter(None, names)))
                 speciality = given.get("speciality")
                 science = given.get("science_speciality")
                 inputs = crafter_inputs(draft, sheet, speciality, science) | given
@@ -163,6 +166,28 @@ class _Building(_WithWillpower, Action[Any]):
                 assistant_inputs(draft, named[n], speciality) if n in named else one
                 for n, one in enumerate(crew)
             ]
+        return self._with_other_work(draft, self.completed(draft, inputs))
+
+    def completed(self, draft: Draft, inputs: Raw) -> Raw:
+        """The inputs with whatever only a whole rule can tell."""
+        return inputs
+
+    def _with_other_work(self, draft: Draft, inputs: Raw) -> Raw:
+        """The inputs with each crafter's clock, and with the work that they have promised."""
+        inputs = inputs | ({"crafter_name": draft.by.name} if draft.by else {})
+        typed: Raw = {name: inputs.get(name) for name in ("begins", "due", "hours_a_day")}
+        times = Conditions(**typed)
+        if not (times.begins or times.due):
+            return inputs
+        clock = Clock.of(times.begins, times.due, times.hours_a_day, draft.book.tables)
+        crafters = [(draft.actor(Sheet), inputs)] if draft.by else []
+        crafters += [(draft.find(Sheet, one["name"]), one) for one in inputs.get("crafters", ())]
+        inputs["promised"] = []
+        for who, values in crafters:
+            values["waited"] = joined_at(draft, who, clock)
+            inputs["promised"] += (
+                promised(draft, who, None, urgent=self.urgent) if times.due else ()
+            )
         return inputs
 
     def _item(self, rule: Crafter) -> str | None:
@@ -188,6 +213,7 @@ class _Building(_WithWillpower, Action[Any]):
         ]
         shared = rule.model_dump(include=set(Conditions.model_fields))
         shared |= {"assistants": helpers, "fixed": fixed, "hours": rule.hours_spent}
+        shared |= {"urgent": self.urgent, "waited": rule.waited or None}
         return self.project(rule, shared | {"item": self._item(rule)})
 
     def settle(self, draft: Draft, rule: Crafter, result: Result) -> None:
@@ -196,7 +222,7 @@ class _Building(_WithWillpower, Action[Any]):
             return
         work = self.start(draft, rule, {})
         name = self.kept_as or work.item or getattr(rule, "like", None) or rule.title
-        _advance(draft, draft.keep_project(name, work), rule, result)
+        advance(draft, draft.keep_project(name, work), rule, result)
 
 
 class CraftAction(_Building):
@@ -227,7 +253,18 @@ class MachineAction(_Building):
     rule: ClassVar[type[Rule]] = Machine
 
     def designed(self, draft: Draft, typed: Raw) -> Raw:
-        components = typed.get("components")
+        return with_colleagues(draft, self._from_designs(draft, typed))
+
+    def completed(self, draft: Draft, inputs: Raw) -> Raw:
+        if not inputs.get("crafters"):
+            return inputs
+        return with_their_specialities(draft, draft.rule(Machine, **inputs), inputs)
+
+    def start(self, draft: Draft, rule: Any, typed: Raw) -> Work:
+        return super().start(draft, rule, typed).replace(**shares_of(draft, rule))
+
+    def _from_designs(self, draft: Draft, typed: Raw) -> Raw:
+        components = entries_of(typed.get("components"), split_long_entries)
         if isinstance(components, list | tuple) and components:
             return typed | {"components": [self._component(draft, one) for one in components]}
         design = self.design(draft, self.item, required=True)
@@ -239,94 +276,18 @@ class MachineAction(_Building):
         return known | typed | {"components": design.record.typed_components, "design": design.name}
 
     def _component(self, draft: Draft, given: Any) -> Any:
-        design = self.design(draft, given, required=False) if isinstance(given, str) else None
+        if not isinstance(given, str):
+            return given
+        values = parsed(given)
+        only_by = values.keys() == {"name", "crafter", "words"} and not values["words"]
+        design = self.design(draft, values["name"] if only_by else given, required=False)
         if design is None or design.record.components:
             return given
-        return {"name": design.name, **design.record.only("tier", "complexity", "size")}
+        known = {"name": design.name, "crafter": values["crafter"] if only_by else None}
+        return known | design.record.only("tier", "complexity", "size")
 
     def project(self, rule: Machine, shared: Raw) -> Work:
         return MachineProject(**shared, components=rule.stages)
-
-
-def _advance(draft: Draft, project: Thing[Work], rule: Crafter, result: Result) -> None:
-    """Write some rolls into their project."""
-    assert isinstance(result, Craft.OwnResult | Machine.OwnResult)
-    work = project.record
-    spent = min(rule.willpower, result.rolls - rule.rolls_made)
-    spend_willpower(draft, spent)
-    if isinstance(result, Machine.OwnResult):
-        stages = {
-            one["name"]: Stage(**{field: one[field] for field in Stage.model_fields})
-            for one in result.components
-        }
-    else:
-        state: Raw = {"outcome": None if result.succeeded is None else result.outcome}
-        state |= {"progress": result.successes, "rolls": result.rolls, "inspired": result.inspired}
-        stages = {"": work.stages[""].model_copy(update=state)}
-    planned = work.willpower - spent * (draft.actor(Sheet).id == project.owner)
-    work = work.with_stages(stages).replace(hours=result.hours, willpower=max(0, planned))
-    work.follow(project, draft)
-
-
-class NextRoll(_WithWillpower, ProjectTurn):
-    """Each option holds for this roll only."""
-
-    modifiers: Modifiers = ()
-    willpower: Annotated[
-        bool, about("Spend a point of Willpower on this roll."), Authority.CHOICE
-    ] = False
-    assistants: Annotated[
-        tuple[Name, ...],
-        Field(max_length=MOST_ASSISTANTS),
-        about("Who assists this roll, in place of the usual ones: a character, or a pool."),
-        Authority.PARTY,
-        Names(Sheet.kind),
-    ] = ()
-    alone: Annotated[bool, about("The usual assistants sit this roll out."), Authority.CHOICE] = (
-        False
-    )
-    magic: Annotated[Magic | None, about("Bonus dice from magic on this roll.")] = None
-    workshop: Annotated[Workshop | None, about("The workshop for this roll.")] = None
-    tools: Annotated[Tools | None, about("The tools for this roll.")] = None
-    component: Annotated[
-        Name | None, about("The component of a machine to work on."), Authority.CHOICE
-    ] = None
-    speciality: Annotated[
-        Name | None,
-        about("The Crafts speciality that fits this roll, if not the project's."),
-        CRAFTS_HELD,
-    ] = None
-
-    def faults(self) -> list[str]:
-        both = self.alone and self.assistants
-        return ["Work alone or with an assistant, not both."] if both else []
-
-    def rule(self, draft: Draft, project: Thing[Work]) -> Crafter:
-        work = project.record.replace(speciality=self.speciality or project.record.speciality)
-        inputs = self._inputs(draft, project, work)
-        rule = draft.rule(work.rule, **inputs)
-        if named := fitting(draft, rule, [job.name for job in rule.jobs if job.name]):
-            return draft.rule(work.rule, **self._inputs(draft, project, work.replace(**named)))
-        return rule
-
-    def _inputs(self, draft: Draft, project: Thing[Work], work: Work) -> Raw:
-        inputs = work.rest(draft, project.owner, self.component)
-        inputs |= {"first_only": True} if isinstance(work, MachineProject) else {}
-        inputs |= self.model_dump(include={"magic", "workshop", "tools"}, exclude_none=True)
-        inputs["willpower"] = max(inputs["willpower"], int(self.willpower))
-        roll = sum(stage.rolls for stage in work.stages.values()) + 1
-        inputs["roll_modifiers"] += [
-            {"first": roll, "last": roll, "modifier": dict(one)} for one in self.modifiers
-        ]
-        if self.alone or self.assistants:
-            helpers = [Helper.typed(text, draft) for text in self.assistants]
-            named = filter(None, (draft.get(Sheet, helper.character) for helper in helpers))
-            check_helpers(list(named), draft.by)
-            inputs["assistants"] = work.crew(draft, helpers)
-        return inputs
-
-    def settle(self, draft: Draft, project: Thing[Work], rule: Any, result: Result) -> None:
-        _advance(draft, project, rule, result)
 
 
 class Rebuild(Command):

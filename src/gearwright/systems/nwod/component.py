@@ -16,6 +16,7 @@ from gearwright.systems.nwod.typed import tidy, tier_named
 
 MOST_COMPONENTS = 30
 FORM = "'Boiler: invention, elaborate, size 8'"
+_CRAFTER = re.compile(r"""\bby[ =]+(?:["“]([^"“”]+)["”]|([^,;]+))""", re.IGNORECASE)
 _NUMBERS = {
     "size": re.compile(r"\bsize[ =]*(-?\d{1,9})\b", re.IGNORECASE),
     "quantity": re.compile(r"(?:×|\bx|\bquantity)[ =]*(-?\d{1,9})\b", re.IGNORECASE),
@@ -27,6 +28,8 @@ def parsed(text: str) -> Raw:
     name, colon, rest = tidy(text).rpartition(":")
     values: Raw = {"name": name if colon else rest}
     rest = rest if colon else ""
+    if found := _CRAFTER.search(rest):
+        values["crafter"], rest = found[1] or found[2].strip(), _CRAFTER.sub(",", rest, count=1)
     for field, pattern in _NUMBERS.items():
         if found := pattern.search(rest):
             values[field], rest = found[1], pattern.sub(",", rest, count=1)
@@ -34,13 +37,15 @@ def parsed(text: str) -> Raw:
 
 
 class Component(Inputs):
-    """Typed as `Boiler: invention, elaborate, size 8`, with `x4` for a batch."""
+    """Typed as `Boiler: invention, elaborate, size 8`, with `x4` for a batch and `by Tom`."""
 
     name: Name
     tier: Name | None = None
     complexity: Name | None = None
     size: Size | None = None
     quantity: Quantity = 1
+    # Who builds it, if not the machine's own crafter.
+    crafter: Name | None = None
     words: Annotated[tuple[Name, ...], Field(max_length=10)] = ()
     # A project hands over its component as it stands.
     stage: Stage | None = None

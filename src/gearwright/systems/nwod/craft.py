@@ -15,13 +15,16 @@ from gearwright.dice.live import LiveTable
 from gearwright.engine import UNFINISHED, Ending, Forecast, Public, Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
-from gearwright.odds.timing import Paced
+from gearwright.odds.solver import solve
+from gearwright.odds.timing import Paced, Timetable
 from gearwright.systems.nwod.check import result_in_words
 from gearwright.systems.nwod.crafter import Crafter
 from gearwright.systems.nwod.game import GAME, RESULTS
 from gearwright.systems.nwod.job import Job
 from gearwright.systems.nwod.piece import Piece
 from gearwright.systems.nwod.pool import dice_in_words
+from gearwright.systems.nwod.schedule import Steps
+from gearwright.systems.nwod.timing import shift, shift_races, waiting_notes
 from gearwright.systems.nwod.typed import Attribute, tier_named, tier_title
 
 
@@ -120,7 +123,10 @@ class Craft(Crafter, _Subject):
         }
 
     def races(self) -> Sequence[Race]:
-        return [self.jobs[0].race()]
+        return [self.jobs[0].race(), *(shift_races(self) if self.promised else ())]
+
+    def timing_in_rolls(self) -> Paced:
+        return Paced(solve([self.jobs[0].race()])[0], self.successes)
 
     def roll_live(self, table: LiveTable) -> Ending:
         (job,) = self.jobs
@@ -144,11 +150,11 @@ class Craft(Crafter, _Subject):
             verdict = f"{state}."
         else:
             verdict = f"{state}, with {counted(job.limit - worked.rolls, 'roll')} left."
-        verdict = f"{verdict} {self.clock.reading(hours)}".strip()
+        verdict = f"{verdict} {self.clock.reading(hours + max(0, self.waited))}".strip()
         return Ending(worked.outcome or UNFINISHED, verdict, figures)
 
     def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
-        (finish,), (job,) = finishes, self.jobs
+        (finish, *queued), (job,) = finishes, self.jobs
         chances = {str(outcome): chance for outcome, chance in finish.chances.items()}
         results = [
             (result_in_words(outcome), job.tier.consequence(outcome).text)
@@ -162,10 +168,14 @@ class Craft(Crafter, _Subject):
                 for one in self.assistants
             )
             pool += f" Each success of {crew} adds a die."
+        timing: Paced | Timetable = Paced(finish, self.successes, job.hours_per_roll)
+        waits = waiting_notes(self)
+        if queued:
+            ends, _, waits = shift(self, iter(queued), Steps())
+            timing = ends.timetable
         summary = Summary(
             sections=(Section.of("What each result means", results),),
-            notes=(job.explained(), pool),
+            notes=(*waits, job.explained(), pool),
         )
-        timing = Paced(finish, self.successes, job.hours_per_roll)
         forecast = self.timed_forecast(chances, timing, self.deadline(within), summary)
         return self.answered(forecast, within)

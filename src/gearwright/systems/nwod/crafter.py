@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, InstanceOf
 
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, Problem
@@ -17,11 +17,11 @@ from gearwright.core.modifier import split_modifiers
 from gearwright.core.names import Name
 from gearwright.core.record import CHARACTER
 from gearwright.core.result import Part
-from gearwright.core.rule import Lever
-from gearwright.core.wording import counted, percent, spoken
+from gearwright.core.rule import Lever, Rule
+from gearwright.core.wording import counted, listed, percent, spoken
 from gearwright.engine import UNFINISHED, LongWork
-from gearwright.systems.nwod.clock import Clock
-from gearwright.systems.nwod.game import MOST_DOTS, RESULTS, SUCCESSES, Equipment
+from gearwright.systems.nwod.clock import Clock, Hours, Waited
+from gearwright.systems.nwod.game import MOST_DOTS, RESULTS, SUCCESSES, Equipment, WorkingDay
 from gearwright.systems.nwod.job import Job
 from gearwright.systems.nwod.piece import Piece
 from gearwright.systems.nwod.pool import Crew, Pool, PoolRule, Rolling, dice_in_words
@@ -42,7 +42,6 @@ from gearwright.systems.nwod.typed import (
 MOST_PLANNED = 50
 # The assistants' dice, times the different pools that they help: the cost of a forecast.
 MOST_TEAMWORK = 4_000
-Hours = Annotated[int, about("Hours of work so far.", 0, 10**12)]
 Time = Annotated[Name, Listed("time", lambda tables: tables.times, closed=False)]
 Magic = Annotated[int, about("Bonus dice from magic.", 0, limits.POOL), Helps.MORE]
 
@@ -87,8 +86,20 @@ class Conditions(Rolling):
     ] = None
     begins: Annotated[Time | None, about("The time of day when work begins, like 20:00.")] = None
     due: Annotated[
-        Time | None, about("When it must be ready: a time like dawn or 06:00, or hours of work.")
+        Time | None,
+        about("When it must be ready: a time like dawn or 06:00, hours of work, or '3 days'."),
     ] = None
+    hours_a_day: Annotated[
+        WorkingDay | None, about("The hours in a working day, if the crafters rest."), Helps.MORE
+    ] = None
+
+
+class Promise(Inputs):
+    """A project that a crafter finishes first. `work` is their part, if it can go on."""
+
+    project: Name
+    crafter: Name
+    work: InstanceOf[Rule] | None
 
 
 class _Skills(Inputs):
@@ -110,6 +121,10 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
     successes = SUCCESSES
 
     hours: Annotated[Hours | None, Mark.INTERNAL] = None
+    waited: Annotated[Waited, Mark.INTERNAL] = 0
+    crafter_name: Annotated[Name | None, Mark.INTERNAL] = None
+    # Only forecasts read it, so it is not logged with a roll.
+    promised: Annotated[tuple[Promise, ...], Field(exclude=True), Mark.INTERNAL] = ()
     # The campaign's design that this follows.
     design: Annotated[Name | None, Mark.INTERNAL] = None
     attributes: FromSheet = ()
@@ -130,9 +145,18 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
             return self.hours
         return sum(job.piece.rolls * job.hours_per_roll for job in self.jobs)
 
+    @property
+    def now(self) -> float:
+        """Where the clock stands, in hours of work."""
+        return self.hours_spent + max(0.0, self.waited)
+
+    def crafter_of(self, job: Job) -> "Crafter":
+        """The rule that has the dots and the assistants for a job."""
+        return self
+
     @cached_property
     def clock(self) -> Clock:
-        return Clock.of(self.begins, self.due, self.tables)
+        return Clock.of(self.begins, self.due, self.hours_a_day, self.tables)
 
     @property
     def planned(self) -> int:
@@ -224,7 +248,8 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
             yield Problem(
                 f"The assistants together are past the limit of {limits.POOL:,} dice.", "assistants"
             )
-        for attribute in dict.fromkeys(job.tier.attribute for job in self.jobs):
+        helped = (job for job in self.jobs if self.crafter_of(job).assistants)
+        for attribute in dict.fromkeys(job.tier.attribute for job in helped):
             for one in self.assistants:
                 if one.character and dots_in(one.attributes, attribute) is None:
                     text = f"{one.name} has no {attribute} on the sheet. Set it, or give a pool."
@@ -235,10 +260,11 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
                 yield Problem(f"That progress finishes {what} already. Give less.", "progress")
 
     def _crew_dice(self, job: Job, least: int = 0) -> list[int]:
-        return [max(least, one.dice(job.tier.attribute)) for one in self.assistants]
+        crew = self.crafter_of(job).assistants
+        return [max(least, one.dice(job.tier.attribute)) for one in crew]
 
     def unmet(self) -> Iterable[str]:
-        yield from dict.fromkeys(text for job in self.jobs for text in self._unqualified(job))
+        yield from dict.fromkeys(text for job in self.jobs for text in self.unqualified(job))
         if self.workshop == "none":
             yield "The work needs a workshop. An improvised one will do, or magic."
         if self.tools == "none":
@@ -247,7 +273,7 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
             yield "The work needs materials. Magic can supply them."
         yield from self.unmet_willpower(self.willpower)
 
-    def _unqualified(self, job: Job) -> Iterator[str]:
+    def unqualified(self, job: Job, who: str = "the crafter") -> Iterator[str]:
         tier, title = job.tier, tier_title(job.piece.tier)
         for skill, held, required in (
             ("Crafts", self.crafts, tier.crafts),
@@ -255,7 +281,7 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
         ):
             if held < required:
                 magic = " Magic never replaces dots." if self.magic else ""
-                yield f"{title} needs {skill} {required}, but the crafter has {held}.{magic}"
+                yield f"{title} needs {skill} {required}, but {who} has {held}.{magic}"
         for skill, lacking, wanted in (
             ("Crafts", tier.speciality and self.no_speciality, self.speciality),
             (
@@ -266,7 +292,7 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
         ):
             if lacking:
                 which = f"the {skill} speciality {wanted}" if wanted else f"a {skill} speciality"
-                yield f"{title} needs {which}, which the crafter lacks."
+                yield f"{title} needs {which}, which {who} lacks."
         if job.limit is not None and job.piece.rolls >= job.limit:
             yield (
                 f"{job.name or 'The work'} has had {counted(job.piece.rolls, 'roll')}, and this "
@@ -300,14 +326,19 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
             yield Lever(f"Raise Crafts to {self.crafts + 1}", {"crafts": self.crafts + 1}, "A dot")
 
     def deadline(self, within: float | None) -> float | None:
-        return self.clock.left(self.hours_spent) if within is None else within
+        return self.clock.left(self.now) if within is None else within
 
     def answered(self, forecast: Forecast, within: float | None) -> Forecast:
         """The forecast, led by the chance that is asked for, and with its risks explained."""
         plain = replace(forecast, deadline=None, within=None)
         lead = f"Succeeds {percent(plain.chance)} of the time."
+        names = list(dict.fromkeys(one.project for one in self.promised if one.work))
+        first = listed(names) if len(names) <= 3 else f"{len(names)} other projects"
         if within is None and forecast.within is not None:
-            lead = f"Ready by {self.clock.due_name}: {percent(forecast.within)}. {lead}"
+            after = f", after {first}" if first else ""
+            lead = f"Ready by {self.clock.due_name}{after}: {percent(forecast.within)}. {lead}"
+        elif first:
+            lead = f"After {first}. {lead}"
         headline = f"{lead} {(plain if within is None else forecast).answer}"
         return replace(forecast, headline=headline, notes=(*forecast.notes, *self._risks(forecast)))
 

@@ -10,6 +10,7 @@ from gearwright.core.names import Name, Note, match, unknown
 from gearwright.core.rulebook import Game, Rulebook, Ruling
 
 SIDES = 10
+DAY = 24
 MOST_DOTS = 100
 LARGEST_SIZE = 1_000
 # Worst first.
@@ -20,6 +21,7 @@ FATES = ("used", "salvageable", "partly_salvageable", "ruined", "lost")
 
 Bonus = Annotated[int, about("Dice.", -20, 20)]
 Needed = Annotated[int, about("Successes.", 1, 100)]
+WorkingDay = Annotated[float, about("Hours of work in a day.", 1, DAY)]
 Size = Annotated[int, about("A Size.", 1, LARGEST_SIZE)]
 
 
@@ -90,6 +92,9 @@ class Tables(Inputs):
         Mapping[Name, Annotated[float, about("An hour.", 0, 24)]],
         about("Named times of day, as hours after midnight."),
     ]
+    hours_a_day: Annotated[
+        WorkingDay | None, about("The hours in a working day. Without it, work is unbroken.")
+    ] = None
     tiers: Annotated[Mapping[Name, Tier], about("The tiers of task.")]
     catalogue: Annotated[Mapping[Name, Example], about("Example items.")]
 

@@ -1,4 +1,4 @@
-"""The records of an item and a machine that are being built."""
+"""The record of work under way, and of an item that is being built."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self
@@ -12,21 +12,21 @@ from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.lists import entries_of, joined, split_list
 from gearwright.core.marks import about
-from gearwright.core.names import Name, key, pick, unknown
+from gearwright.core.names import Name, pick, unknown
 from gearwright.core.record import CHARACTER, Description, Thing
 from gearwright.core.result import Section
-from gearwright.core.wording import listed, spoken, timed
-from gearwright.systems.nwod.aftermath import Outcomes, conclude
+from gearwright.core.wording import listed, number, spoken, timed
+from gearwright.systems.nwod.aftermath import conclude
 from gearwright.systems.nwod.check import result_in_words
 from gearwright.systems.nwod.clock import Clock
-from gearwright.systems.nwod.component import MOST_COMPONENTS
 from gearwright.systems.nwod.craft import Craft
-from gearwright.systems.nwod.crafter import Conditions, Crafter, Hours
+from gearwright.systems.nwod.crafter import Conditions, Crafter
 from gearwright.systems.nwod.from_sheet import assistant_inputs, assistant_named, crafter_inputs
 from gearwright.systems.nwod.game import SUCCESSES
 from gearwright.systems.nwod.job import Judge
-from gearwright.systems.nwod.machine import Machine, in_figures, in_rows, worst
+from gearwright.systems.nwod.machine import worst
 from gearwright.systems.nwod.piece import Piece, Stage
+from gearwright.systems.nwod.promises import Scheduled, promised, waited
 from gearwright.systems.nwod.sheet import Sheet
 from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant, Dots, tier_named
 
@@ -53,7 +53,7 @@ class Helper(Inputs):
         return str(self.plain or draft.name_of(self.character) or "")
 
 
-class Work(Outcomes):
+class Work(Scheduled):
     rule: ClassVar[type[Crafter]]
 
     assistants: Annotated[
@@ -64,13 +64,27 @@ class Work(Outcomes):
     fixed: Annotated[
         dict[Name, Dots], about("Dots in place of the owner's own, like fixed.crafts.")
     ] = Field(default_factory=dict)
-    hours: Hours = 0
 
     def with_stages(self, stages: Mapping[str, Stage]) -> Self:
         raise NotImplementedError
 
-    def subject(self, first: str | None) -> Raw:
-        """The rule's inputs that say what is built, beginning with the component `first`."""
+    def crafter_of(self, component: str, owner: str | None) -> str | None:
+        """The id of a component's crafter. An item is the component with no name."""
+        return owner
+
+    def busy(self, owner: str | None) -> list[str | None]:
+        left = (name for name, stage in self.stages.items() if not stage.outcome)
+        return list(dict.fromkeys(self.crafter_of(name, owner) for name in left))
+
+    def with_hours(self, crafter: str | None, owner: str | None, more: int) -> Self:
+        return self.replace(hours=self.hours + more)
+
+    def values_of(self, crafter: str | None, owner: str | None) -> Raw:
+        """The specialities that a crafter's part calls for, and their `fixed` dots."""
+        return self.only("speciality", "science_speciality", "fixed")
+
+    def subject(self, crafter: str | None, owner: str | None) -> Raw:
+        """The rule's inputs that say what one crafter builds."""
         raise NotImplementedError
 
     def faults(self) -> Iterable[Problem]:
@@ -80,6 +94,7 @@ class Work(Outcomes):
     def known(self) -> Raw:
         known = self.only(*Conditions.model_fields, *Stage.model_fields, "components")
         known |= self.only("assistants", "fixed", "hours", "item", "detail", "aftermath", "made")
+        known |= self.only("urgent", "waited", "meanwhile")
         known["modifiers"] = [modifier.known for modifier in self.modifiers]
         known["roll_modifiers"] = [
             {"first": one.first, "last": one.last, "modifier": one.modifier.known}
@@ -105,30 +120,59 @@ class Work(Outcomes):
         outcome = worst(stages)
         return Standing(sum(progress), needed, outcome, outcome not in (None, *SUCCESSES))
 
-    def rest(self, draft: Draft, owner: str | None, first: str | None = None) -> Raw:
-        """The rule's inputs for the work that is left, done by `draft.by`."""
+    def rest(self, draft: Draft, owner: str | None, crafter: str | None, **named: str) -> Raw:
+        """The rule's inputs for a crafter's work that is left, done by `draft.by`.
+
+        `named` are specialities in place of the project's.
+        """
         who = draft.actor(Sheet)
-        inputs = self.only(*Conditions.model_fields, "hours") | self.subject(first)
-        inputs |= crafter_inputs(draft, who.record, self.speciality, self.science_speciality)
-        if who.id == owner:
-            inputs |= {n: v for n, v in self.fixed.items() if n in self.rule.model_fields}
+        values: Raw = {**self.values_of(crafter, owner), **named}
+        fixed = values.pop("fixed")
+        inputs = self.only(*Conditions.model_fields) | self.subject(crafter, owner) | values
+        inputs |= crafter_inputs(
+            draft, who.record, values["speciality"], values["science_speciality"]
+        )
+        inputs |= {
+            "hours": self.spent_by(crafter, owner)[0],
+            "crafter_name": draft.name_of(crafter),
+        }
+        if who.id == crafter:
+            inputs |= {n: v for n, v in fixed.items() if n in self.rule.model_fields}
         # A plan to spend Willpower is the owner's, and lasts only as long as their points.
         left = self.willpower if who.record.willpower is None else who.record.willpower
-        inputs["willpower"] = min(self.willpower, left) if who.id == owner else 0
-        return inputs | {"assistants": self.crew(draft, self.assistants)}
+        inputs["willpower"] = min(self.willpower, left) if who.id == crafter == owner else 0
+        helpers = self.assistants if crafter == owner else ()
+        return inputs | {"assistants": self.crew(draft, helpers, values["speciality"])}
 
-    def crew(self, draft: Draft, helpers: Iterable[Helper]) -> list[Raw]:
+    def rule_for(self, thing: Thing[Any], draft: Draft) -> Crafter:
+        return draft.rule(self.rule, **self.rest(draft, thing.owner, draft.actor(Sheet).id))
+
+    def to_forecast(self, thing: Thing[Any], draft: Draft) -> Raw:
+        """The same inputs for the part of `draft.by`, with their other work."""
+        who = draft.actor(Sheet)
+        first = promised(draft, who, thing, urgent=self.urgent) if self.due else ()
+        return self.rest(draft, thing.owner, who.id) | {
+            "waited": waited(draft, thing, who.id, secrets=draft.sees_secrets),
+            "promised": list(first),
+        }
+
+    def with_others(self, thing: Thing[Any], draft: Draft, inputs: Raw) -> Raw:
+        """The owner's inputs for a forecast, joined by those of any other crafters."""
+        return inputs
+
+    def crew(self, draft: Draft, helpers: Iterable[Helper], speciality: str | None) -> list[Raw]:
         crew = []
         for helper in helpers:
             who = draft.get(Sheet, helper.character)
             if helper.plain:
                 crew.append(helper.plain.model_dump())
             elif who and not who.retired and who.id != draft.actor(Sheet).id:
-                crew.append(assistant_inputs(draft, who, self.speciality))
+                crew.append(assistant_inputs(draft, who, speciality))
         return crew
 
     def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
-        rule = draft.rule(self.rule, **self.rest(draft, thing.owner))
+        inputs = self.with_others(thing, draft, self.to_forecast(thing, draft))
+        rule = draft.rule(self.rule, **inputs)
         if unmet := list(rule.unmet()):
             yield WorkLeft(note=" ".join(unmet))
         else:
@@ -136,7 +180,7 @@ class Work(Outcomes):
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         tables, judge = draft.book.tables, Judge.of(draft.book)
-        Clock.of(self.begins, self.due, tables)
+        Clock.of(self.begins, self.due, self.hours_a_day, tables)
         if faults := [fault for stage in self.stages.values() for fault in stage.beyond(tables)]:
             raise BadInput(faults)
         for helper in self.assistants:
@@ -169,7 +213,8 @@ class Work(Outcomes):
 
     def entries(self, draft: Draft) -> dict[str, str]:
         helpers = filter(None, (helper.in_words(draft) for helper in self.assistants))
-        return super().entries(draft) | {"assistants": joined(helpers)}
+        entries = super().entries(draft) | {"assistants": joined(helpers)}
+        return entries | {n: entries[n].removesuffix(".0") for n in ("hours_a_day", "waited")}
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
@@ -186,12 +231,22 @@ class Work(Outcomes):
 
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         try:
-            clock = Clock.of(self.begins, self.due, draft.book.tables)
+            clock = Clock.of(self.begins, self.due, self.hours_a_day, draft.book.tables)
         except BadInput:
             # A named time went with its house rule. The forecast says so, and the rest still shows.
             clock = Clock()
         entries, usual = self.entries(draft), Conditions()
-        rows = [("Hours of work", f"{self.hours:,}"), ("Clock", clock.reading(self.hours))]
+        crafters = list(dict.fromkeys(self.crafter_of(name, thing.owner) for name in self.stages))
+        hours = {who: self.spent_by(who, thing.owner)[0] for who in crafters}
+        rows, clocks = [], {}
+        for who in crafters:
+            whose = f", {draft.name_of(who)}" if crafters != [thing.owner] else ""
+            other = max(0, waited(draft, thing, who, secrets=draft.sees_secrets))
+            clocks[who] = hours[who] + other
+            rows += [(f"Hours of work{whose}", f"{hours[who]:,}")]
+            rows += [(f"Hours on other work{whose}", number(other) if other else "")]
+            rows += [(f"Clock{whose}", clock.reading(clocks[who]))]
+        rows += [("Urgent", "yes")] * self.urgent
         rows += [
             (field.label, entries[field.name])
             for field in fields_of(Conditions)
@@ -204,14 +259,15 @@ class Work(Outcomes):
             (name or result_in_words(one.outcome), one.text) for name, one in self.aftermath.items()
         ]
         results += [(spoken(self.to_word or "detail"), self.detail)] if self.detail else []
+        now = min((clocks[who] for who in self.busy(thing.owner)), default=max(clocks.values()))
         return Description(
-            timed(self.hours, "hours"),
+            timed(max(hours.values()), "hours"),
             (Section.of("", [row for row in rows if row[1]]), Section.of("Result", results)),
-            self.only("hours", "detail") | {"hours_left": clock.left(self.hours)},
+            {"hours": max(hours.values()), "detail": self.detail, "hours_left": clock.left(now)},
         )
 
 
-def _enter_stage(stage: Raw, field: str, value: Any, draft: Draft) -> None:
+def enter_stage(stage: Raw, field: str, value: Any, draft: Draft) -> None:
     """Change one value of a piece. Its successes are then looked up afresh if they have to be."""
     tables, value = draft.book.tables, str(value).strip()
     if field in ("tier", "complexity"):
@@ -224,7 +280,7 @@ def _enter_stage(stage: Raw, field: str, value: Any, draft: Draft) -> None:
         del stage[field]
 
 
-_OPEN = tuple(field.name for field in fields_of(Stage))
+STAGE_ENTRIES = tuple(field.name for field in fields_of(Stage))
 
 
 class ItemProject(Work, Stage):
@@ -238,15 +294,13 @@ class ItemProject(Work, Stage):
     def with_stages(self, stages: Mapping[str, Stage]) -> Self:
         return self.replace(**dict(stages[""]))
 
-    def subject(self, first: str | None) -> Raw:
-        if first:
-            raise BadInput("This project is not a machine, so it has no components.", "component")
+    def subject(self, crafter: str | None, owner: str | None) -> Raw:
         return self.only(*Piece.model_fields)
 
     @classmethod
     def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
-        if (field := cls.field_named(name)) in _OPEN and field:
-            _enter_stage(values, field, value, draft)
+        if (field := cls.field_named(name)) in STAGE_ENTRIES and field:
+            enter_stage(values, field, value, draft)
         else:
             super().enter(values, name, value, draft)
 
@@ -261,63 +315,4 @@ class ItemProject(Work, Stage):
             f"{self.in_words}; {shared.summary}",
             (Section.of("", [("Rolls", self.rolls), *facts.rows]), *rest),
             figures | dict(shared.figures),
-        )
-
-
-class MachineProject(Work):
-    form: ClassVar[str] = "machine"
-    rule: ClassVar[type[Crafter]] = Machine
-
-    components: Annotated[
-        dict[Name, Stage],
-        Field(min_length=1, max_length=MOST_COMPONENTS),
-        about("A value of a component, like components.Boiler.progress."),
-    ]
-
-    @property
-    def stages(self) -> Mapping[str, Stage]:
-        return self.components
-
-    def with_stages(self, stages: Mapping[str, Stage]) -> Self:
-        return self.replace(components={name: stages[name] for name in self.components})
-
-    def subject(self, first: str | None) -> Raw:
-        first = first and pick(first, self.components, "component", "component")
-        if first and self.components[first].outcome:
-            raise BadInput(f"{first} has its result. To try it again, use rebuild.", "component")
-        names = sorted(self.components, key=lambda name: name != first)
-        return {"components": [{"name": n, "stage": dict(self.components[n])} for n in names]}
-
-    def entries(self, draft: Draft) -> dict[str, str]:
-        entries = super().entries(draft)
-        for name, stage in self.components.items():
-            del entries[f"components.{name}"]
-            for field in _OPEN:
-                value = getattr(stage, field)
-                entries[f"components.{name}.{field}"] = "" if value is None else str(value)
-        return entries
-
-    @classmethod
-    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
-        table, _, entry = name.partition(".")
-        if key(table) not in ("component", "components"):
-            super().enter(values, name, value, draft)
-            return
-        component, _, field = entry.rpartition(".")
-        if not component:
-            raise BadInput("Name a component and its value, like components.Boiler.progress.")
-        stage = values["components"][pick(component, values["components"], "component")]
-        _enter_stage(stage, pick(field, _OPEN, "value of a component called"), value, draft)
-
-    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
-        shared = super().describe(thing, draft)
-        ended = sum(stage.outcome is not None for stage in self.components.values())
-        fates = {name: one.materials for name, one in self.aftermath.items()}
-        components = [
-            one | {"materials_fate": fates.get(one["name"])} for one in in_figures(self.components)
-        ]
-        return Description(
-            f"{ended} of {len(self.components)} components done; {shared.summary}",
-            (in_rows(self.components), *shared.sections),
-            {"components": components, **shared.figures},
         )

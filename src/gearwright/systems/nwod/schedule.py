@@ -20,18 +20,40 @@ _RANKS = range(len(RESULTS))
 _WORSE = np.array([[[min(own, b) == a for b in _RANKS] for a in _RANKS] for own in _RANKS], float)
 
 
+class Steps:
+    """The cost of one forecast's schedules, which is limited."""
+
+    def __init__(self) -> None:
+        self._work = 0
+
+    def charge(self, passes: int, width: int, ticks: int) -> None:
+        """For so many passes over `width` ticks, which leave a schedule of `ticks`."""
+        work = passes * (width + _STEP_OVERHEAD)
+        spend(work * _TICK_COST)
+        self._work += work
+        if self._work > MOST_WORK or ticks > MOST_TICKS:
+            limit = (
+                f"{MOST_TICKS:,} lengths of time" if ticks > MOST_TICKS else f"{MOST_WORK:,} steps"
+            )
+            raise BadInput(
+                f"This forecast is past the limit of {limit} for one machine or one crafter's "
+                "promised work. Forecast fewer components at once, or smaller batches.",
+                "components",
+            )
+
+
 class Schedule:
     """For each count of rolls made, the chance of each (worst result, time in ticks).
 
     Rolls are counted only up to `planned`, since all later ones are alike.
     """
 
-    def __init__(self, worst: str, planned: int) -> None:
+    def __init__(self, planned: int, steps: Steps) -> None:
         start = np.zeros((len(RESULTS), 1))
-        start[RESULTS.index(worst)] = 1
+        start[-1] = 1
         self._mass: dict[int, Chances] = {0: start}
         self._planned = planned
-        self._work = 0
+        self._steps = steps
 
     def add(self, finishes: Mapping[int, Finish], pace: int) -> tuple[float, float]:
         """Add a job, solved for each count of earlier rolls. Gives its chance and mean rolls."""
@@ -46,7 +68,7 @@ class Schedule:
             moves = np.tensordot(finish.by_turn, _WORSE[ranks], 1)
             turns = (np.flatnonzero(finish.by_turn.any(axis=1)) + 1).tolist()
             width = mass.shape[1]
-            self._charge(len(turns) * (width + _STEP_OVERHEAD), width + turns[-1] * pace)
+            self._steps.charge(len(turns), width, width + turns[-1] * pace)
             # Longest first, so that each array is widened once.
             for turn in reversed(turns):
                 count, start = min(made + turn, self._planned), turn * pace
@@ -60,19 +82,6 @@ class Schedule:
         for mass in self._mass.values():
             total[:, : mass.shape[1]] += mass
         return total
-
-    def _charge(self, work: int, ticks: int) -> None:
-        spend(work * _TICK_COST)
-        self._work += work
-        if self._work > MOST_WORK or ticks > MOST_TICKS:
-            limit = (
-                f"{MOST_TICKS:,} lengths of time" if ticks > MOST_TICKS else f"{MOST_WORK:,} steps"
-            )
-            raise BadInput(
-                f"This forecast is past the limit of {limit} for one machine. Forecast fewer "
-                "components at once, or smaller batches.",
-                "components",
-            )
 
 
 def _widened(mass: Chances | None, width: int) -> Chances:

@@ -7,7 +7,9 @@ from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.example import EXAMPLE
 from gearwright.systems.nwod.game import GAME
 from gearwright.systems.nwod.machine import Machine
-from gearwright.systems.nwod.project import ItemProject, MachineProject
+from gearwright.systems.nwod.machine_project import MachineProject
+from gearwright.systems.nwod.next_roll import NextRoll
+from gearwright.systems.nwod.project import ItemProject
 from gearwright.systems.nwod.sheet import Sheet
 from gearwright.systems.nwod.things import Design, Item
 
@@ -18,5 +20,5 @@ SYSTEM = System(
     example=EXAMPLE,
     actions=(actions.CheckAction, actions.CraftAction, actions.MachineAction),
     commands=(actions.Rebuild,),
-    project_turn=actions.NextRoll,
+    project_turn=NextRoll,
 )
