@@ -43,6 +43,8 @@ class Account(Stored):
     by: str | None = None
     subject: str | None = None
     note: str = ""
+    # Only ever in the game master's account.
+    secret_note: str = ""
     outcome: str | None = None
     succeeded: bool | None = None
     figures: dict[str, JsonValue] = {}
@@ -63,6 +65,7 @@ class Account(Stored):
         """What a search of the log looks through."""
         parts = [part.label for step in self.steps[:100] for part in step.parts]
         texts = [self.title, self.by, self.subject, self.verdict, self.note, *self.effects, *parts]
+        texts.append(self.secret_note)
         return "\n".join(dict.fromkeys(filter(None, texts))).casefold()
 
 

@@ -17,7 +17,7 @@ from gearwright.campaign.stock_steps import require_covered, steps_in_words
 from gearwright.campaign.store import Store
 from gearwright.campaign.world import Rewound, Settings, StoredWorld, document, stored_house_rules
 from gearwright.core.draft import Draft
-from gearwright.core.errors import NotAllowed
+from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, known_steps
@@ -55,6 +55,7 @@ class Recorder:
         self.players = StoredWorld(store, system, "players")
         self._request_id: str | None = None
         self._plan: str | None = None
+        self._secret_note = ""
 
     @property
     def system(self) -> System:
@@ -72,6 +73,17 @@ class Recorder:
                 yield
             finally:
                 self._plan = None
+
+    @contextmanager
+    def noting(self, secret_note: str) -> Iterator[None]:
+        """Keep a note with the game master's account of the next event."""
+        self._secret_note = secret_note
+        try:
+            yield
+            if self._secret_note:
+                raise BadInput("Nothing is logged, so there is nowhere to keep it.", "secret_note")
+        finally:
+            self._secret_note = ""
 
     def once(self, request_id: str, act: Callable[[], object]) -> list[Event]:
         """Call `act` unless an event has this request id. Gives the events that have it."""
@@ -123,6 +135,8 @@ class Recorder:
             secret = self.store.told_as(target) is None
             if draft.is_secret and not secret and kind == "amend":
                 raise NotAllowed("Players have seen this roll, so it cannot use anything secret.")
+        secret_note, self._secret_note = self._secret_note, ""
+        own = account(result, draft, subject, note).model_copy(update={"secret_note": secret_note})
         things = self._final_things(draft, secret=secret)
         changes: list[Change] = []
         known_changes: list[Change] = []
@@ -142,7 +156,7 @@ class Recorder:
             kind=kind,
             at=datetime.now(UTC).isoformat(timespec="seconds"),
             turn=settings.record.turn,
-            account=account(result, draft, subject, note),
+            account=own,
             known=account(known, draft, subject, note, known=True) if known else None,
             changes=tuple(changes),
             known_changes=tuple(known_changes),

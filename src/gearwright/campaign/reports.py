@@ -31,6 +31,7 @@ class Entry(Result):
     by: str | None = None
     subject: str | None = None
     note: str = ""
+    secret_note: str = ""
     effects: tuple[str, ...] = ()
     # What a player typed beyond their own choices, by the input's name.
     given: Mapping[str, str] = field(default_factory=dict)
@@ -59,7 +60,7 @@ class Entry(Result):
 
     def to_json(self) -> dict[str, Any]:
         own = ("event", "kind", "turn", "by", "subject", "note", "state", "corrects", "secret")
-        for_game_master = ("players_event", "at", "seed")
+        for_game_master = ("players_event", "at", "seed", "secret_note")
         data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_game_master)}
         return data | {"effects": list(self.effects), "given": dict(self.given)}
 

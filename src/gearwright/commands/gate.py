@@ -10,6 +10,7 @@ from gearwright.commands import requests
 from gearwright.commands.authority import Proposable, needs_of
 from gearwright.commands.base import Command, Versioned, command_named
 from gearwright.commands.call import Call
+from gearwright.commands.shared import Noted
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.fields import fields_of
@@ -50,6 +51,9 @@ def once(call: Call, request_id: str, act: Callable[[], object]) -> tuple[Entry,
 def _write(call: Call, command: Command[T]) -> T:
     if isinstance(command, Versioned):
         command.check_version(call)
+    if call.is_game_master and isinstance(command, Noted) and command.secret_note:
+        with call.recorder.noting(command.secret_note):
+            return command.perform(call)
     if call.is_game_master:
         return command.perform(call)
     _check_fields(call, command)

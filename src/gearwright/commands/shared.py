@@ -50,6 +50,9 @@ class Noted(Inputs):
     note: Annotated[Note, about("A remark for the log. Players can read it."), Authority.CHOICE] = (
         ""
     )
+    secret_note: Annotated[
+        Note, about("A remark that only the game master can read, even after a reveal.")
+    ] = ""
 
 
 class Secret(Inputs):

@@ -17,7 +17,7 @@ from gearwright.web.forms import Form
 
 T = TypeVar("T")
 
-(NOTE,), (SECRET,) = fields_of(Noted), fields_of(Secret)
+(NOTE, SECRET_NOTE), (SECRET,) = fields_of(Noted), fields_of(Secret)
 DICE = tuple(field for field in fields_of(WithDice) if not field.for_programs)
 
 

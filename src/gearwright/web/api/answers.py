@@ -60,6 +60,7 @@ class Entry(Result):
     by: str | None
     subject: str | None
     note: str
+    secret_note: str
     state: str
     corrects: int | None
     effects: list[str]

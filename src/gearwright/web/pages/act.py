@@ -31,6 +31,7 @@ from gearwright.web.forms import Form, Posted, optional
 from gearwright.web.roll_forms import (
     NOTE,
     SECRET,
+    SECRET_NOTE,
     attempt,
     character_field,
     dice_fields,
@@ -78,7 +79,8 @@ class Act:
 
     def fields(self) -> Raw:
         """The fields of the command that this form runs."""
-        own = {"note": self.form.text("note"), "secret": self.form.on("secret")}
+        own: Raw = {name: self.form.text(name) for name in ("note", "secret_note")}
+        own["secret"] = self.form.on("secret")
         return own | {"by": self.form.text("by") or None, "inputs": self.form.raw(self.inputs)}
 
 
@@ -92,7 +94,7 @@ def _may_be_logged(visit: Visit, kind: type[Documented]) -> bool:
 
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
     by = character_field(visit, "by", "Whose sheet supplies the numbers.")
-    remarks = [NOTE, *([SECRET] if visit.is_game_master else [])]
+    remarks = [NOTE, *([SECRET_NOTE, SECRET] if visit.is_game_master else [])]
     own = [*by, *(remarks if _may_be_logged(visit, kind) else [])]
     inputs = shown = fields_of(kind)
     actor = data.get("by", by[0].choices[0]) if by else data.get("by")
