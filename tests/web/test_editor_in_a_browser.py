@@ -47,7 +47,7 @@ def test_from_a_starter_through_a_changed_outcome_to_a_finished_project_and_its_
     page.locator("[name=name]").fill("Vey")
     with page.expect_navigation():
         page.keyboard.press("Enter")
-    page.get_by_role("link", name="Act", exact=True).click()
+    page.locator("main").get_by_role("link", name="Act", exact=True).click()
     page.get_by_role("link", name="Project", exact=True).click()
     page.locator("[name=start]").fill("Goggles")
     press(page, "Start the project")
