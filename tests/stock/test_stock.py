@@ -99,6 +99,7 @@ def test_the_commands_of_the_manual(game, run):
         ("Actions", "Greta", 2),
         ("Actions", "Otto", 2),
     ]
+    assert "Actions,Greta,0,4,2,2" in run("stock --csv").out
     assert "Greta's Actions" in run("set Actions amount=1").err
     assert game.verify().sound
 
@@ -185,6 +186,8 @@ def test_a_project_pays_at_its_start_and_each_roll_and_yields_at_its_end(game):
     assert held(game)["Gold"] == 50
     assert game.work("Pump", dice=[6, 6, 2]).outcome == "invented"
     assert held(game)["Gold"] == 27
+    game.set("Pump", {"cost.Gold": 1})
+    assert game.show("Pump", kind="design").bill.price == "1 Gold"
     game.start("invention", "Boiler", needs=["pump"], roll_cost={"Gold": 30}, **BOILER)
     with pytest.raises(NotAllowed, match="party has 27"):
         game.work("Boiler")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from gearwright.campaign.stock import STOCK, Stock, full_name, move
@@ -195,9 +196,13 @@ def stock_for(draft: Draft, name: str) -> Thing[Stock] | None:
     return None
 
 
+def item_kinds(draft: Draft) -> list[str]:
+    return [record.kind for record in draft.system.records if issubclass(record, Usable)]
+
+
 def held_items(draft: Draft, owner: str | None) -> Iterator[tuple[Thing[Any], Ingredient]]:
     """The items of one character, or of everyone."""
-    for kind in (record.kind for record in draft.system.records if issubclass(record, Usable)):
+    for kind in item_kinds(draft):
         for found in draft.world.every(kind, owner):
             if item := _reached(draft, found):
                 yield item, item.record.ingredient(draft)
@@ -225,7 +230,8 @@ def _need(draft: Draft, name: str) -> Need:
         return Need(name, design)
     if (stock := stock_for(draft, name)) and stock.record.amount > 0:
         return Need(name, stock)
-    for item, ingredient in held_items(draft, None):
+    own = held_items(draft, draft.by.id) if draft.by else ()
+    for item, ingredient in chain(own, held_items(draft, None)):
         ours = draft.by is None or item.owner in (None, draft.by.id)
         if ours and key(name) in (key(item.name), key(design_name(draft, item, ingredient))):
             return Need(name, item)

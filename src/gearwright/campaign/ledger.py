@@ -101,6 +101,11 @@ def _turn(view: View, turn: int | str | None) -> tuple[int, str]:
     settings = view.world.settings.record
     if turn is None or str(turn) == str(settings.turn):
         return settings.turn, settings.turn_name
+    if str(turn).isdecimal() and len(str(turn)) < 10 and 0 < int(turn) < settings.turn:
+        # The latest event that began it is the one that stands.
+        sql = """SELECT json_extract(body, '$.account.subject') FROM events
+            WHERE turn = ? AND +kind = 'turn' ORDER BY number DESC LIMIT 1"""
+        return int(turn), view.world.store.value(sql, int(turn))
     turns = view.turns()
     for number, name in turns.items():
         if str(turn).strip() == str(number):

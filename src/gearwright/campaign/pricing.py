@@ -1,15 +1,15 @@
 """Which terms a thing or a roll has, and checking those that a user gives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from gearwright.campaign.bills import Bill, bill_of, held_items
+from gearwright.campaign.bills import Bill, bill_of, item_kinds
 from gearwright.campaign.preparing import Prepared, prepare
 from gearwright.campaign.saved import ACTION, SavedAction
-from gearwright.campaign.stock import STOCK, short_name
+from gearwright.campaign.stock import STOCK, stocks_called
 from gearwright.core.action import Action, Project
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound, Problem
@@ -87,36 +87,33 @@ def check_names(draft: Draft, terms: Terms, public: Thing[Any] | None = None) ->
 
     A name that only a secret thing has makes the draft secret, which a `public` thing cannot be.
     """
-    if not terms.names:
-        return
-    found: dict[str, list[tuple[str, Thing[Any]]]] = {}
-    for name, thing in _nameable(draft):
-        found.setdefault(key(name), []).append((name, thing))
+    found = {name: _called(draft, name) for name in terms.names}
     faults = []
     for table in TABLES:
-        only = STOCK if table == "yields" else None
-        names = {k: n for k in found for n, one in found[k] if only in (None, one.record.kind)}
-        for name in (name for name in getattr(terms, table) if key(name) not in names):
-            missing = unknown(name, names.values(), STOCK if only else "stock or item called")
-            faults.append(Problem(f"{missing} A new stock has to be added first.", table))
+        gained = table == "yields"
+        for name in getattr(terms, table):
+            if not any(thing.record.kind == STOCK or not gained for thing in found[name]):
+                kinds = (STOCK,) if gained else (STOCK, DESIGN)
+                names = [n for k in kinds for n in draft.world.names(k, secret=draft.sees_secrets)]
+                missing = unknown(name, names, STOCK if gained else "stock or item called")
+                faults.append(Problem(f"{missing} A new stock has to be added first.", table))
     if faults:
         raise NotFound(faults)
-    for name in terms.names:
-        things = [thing for _, thing in found.get(key(name), ())]
+    for name, things in found.items():
         if things and all(thing.secret for thing in things):
             if public and not public.secret:
                 raise NotAllowed(f"{name} is secret, and {public.name} is not. Reveal it first.")
             draft.use(things[0])
 
 
-def _nameable(draft: Draft) -> Iterator[tuple[str, Thing[Any]]]:
-    for kind in (STOCK, DESIGN, PROJECT):
-        for thing in (one for one in draft.world.every(kind) if draft.peek(one.id)):
-            yield thing.name, thing
-            if kind == STOCK and thing.owner:
-                yield short_name(thing, draft.peek(thing.owner)), thing
-    for item, _ in held_items(replace(draft, secret=True), None):
-        yield item.name, item
+def _called(draft: Draft, name: str) -> list[Thing[Any]]:
+    """What a name in terms can stand for. Where stocks have it, it stands for nothing else."""
+    stocks = stocks_called(draft, name)
+    if not all(stock.secret for stock in stocks):
+        return stocks
+    named = (draft.world.named(kind, name) for kind in (DESIGN, PROJECT, *item_kinds(draft)))
+    seen = (draft.peek(thing.id) for thing in named if thing and not thing.retired)
+    return [*stocks, *filter(None, seen)]
 
 
 def priced(draft: Draft, thing: Thing[Any], terms: Terms) -> Thing[Any]:

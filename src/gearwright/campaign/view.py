@@ -9,7 +9,14 @@ from typing import Any
 from gearwright.campaign.bills import Bill
 from gearwright.campaign.events import SETTINGS, Event
 from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
-from gearwright.campaign.pricing import PRICED, acting, bill_for, design_terms, purse_for
+from gearwright.campaign.pricing import (
+    PRICED,
+    acting,
+    bill_for,
+    check_names,
+    design_terms,
+    purse_for,
+)
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import REQUEST
 from gearwright.campaign.saved import ACTION
@@ -25,6 +32,7 @@ from gearwright.core.record import CHARACTER, PROJECT, Record, Thing
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.system import System
+from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import listed, plain
 from gearwright.engine.dice_rule import checked_deadline
 from gearwright.engine.spending import Purse
@@ -216,11 +224,16 @@ class View:
             action, own = split(self.system, rule_named(self.system, rule), typed)
             return list(action.levers(draft, own))
 
-    def purse(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Purse | None:
+    def purse(
+        self, rule: str, terms: Terms = NO_TERMS, /, *, by: str | None = None, **inputs: Any
+    ) -> Purse | None:
         """What a rule would cost `by`, and what they have. None if it costs nothing."""
         with self.reading(by) as draft:
             prepared = prepare(draft, self.system, rule, inputs)
-            return purse_for(draft, design_terms(prepared), [prepared.rule], started=False)
+            check_names(draft, terms)
+            return purse_for(
+                draft, design_terms(prepared).plus(terms), [prepared.rule], started=False
+            )
 
     def inputs(self, rule: str, /, *, by: str | None = None, **inputs: Any) -> Raw:
         """The same as a raw mapping, not yet validated, for a sweep to complete."""

@@ -1,5 +1,7 @@
 """`gearwright stock`, which shows the ledger unless another of its commands is named."""
 
+import re
+
 import click
 
 from gearwright.cli.base import Group
@@ -9,6 +11,9 @@ from gearwright.commands.stock import AddStock, Salvage, ShowStock, Spend
 
 class _Stock(Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["add"] and args[2:] and re.match(r"-[\d.,]", args[2]):
+            # Click would take a debt of -20 for a flag.
+            args = [*args[:2], args[2].replace("-", "\N{MINUS SIGN}", 1), *args[3:]]
         named = args and (not args[0].startswith("-") or args[0] in ctx.help_option_names)
         return super().parse_args(ctx, args if named else ["show", *args])
 
@@ -18,8 +23,7 @@ stock_command = _Stock(
     help="Keep money, materials and actions. By itself, it shows them with this turn's ledger.",
     commands=[
         Derived(ShowStock, name="show"),
-        # So that a debt can be typed as -20.
-        Derived(AddStock, context_settings={"ignore_unknown_options": True}),
+        Derived(AddStock),
         Derived(Spend),
         Derived(Salvage),
     ],

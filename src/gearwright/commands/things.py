@@ -13,6 +13,7 @@ from gearwright.commands.base import Command, Versioned
 from gearwright.commands.call import Call
 from gearwright.commands.shared import Character, Kind, Noted, Secret, ThingName, Values
 from gearwright.commands.stock_entries import ask_about_money, enter_terms, split_terms, stepped
+from gearwright.core.action import Project
 from gearwright.core.adjusting import adjusted
 from gearwright.core.amounts import written
 from gearwright.core.draft import Draft
@@ -20,7 +21,7 @@ from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.inputs import Frozen
 from gearwright.core.marks import Mark, Names, about
 from gearwright.core.names import match, pick
-from gearwright.core.record import CHARACTER, Record, Thing
+from gearwright.core.record import CHARACTER, DESIGN, PROJECT, Record, Thing
 from gearwright.core.result import Result, Step
 
 CORRECTIONS = "The game master's corrections"
@@ -114,7 +115,7 @@ class Set(Versioned, OfThing):
 
     def perform(self, call: Call) -> Entry:
         draft = call.draft()
-        old = draft.use(self.thing(call))
+        old = draft.use(self._meant(call))
         if not self.values:
             now = "; ".join(f"{n}={value}" for n, value in _entries(old, draft).items())
             raise BadInput(
@@ -138,6 +139,14 @@ class Set(Versioned, OfThing):
         unseen = document(old, "players") == document(new, "players") and len(draft.changed) == 1
         known = None if unseen else told
         return call.log(draft, "set", result, known=known, subject=old.name, note=self.note)
+
+    def _meant(self, call: Call) -> Thing[Any]:
+        """Nothing more is paid for a finished project, so terms are for the design that it left."""
+        thing = self.thing(call)
+        finished = isinstance(thing.record, Project) and thing.record.standing().outcome
+        if self.kind or not finished or not self.values or split_terms(PROJECT, self.values, {})[0]:
+            return thing
+        return call.view.world.named(DESIGN, thing.name) or thing
 
     def _set_stock(self, call: Call, draft: Draft, old: Thing[Stock]) -> Entry:
         """Players are told a step as a step, because the real amount may hold a secret."""

@@ -25,15 +25,18 @@ def _names(given: Any) -> Any:
     return list(given) if isinstance(given, Mapping) else given
 
 
-class Terms(Inputs):
-    """A player may send any of these: `commands/authority.py` judges them by whose stock it is."""
-
+class Costs(Inputs):
     cost: Annotated[
         Amounts, about("Paid once, whatever the result, like Gold=20."), Authority.CHOICE
     ] = Field(default_factory=dict)
     roll_cost: Annotated[
         Amounts, about("Paid before each roll of a project."), Authority.CHOICE
     ] = Field(default_factory=dict)
+
+
+class Terms(Costs):
+    """A player may send any of these: `commands/authority.py` judges them by whose stock it is."""
+
     yields: Annotated[Amounts, about("Gained on success."), Flag("--yields"), Authority.CHOICE] = (
         Field(default_factory=dict)
     )

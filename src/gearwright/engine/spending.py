@@ -1,7 +1,7 @@
 """What work will cost from here, and whether the stock will last."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -83,6 +83,21 @@ class Purse:
         each = terms.roll_cost and f"{amounts_in_words(terms.roll_cost)} a roll"
         return ", then ".join(filter(None, [amounts_in_words(terms.cost), each or ""]))
 
+    def noted(self, rule: Rule, forecast: Forecast) -> Forecast:
+        """A forecast of work that has not begun, with what it would cost."""
+        if not isinstance(rule, LongWork) or (spending := self.spending(rule, forecast)) is None:
+            price = self.price(rule, None) if self.terms.cost or self.terms.roll_cost else ""
+            said = [
+                f"Costs {price}." if price else "",
+                "That is more than is held." * (not self.affords(rule)),
+            ]
+            return replace(forecast, notes=(*forecast.notes, *filter(None, said)))
+        cost = [f"Cost in all: {spending.cost_in_words}."] if spending.cost else []
+        notes = (*forecast.notes, *cost, spending.lasting_in_words)
+        return replace(
+            forecast, figures={**forecast.figures, "spending": spending.to_json()}, notes=notes
+        )
+
     def spending(self, rule: Rule | None, forecast: Forecast | None) -> Spending | None:
         """None if its rolls cost nothing."""
         terms = self._terms(rule)
@@ -94,7 +109,7 @@ class Purse:
             for name, amount in each.items()
             if (held := self.held.get(key(name), Decimal())) is not None
         )
-        rolls = min(limits, default=None)
+        rolls = min(limits, default=None) if rule is None or self.affords(rule) else 0
         timing = _in_rolls(rule, forecast) if isinstance(rule, LongWork) and forecast else None
         if timing is None or forecast is None:
             return Spending(rolls)

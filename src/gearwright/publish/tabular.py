@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
 
+from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import Requests
 from gearwright.core.forecast import Forecast
@@ -50,6 +51,12 @@ def guarded(cell: object) -> object:
 def unguarded(cell: str) -> str:
     """The text that `guarded` was given."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+@rows.register
+def _ledger(ledger: Ledger) -> Iterator[Row]:
+    yield ("name", "owner", "opening", "in", "out", "closing")
+    yield from ((one.name, one.owner, *one.columns.values()) for one in ledger.stocks)
 
 
 def _simple(figures: dict[str, object]) -> dict[str, object]:

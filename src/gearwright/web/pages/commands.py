@@ -16,6 +16,7 @@ from gearwright.core.errors import NotFound
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT
+from gearwright.core.terms import TABLES
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.calculator_form import as_typed
 from gearwright.web.forms import Form, Posted, optional
@@ -50,7 +51,7 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
     query, fields = visit.request.query_params, fields_of(kind)
     settled = {field.name: query[field.name] for field in fields if field.name in query}
     left_out = {*settled, *OtherRules.model_fields, *WithDice.model_fields, "version"}
-    left_out |= set() if visit.is_game_master else {"secret"}
+    left_out |= set() if visit.is_game_master else {"secret", "show_payment"}
     own = [
         one
         for field in fields
@@ -62,6 +63,8 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
     if issubclass(kind, WithInputs):
         so_far = {field.name: "" for field in fields if field.required} | settled
         inputs = tuple(kind.of(**so_far).input_fields(visit.view.call))
+    # A duel's `yields` is not the stock's.
+    own = [f for f in own if f.name not in TABLES or all(one.name != f.name for one in inputs)]
     usual = [f for f in inputs if f.required or f.names or f.name in _USUAL_INPUTS]
     rule, by, sent = settled.get("rule"), None, {}
     if kind is Approve and visit.is_game_master:
