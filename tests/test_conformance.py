@@ -15,10 +15,11 @@ from gearwright.cli.options import typed_out
 from gearwright.core.fields import fields_of
 from gearwright.dice.sources import Kept, Typed
 from gearwright.engine import DiceRule, LongWork, roll_rule
-from gearwright.systems import SYSTEMS, load
+from gearwright.systems import STARTERS, SYSTEMS, load
 
 DOCS = Path(__file__).parent.parent / "docs"
-RULES = [(name, rule) for name in SYSTEMS for rule in load(name).rules] + [("", Roll)]
+EVERY = [*SYSTEMS, *STARTERS]
+RULES = [(name, rule) for name in EVERY for rule in load(name).rules] + [("", Roll)]
 EXAMPLES = [
     pytest.param(system, rule, inputs, id=f"{system}-{rule.command}-{n}")
     for system, rule in RULES
@@ -37,8 +38,11 @@ ONLY_SOMETIMES = {
 
 @pytest.mark.parametrize(("system", "rule"), RULES)
 def test_a_rule_has_docs_help_and_examples(system, rule):
-    page = (DOCS / (f"systems/{system}.md" if system else "notation.md")).read_text("utf-8")
-    assert f"{system} {rule.command}".strip() in page or f"`{rule.command}`" in page
+    if system in STARTERS:
+        assert f"`{system}`" in (DOCS / "system-files.md").read_text("utf-8")
+    else:
+        page = (DOCS / (f"systems/{system}.md" if system else "notation.md")).read_text("utf-8")
+        assert f"{system} {rule.command}".strip() in page or f"`{rule.command}`" in page
     assert rule.summary()
     assert rule.examples
     inputs = [*fields_of(rule), *(fields_of(load(system).action(rule)) if system else ())]
@@ -71,6 +75,10 @@ def test_every_figure_is_an_attribute_of_its_declared_type(system, rule, inputs)
         assert type(report) is kind
         assert all(hasattr(report, name) for name in report.to_json())
         own = set(inspect.get_annotations(kind))
+        if system in STARTERS:
+            # A file's keys are known only when it is read, so no class declares them.
+            assert all(getattr(report, name) == value for name, value in report.figures.items())
+            continue
         assert own - ONLY_SOMETIMES.get(rule.command, set()) <= set(report.figures) <= own
         for name, value in report.figures.items():
             assert getattr(report, name) == value
@@ -96,7 +104,7 @@ def test_seeded_play_agrees_with_the_odds(system, rule, inputs):
         deviation = math.sqrt(PLAYS * chance * (1 - chance))
         assert abs(seen[outcome] - PLAYS * chance) <= 4.5 * deviation + 2, outcome
     if isinstance(work, LongWork) and forecast.duration:
-        times = [result.figures[work.unit] for result in results]
+        times = [result.figures["turns" if system in STARTERS else work.unit] for result in results]
         mean = sum(times) / PLAYS
         error = math.sqrt(sum((time - mean) ** 2 for time in times)) / PLAYS
         assert abs(mean - forecast.duration.mean) <= 4.5 * error + 0.02 * mean
@@ -126,7 +134,7 @@ def test_every_ruling_and_command_has_docs(system):
     assert [name for name in names if name not in page] == []
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", EVERY)
 def test_the_example_campaign_can_be_read_exported_and_undone(run, new_campaign, system):
     campaign = new_campaign(system, example=True)
     for flags in ("", "--as-player", "--json", "--as-player --json", "--csv"):
@@ -147,7 +155,7 @@ def test_the_example_campaign_can_be_read_exported_and_undone(run, new_campaign,
             assert not any(copy.players.status().things.values())
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", EVERY)
 def test_a_thing_can_be_entered_again_from_its_own_entries(new_campaign, system):
     campaign = new_campaign(system, example=True)
     for kind in campaign.system.addable:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from gearwright.campaign.changes import ABSENT, by_thing, overlap, reversed_change
 from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
-from gearwright.campaign.preparing import Prepared, prepare, prepare_work, with_more
+from gearwright.campaign.preparing import FREE_ROLL, Prepared, prepare, prepare_work, with_more
 from gearwright.campaign.pricing import check_names
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.rolling import roll_and_log
@@ -86,6 +86,11 @@ def amend(
             f"Event {event.number} is not a roll. Undo it, or override the value.", "event"
         )
     chain = recorder.store.chain(event)
+    if event.rolled.rule != FREE_ROLL and (edit := _edit_of_system_file(recorder, chain[-1])):
+        raise NotAllowed(
+            f"Event {event.number} was rolled before the system file was edited, in event {edit}. "
+            "Undo the roll, or override the value."
+        )
     typed = with_more(event.rolled.typed, changes)
     draft = _draft(recorder, _rewound(recorder, chain, "amended"), event, event.rolled)
     draft.sees_secrets, draft.approved = not choosing, True
@@ -120,6 +125,17 @@ def amend(
     )
     assert isinstance(done, Event)
     return done
+
+
+def _edit_of_system_file(recorder: Recorder, since: Event) -> int | None:
+    """The number of the first later one that stands."""
+    store = recorder.store
+    for number in store.mentioning(SETTINGS, since.number) if recorder.system.text else ():
+        later = store.event(number)
+        edits = any(change["path"] == ["values", "system_file"] for change in later.changes)
+        if edits and later.kind == "rules" and store.state(number) == "stands":
+            return number
+    return None
 
 
 def _standing(recorder: Recorder, number: int | None, kinds: Sequence[str], verb: str) -> Event:

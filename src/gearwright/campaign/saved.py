@@ -85,7 +85,7 @@ class SavedAction(Record):
         return {name: renamed(v, self.things.get(name, {})) for name, v in self.inputs.items()}
 
     def entries(self, draft: Draft) -> dict[str, str]:
-        return {name: as_typed(value) for name, value in self.typed(draft).items()}
+        return {InputField(n).short_name: as_typed(v) for n, v in self.typed(draft).items()}
 
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         entries = self.entries(draft)
@@ -100,7 +100,8 @@ class SavedAction(Record):
         assert old is not None, "An action is saved, not added."
         system = draft.system
         known = {f.name: f for f in saved_fields(system, old.rule)}
-        spellings = {field.flag[2:]: name for name, field in known.items()} | {n: n for n in known}
+        spellings = {field.short_name: name for name, field in known.items()}
+        spellings |= {f.flag[2:]: name for name, f in known.items() if not f.is_entry}
         inputs = old.typed(draft)
         for name, value in entries.items():
             entry = match(name, inputs) or spellings[pick(name, spellings, f"{old.rule} input")]

@@ -76,6 +76,10 @@ class Derived(Command):
         return sorted(every, key=lambda one: one.nargs == -1)
 
     def _run(self, **given: Any) -> int | None:
+        for field in self.fields if "entries" in given else ():
+            # A number that may be left out, such as an event's, has taken the first NAME=VALUE.
+            if field.positional and field.kind == "number" and "=" in (given[field.name] or ""):
+                given |= {field.name: None, "entries": (given[field.name], *given["entries"])}
         fields = self.fixed | options.given_fields(self.fields, given)
         if inputs := typed_inputs(given):
             fields["inputs"] = inputs

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import ENTRIES, InputField
 from gearwright.core.inputs import Raw, refuse_repeats
@@ -46,9 +47,10 @@ class Entries(click.Argument):
 
 
 def _help(field: InputField) -> str:
+    wide = (field.most or 0) >= limits.FILE_TARGET
     remarks = [
         listed(field.choices, "or"),
-        "" if field.least is None else f"{field.least:,} to {field.most:,}",
+        "" if field.least is None or wide else f"{field.least:,} to {field.most:,}",
         "required" if field.required else "",
         "" if field.default is None else f"default {field.default}",
     ]

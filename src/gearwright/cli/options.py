@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gearwright.cli.base import CAMPAIGN, Command
+from gearwright.cli.entries import Entries
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.house_rules import HouseRules, house_rules_from
@@ -62,6 +63,11 @@ def input_options(
     fields: Iterable[InputField], heading: str, *, hidden: bool = False
 ) -> list[click.Parameter]:
     """A rule's flags. None is required or has a default here, because a sheet may supply it."""
+    fields = list(fields)
+    if entries := [field for field in fields if field.is_entry]:
+        words = next((field.name for field in fields if field.positional), "")
+        flags = [field for field in fields if not (field.is_entry or field.positional)]
+        return [Entries(entries, words), *input_options(flags, heading, hidden=hidden)]
     return [
         click.Argument([_INPUT + field.name], nargs=-1, metavar=field.name.upper())
         if field.positional
@@ -144,8 +150,10 @@ def pairs(texts: Iterable[str]) -> dict[str, str]:
 def typed_inputs(given: Mapping[str, Any]) -> Raw:
     """The rule's inputs that were typed."""
     context = click.get_current_context()
-    positional = {p.name for p in context.command.get_params(context) if p.nargs == -1}
-    return {
+    parameters = context.command.get_params(context)
+    positional = {p.name for p in parameters if p.nargs == -1}
+    entries = next((p.typed(given[p.name or ""]) for p in parameters if isinstance(p, Entries)), {})
+    return entries | {
         name.removeprefix(_INPUT).replace("__", "."): " ".join(value)
         if name in positional
         else _gathered(value)
@@ -276,6 +284,8 @@ def house_rules_in(given: Mapping[str, Any], below: HouseRules | None = None) ->
 def typed_out(model: type[Inputs], values: Mapping[str, Any]) -> str:
     """Values as the words and flags that give them."""
     by_name = {field.name: field for field in fields_of(model)}
+    if any(field.is_entry for field in by_name.values()):
+        return shlex.join(f"{name}={value}" for name, value in values.get("inputs", {}).items())
     words: list[str] = []
     for name, value in flattened(
         model.respelled(values) | values.get("inputs", {}), fields_of(model)

@@ -7,7 +7,7 @@ import click
 
 from gearwright.cli.base import CAMPAIGN, Group
 from gearwright.core.names import usually_spelled
-from gearwright.systems import ALIASES, SYSTEMS
+from gearwright.systems import ALIASES, STARTERS, SYSTEMS, is_file_name
 
 # Commands that are written by hand: each one's heading in the help, and its module in this package.
 # Its object there has the command's name, plus "_command". All others come from their declarations.
@@ -17,6 +17,7 @@ _BY_HAND = {
     "discord": ("In Discord", "discord_bot"),
     "roll": ("Dice", "rules"),
     "new": ("A campaign", "files"),
+    "play": ("A campaign", "system_files"),
     "character": ("A campaign", "things"),
     "catalogue": ("A campaign", "things"),
     "show": ("A campaign", "reading"),
@@ -27,6 +28,7 @@ _BY_HAND = {
     "publish": ("From the vote to the post", "files"),
     "rules": ("House rules", "house_rules"),
     "house-rules": ("House rules", "house_rules"),
+    "system": ("House rules", "system_files"),
     **dict.fromkeys(("export", "import", "backup", "verify"), ("Files", "files")),
     "completion": ("Your shell", "completion"),
 }
@@ -45,10 +47,14 @@ class Root(Group):
         return [name for names in self.sections().values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if (system := ALIASES.get(cmd_name, cmd_name)) in SYSTEMS:
+        if (system := ALIASES.get(cmd_name, cmd_name)) in SYSTEMS | STARTERS:
             from gearwright.cli.rules import SystemGroup
 
-            return SystemGroup(system, help=SYSTEMS[system].summary)
+            return SystemGroup(system, help=(SYSTEMS | STARTERS)[system].summary)
+        if is_file_name(cmd_name):
+            from gearwright.cli.system_files import FileGroup
+
+            return FileGroup(cmd_name)
         if cmd_name in _BY_HAND:
             module = import_module(f"gearwright.cli.{_BY_HAND[cmd_name][1]}")
             command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
@@ -59,7 +65,7 @@ class Root(Group):
 
     def sections(self) -> dict[str, list[str]]:
         titles = {name: title for name, (title, _) in _BY_HAND.items()}
-        sections = {"Systems": list(SYSTEMS)}
+        sections = {"Systems": list(SYSTEMS), "Starters for your own rules": list(STARTERS)}
         for name, title in (titles | {n: kind.section for n, kind in _declared().items()}).items():
             sections.setdefault(title, []).append(name)
         return sections
@@ -92,4 +98,6 @@ def root() -> None:
     Gearwright says whether work is allowed, forecasts it exactly, rolls it with every step
     explained, and remembers it in a campaign. Name the campaign's file with --campaign, or once
     in the environment variable GEARWRIGHT_CAMPAIGN.
+
+    For your own rules, give a system file's name, such as brewing.toml, in place of a system's.
     """

@@ -26,6 +26,7 @@ from gearwright.core import action
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
 from gearwright.core.inputs import Raw
+from gearwright.core.names import key
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
@@ -56,8 +57,8 @@ class SystemGroup(Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for rule in self.system.rules:
-            if rule.command == cmd_name:
-                return rule_command(rule, self.system)
+            if key(rule.command) == key(cmd_name):
+                return rule_command(rule, self.system, self.name or "")
         for command in self.system.commands:
             if command.command == cmd_name:
                 return _campaign_command(command, self.system)
@@ -73,11 +74,12 @@ def __getattr__(name: str) -> click.Command:
     return rule_command(Roll, None)
 
 
-def rule_command(rule: type[Rule], system: System | None) -> Command:
+def rule_command(rule: type[Rule], system: System | None, group: str = "") -> Command:
+    """`group` is the word before the rule's name, if not the name of its system."""
     played = system.action(rule) if system else action.Action
     own = {field.name for field in fields_of(rule)}
     parameters = input_options(fields_of(rule), "Inputs")
-    prefix = f"{system.name} {rule.command}" if system else rule.command
+    prefix = f"{group or system.name} {rule.command}" if system else rule.command
     examples = [f"{prefix} {typed_out(rule, example)}".strip() for example in rule.examples]
     if issubclass(rule, DiceRule):
         parameters.append(
@@ -105,7 +107,7 @@ def rule_command(rule: type[Rule], system: System | None) -> Command:
         *field_options(Noted, IN_A_CAMPAIGN),
         options.as_player_option(IN_A_CAMPAIGN),
         options.as_character_option(IN_A_CAMPAIGN),
-        *(field_options(OtherRules) if system else []),
+        *(field_options(OtherRules) if rule.game else []),
         *output_options(),
     ]
     return Command(
@@ -134,11 +136,9 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
         else options.campaign_path(given["campaign"])
     )
     with options.viewing(given) if path else nullcontext() as campaign:
-        if campaign and system and campaign.system is not system:
+        if campaign and system and not _same(campaign.system, system):
             if needed or given["campaign"]:
-                raise BadInput(
-                    f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
-                )
+                raise BadInput(_other_rules(campaign, system))
             campaign = None
             click.get_current_context().meta[options.SEES_SECRETS] = False
         if campaign and needed and not (looking or given["as_player"]):
@@ -151,6 +151,16 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
                 report = replace(report, steps=known_steps(report.steps))
     lab.save_chart(report, given)
     emit(report, given)
+
+
+def _same(one: System, other: System) -> bool:
+    return one.text == other.text if one.text else one is other
+
+
+def _other_rules(campaign: "Campaign", system: System) -> str:
+    if campaign.system.text or system.text:
+        return f"{campaign.name} has other rules than these. Use 'gearwright play' for its own."
+    return f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
 
 
 def _check_flags(given: Mapping[str, Any]) -> bool:

@@ -10,7 +10,7 @@ from annotated_types import Ge, Le
 from pydantic.fields import FieldInfo
 
 from gearwright.core.errors import BadInput, Problem
-from gearwright.core.inputs import Inputs, Raw, singular
+from gearwright.core.inputs import CLASSES_REMEMBERED, Inputs, Raw, singular
 from gearwright.core.marks import Authority, Flag, Helps, Listed, Mark, Names, OneOf
 from gearwright.core.names import key, unknown
 from gearwright.core.wording import spoken
@@ -19,8 +19,6 @@ T = TypeVar("T")
 FieldKind = Literal["number", "switch", "choice", "text", "table"]
 # The field under which a system file's own names stand, so that none can clash with an option.
 ENTRIES = "inputs"
-# Each edit of a system file makes new classes, so what is cached by class needs a bound.
-CLASSES_REMEMBERED = 512
 _INITIALS = ("ac", "bab", "dc", "hp")
 
 

@@ -1,7 +1,7 @@
 """The base of everything that a user fills in."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar, get_origin
 
@@ -17,6 +17,8 @@ K = TypeVar("K")
 V = TypeVar("V")
 # Each fault may search a table for a near miss, so thousands of them would take minutes.
 _MOST_FAULTS = 50
+# Each edit of a system file makes new classes, so what is cached by class needs a bound.
+CLASSES_REMEMBERED = 512
 
 
 class Frozen(dict[K, V]):
@@ -104,7 +106,7 @@ def singular(field: str) -> str:
     return field.removesuffix("ies") + "y" if field.endswith("ies") else field.removesuffix("s")
 
 
-@cache
+@lru_cache(maxsize=CLASSES_REMEMBERED)
 def _spellings(model: type[Inputs]) -> dict[str, str]:
     fields = model.model_fields
     repeatable = [n for n, field in fields.items() if get_origin(field.annotation) is tuple]

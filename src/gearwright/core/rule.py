@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 from pydantic import SkipValidation
 
 from gearwright.core.errors import BadInput, NotAllowed, Problem
-from gearwright.core.fields import CLASSES_REMEMBERED, InputField, fields_of
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules, chosen_rulings, house_rules_from
-from gearwright.core.inputs import Inputs, Raw, merged
+from gearwright.core.inputs import CLASSES_REMEMBERED, Inputs, Raw, merged
 from gearwright.core.marks import Mark
 from gearwright.core.names import key, match, match_loosely, pick, unknown
 from gearwright.core.result import Result, known_steps

@@ -22,6 +22,7 @@ from gearwright.engine.long_work import NEVER, UNFINISHED
 
 RuleT = TypeVar("RuleT", bound=Rule)
 _OUTCOME = "outcome"
+_LABELS = {"turn": "Next turn"}
 # Work that cannot end today may end after a change to the sheet.
 _OPEN = (UNFINISHED, NEVER)
 
@@ -154,7 +155,10 @@ class WorkProject(Project):
         if not self.target_known:
             rows += [("Target", shown(self.target, hidden=True) if self.target else HIDDEN)]
         rows += [
-            (fields[name].label, shown(value, hidden=name in self.hidden))
+            (
+                _LABELS.get(fields[name].short_name, fields[name].label),
+                shown(value, hidden=name in self.hidden),
+            )
             for name, value in self.inputs.items()
             if fields[name].short_name != "progress"
         ]

@@ -38,7 +38,7 @@ class Axis:
 
     @property
     def label(self) -> str:
-        return spoken(self.name.removeprefix("ruling.").replace(".", " "))
+        return spoken(InputField(self.name).short_name.removeprefix("ruling.").replace(".", " "))
 
 
 def shown(value: Any) -> str:
@@ -70,7 +70,7 @@ def axes_from(setup: Setup, wanted: Iterable[tuple[str, Any]]) -> Iterator[Axis]
     for name, values in wanted:
         if isinstance(values, Mapping):
             yield from axes_from(setup, ((f"{name}.{n}", own) for n, own in values.items()))
-        elif name == RULES:
+        elif name == RULES and not field_named(setup, name):
             yield rules_axis(setup, _values(name, values))
         else:
             yield _axis(setup, name, None if values is None else _values(name, values))
@@ -113,7 +113,7 @@ def _axis(setup: Setup, name: str, values: list[Any] | None) -> Axis:
             and (holder.repeatable or holder.kind == "table")
         ):
             return _entry_axis(setup, holder, entry, values)
-        names = [*(field.name for field in fields_of(setup.kind)), *rulings]
+        names = [*(field.short_name for field in fields_of(setup.kind)), *rulings]
         raise NotFound(unknown(name, names, "input or ruling"))
     typed = [_typed(field, value) for value in values or _every_choice(setup, field)]
     distinct = tuple({repr(value): value for value in typed}.values())
@@ -136,7 +136,8 @@ def _every_choice(setup: Setup, field: InputField) -> Sequence[Any]:
         return [False, True]
     if choices := field.choices or (field.listed and [*field.listed.names(setup.book.tables)]):
         return choices
-    raise BadInput(f"Give {field.name} the values to sweep, like {field.name}=1..6.")
+    name = field.short_name
+    raise BadInput(f"Give {name} the values to sweep, like {name}=1..6.")
 
 
 def _typed(field: InputField, value: Any) -> Any:
@@ -151,7 +152,7 @@ def _typed(field: InputField, value: Any) -> Any:
         return TypeAdapter(wanted).validate_python(value)
     except ValidationError:
         form = "whole numbers, like 1..30 or 5,10,15" if wanted is int else "no,yes"
-        raise BadInput(f"Sweep {field.name} over {form}, not {quoted(value)}.") from None
+        raise BadInput(f"Sweep {field.short_name} over {form}, not {quoted(value)}.") from None
 
 
 def change_to(setup: Setup, field: InputField, value: Any) -> Raw:

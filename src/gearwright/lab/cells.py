@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed
-from gearwright.core.fields import fields_of
+from gearwright.core.fields import InputField, fields_of
 from gearwright.core.forecast import Duration, Forecast
 from gearwright.core.house_rules import chosen_rulings, house_rules_from
 from gearwright.core.inputs import Raw, merged
@@ -63,7 +63,7 @@ class Setup:
     @property
     def book(self) -> Rulebook[Any]:
         if self.kind.game is None:
-            raise BadInput("A free roll has no rulings or house rules.")
+            raise BadInput(f"{self.title} has no rulings or house rules to compare.")
         own = self.given["house_rules"]
         below = self._view.rulebook.house_rules if self._view else None
         house = own.over(below) if own and below else own or below
@@ -214,7 +214,7 @@ def described(setup: Setup, varied: Sequence[str] = ()) -> str:
 
 
 def _said(name: str, value: Any, skipped: set[str]) -> Iterator[str]:
-    label = name.replace("_", " ").replace(".", " ")
+    label = InputField(name).short_name.replace("_", " ").replace(".", " ")
     if name in skipped or value is None or value is False:
         return
     if isinstance(value, Mapping):

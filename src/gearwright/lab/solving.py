@@ -84,15 +84,16 @@ def solve(rule: Work, name: str, *, chance: float, within: float | None = None) 
 
 
 def _input(setup: Setup, name: str) -> InputField:
-    names = [field.name for field in solvable(setup)]
+    names = [field.short_name for field in solvable(setup)]
     if not names or not getattr(setup.kind, "successes", None):
         raise BadInput(f"{setup.title} has no chance of success to solve for. Sweep it instead.")
     field = field_named(setup, name)
     if field is None:
         raise NotFound(unknown(name, names, "input to solve for called"))
-    if field.name not in names:
+    if field.short_name not in names:
         raise BadInput(
-            f"{field.name} has no helpful direction. Sweep it, or solve for {listed(names, 'or')}."
+            f"{field.short_name} has no helpful direction. "
+            f"Sweep it, or solve for {listed(names, 'or')}."
         )
     return field
 

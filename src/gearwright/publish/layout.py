@@ -233,7 +233,8 @@ def turn_title(turn: int, name: str) -> str:
 @blocks.register
 def _handout(rules: Handout) -> Iterator[Block]:
     yield Heading(rules.title, 1, ("rules in force",))
-    yield Line("A * marks a house change." if rules.changes else "As published.", "quiet")
+    if rules.tables:
+        yield Line("A * marks a house change." if rules.changes else "As published.", "quiet")
     yield from rules.sections
 
 
