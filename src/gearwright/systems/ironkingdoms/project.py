@@ -7,7 +7,7 @@ from pydantic import Field
 
 from gearwright.core.action import Action, Project, ProjectTurn, Standing, WorkLeft
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Mark, ProjectName, about
 from gearwright.core.names import pick
@@ -246,11 +246,13 @@ class DuelAction(Armed, Action[Duel]):
         return inputs
 
     def start(self, draft: Draft, rule: Duel, typed: Raw) -> DuelProject:
-        if typed.keys() & SIDES:
-            raise BadInput(
+        if sides := [side for side in SIDES if side in typed]:
+            names = [f"{s}.{n}" for s in sides if isinstance(typed[s], dict) for n in typed[s]]
+            said = (
                 "A duel that is played in steps reads two sheets: name the `opponent`, and set "
                 "any change on the sheet. Questions and lies go with its first step."
             )
+            raise BadInput(Problem(f"{name}: {said}", name) for name in names or sides)
         for who in self._sheets(draft)[1:]:
             if who and not who.record.hidden and not who.secret:
                 warning = f"Players can read {who.name}'s sheet, so no bluff will fool them."

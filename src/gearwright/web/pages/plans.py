@@ -72,7 +72,10 @@ def _corrections(plan: Plan, form: Form) -> dict[int, Pick | None]:
 def _refuse_details(line: PlanLine, form: Form) -> None:
     """A line of story may keep the character and the count that it came with, but gain none."""
     came: list[PlanLine | Pick] = [line, *line.suggestions, *([line.pick] if line.pick else [])]
-    usual = {"by": {one.by for one in came}, "times": {"1", *(str(one.times) for one in came)}}
+    usual = {
+        "by": {one.by or "" for one in came},
+        "times": {"1", *(str(one.times) for one in came)},
+    }
     for part, texts in usual.items():
         if form.text(name := f"line.{line.number}.{part}") not in {"", *texts}:
             said = f"Line {line.number} is story. Say what it means, or empty this."
