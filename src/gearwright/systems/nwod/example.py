@@ -21,8 +21,8 @@ def play(campaign: Any) -> None:
             break
 
     campaign.turn("The siege")
-    night = {"begins": "19:00", "due": "dawn", "workshop": "improvised"}
-    campaign.start("craft", "Rifle for the watch", item="Breech-loader", **night, **guns)
+    clock = {"begins": "9am", "due": "dawn", "workshop": "improvised"}
+    campaign.start("craft", "Rifle for the watch", item="Breech-loader", **clock, **guns)
     campaign.work("Rifle for the watch", seed=25, modifiers=["Shelling=-2"])
     wagon = ["Steam engine: invention, size 8", "Wheels: reproduction, composite, size 4, x4"]
     campaign.start(
