@@ -78,7 +78,7 @@ def test_amending_follows_a_corrected_sheet(game):
     with pytest.raises(BadInput, match="changes nothing"):
         game.amend()
     game.set("Greta", {"trait.Gifted": "+1"})
-    assert game.amend(dice="6").progress == game.show("Glider").progress == 2
+    assert game.amend(dice="6", with_overrides=True).progress == game.show("Glider").progress == 2
 
 
 def test_a_seeded_die_cannot_pass_as_generated(game):

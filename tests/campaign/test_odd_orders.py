@@ -144,8 +144,13 @@ def test_choosing_again_wins_no_dice_from_a_sheet_that_has_improved(new_campaign
     seat = game.seat("Zov")
     chosen = seat.choose(seat.version, [1]).event
     game.set("Zov", {"knowledge": 5})
-    with pytest.raises(NotAllowed, match="too late"):
-        seat.choose(chosen, [0])
+    seat.choose(chosen, [0])
+    assert [die for drawn in game.event(game.version).rolled.drawn for die in drawn.faces] == [
+        3,
+        3,
+        7,
+        1,
+    ]
 
 
 def test_house_rules_are_stored_once_and_an_amendment_keeps_those_of_its_roll(game):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from gearwright import BadInput
+from gearwright import BadInput, NotAllowed
+from gearwright.campaign.world import StoredWorld
 from gearwright.core.house_rules import HouseRules
 from gearwright.systems import SYSTEMS
 
@@ -162,3 +163,40 @@ def test_a_system_files_sheet_is_imported_with_its_description(new_campaign):
     game.import_table("character", b"name,Action,Player\nAda,3,Sam\n")
     game.set("Ada", {"action": "+=1"})
     assert (stats(game), game.show("Ada").description) == ({"Ada": {"action": 4}}, "Player: Sam")
+
+
+def test_a_table_without_a_stamp_may_not_put_an_old_value_back(game):
+    game.set("Greta", {"mind": 4})
+    assert "had 3 before event 3" in refusal(game, b"name,mind\nGreta,3\n", update=True)
+    for rank in (5, 6, 5):
+        game.import_table("character", b"name,mind\nGreta,+%d\n" % rank, update=True)
+        assert stats(game)["Greta"]["mind"] == rank
+
+
+def test_an_import_is_undone_in_one_step_or_not_at_all(game):
+    table = b"name,mind,secret\nGreta,5,\nSpy,3,yes\nOtto,2,\n"
+    game.import_table("character", table, update=True)
+    game.roll("check", by="Spy", using="mind", difficulty=1)
+    with pytest.raises(NotAllowed, match="Check"):
+        game.undo(3)
+    assert len(stats(game)) == 3
+    game.undo()
+    assert "whole import" in game.undo().verdict
+    assert stats(game) == stats(game.players) == {"Greta": {"mind": 3, "body": 2}}
+    game.import_table("character", table, update=True)
+    game.undo(only=True)
+    assert set(stats(game)) == {"Greta", "Spy"}
+    assert game.verify().sound
+
+
+@pytest.mark.parametrize("model", ["Kettle", "Kettle {}"])
+def test_a_device_reads_no_more_things_however_many_there_are(new_campaign, monkeypatch, model):
+    game, select, read = new_campaign("atwc"), StoredWorld.select, []
+    monkeypatch.setattr(StoredWorld, "select", lambda *a: read.extend(r := select(*a)) or r)
+    counts = []
+    for start in (0, 20, 40):
+        rows = [f"Pot {n},{model.format(n)},OM 2,yes" for n in range(start, start + 20)]
+        read.clear()
+        game.import_table("device", "\n".join(["name,model,ratings,unfamiliar", *rows]).encode())
+        counts.append(len(read))
+    assert counts[1] == counts[2]

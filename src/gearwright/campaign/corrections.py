@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, get_args
 
 from gearwright.campaign.changes import ABSENT, by_thing, overlap, reversed_change
+from gearwright.campaign.earlier import Earlier, History
 from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
 from gearwright.campaign.preparing import FREE_ROLL, Prepared, prepare, prepare_work, with_more
 from gearwright.campaign.pricing import check_names
@@ -22,7 +23,7 @@ from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.terms import NO_TERMS, Terms
 from gearwright.core.wording import listed
-from gearwright.dice.sources import DiceSource, Kept
+from gearwright.dice.sources import DiceSource, Kept, origin_of
 
 _MOST_NAMED = 8
 _NEVER_LATEST = ("new", "undo", "request", "payment")
@@ -36,14 +37,28 @@ _FINAL = {
 }
 
 
-def undo(recorder: Recorder, number: int | None, note: str) -> Event:
+def undo(recorder: Recorder, number: int | None, note: str, *, only: bool = False) -> list[Event]:
+    """Take back an event and, unless `only`, the rest of the import that it is part of."""
     # Whoever regrets a reveal must not lose the event before it instead.
     kinds = [kind for kind in get_args(EventKind) if kind not in _NEVER_LATEST]
     event = _standing(recorder, number, kinds, "undo")
+    events = [event] if only or event.batch is None else _imported(recorder, event, event.batch)
+    return [_undo(recorder, one, note) for one in events]
+
+
+def _imported(recorder: Recorder, event: Event, batch: int) -> list[Event]:
+    """The events of one import that still stand, newest first."""
+    store = recorder.store
+    numbers = range(min(max(batch, 1), event.number), store.latest("master") + 1)
+    events = takewhile(lambda one: one.batch == batch, map(store.event, numbers))
+    return [one for one in events if store.state(one.number) == "stands"][::-1] or [event]
+
+
+def _undo(recorder: Recorder, event: Event, note: str) -> Event:
     if event.kind in _FINAL:
         raise NotAllowed(_FINAL[event.kind])
     draft = recorder.world.draft()
-    draft.world = rewound = _rewound(recorder, [event], "undone")
+    draft.world = rewound = _rewound(recorder, [event], "undone", History(recorder.world))
     if event.known is None and any(
         document(thing, "players") != document(recorder.world.get(thing_id), "players")
         for thing_id, thing in rewound.earlier.items()
@@ -75,10 +90,12 @@ def amend(
     note: str = "",
     choosing: bool = False,
     terms: Terms = NO_TERMS,
+    with_overrides: bool = False,
 ) -> Event:
     """Play a roll again with other inputs. Its dice are kept, and `extra` gives any more.
 
-    A player who is `choosing` again changes nothing else, so the sheet must give what it gave.
+    It reads the sheets as they were and, `with_overrides`, what has been set by hand since.
+    A player who is `choosing` again changes nothing else, so the inputs must be what they were.
     """
     event = _standing(recorder, number, ["roll", "work", "amend"], "amend")
     if event.rolled is None:
@@ -92,7 +109,12 @@ def amend(
             "Undo the roll, or override the value."
         )
     typed = with_more(event.rolled.typed, changes)
-    draft = _draft(recorder, _rewound(recorder, chain, "amended"), event, event.rolled)
+    history, latest = History(recorder.world), recorder.store.latest("master")
+    rewound = _rewound(recorder, chain, "amended", history)
+    world = replace(_earlier(history, chain), earlier=rewound.earlier, corrections=latest)
+    if with_overrides:
+        world.overrides = latest
+    draft = _draft(recorder, world, event, event.rolled)
     draft.sees_secrets, draft.approved = not choosing, True
     draft.given = {name: text for name, text in event.account.given.items() if name not in changes}
     draft.given_secretly = frozenset(draft.given.keys() - (event.known or event.account).given)
@@ -104,15 +126,16 @@ def amend(
     same = (_inputs(prepared), prepared.draft.book) == (event.rolled.inputs, draft.book)
     same = same and terms == paid
     if choosing and not same:
-        raise NotAllowed("The sheet has changed since this roll.")
+        raise NotAllowed("The rules have changed since this roll.")
     if same and choices is None and not (ask and event.account.choices):
         raise BadInput(
             "That changes nothing. Say what to amend, such as `modifiers` Forgot=+1. "
+            "If you have set a sheet right since the roll, turn on `with_overrides`. "
             "To correct mistyped faces, undo the roll and make it again."
         )
     older = [one.rolled.drawn for one in chain[1:] if one.rolled]
-    origin = next(filter(None, (one.account.dice_origin for one in chain)), extra.origin)
-    source = Kept(event.rolled.drawn, origin, extra, older)
+    origin = origin_of(one.account.dice_origin for one in chain)
+    source = Kept(event.rolled.drawn, origin or extra.origin, extra, older)
     done = roll_and_log(
         recorder,
         prepared,
@@ -157,7 +180,7 @@ def _standing(recorder: Recorder, number: int | None, kinds: Sequence[str], verb
     return store.event(number)
 
 
-def _rewound(recorder: Recorder, chain: Sequence[Event], done: str) -> Rewound:
+def _rewound(recorder: Recorder, chain: Sequence[Event], done: str, history: History) -> Rewound:
     """The world without these events, newest first. Refused if later ones depend on them."""
     earlier: dict[str, Thing[Any] | None] = {}
     undoing = [reversed_change(change) for event in chain for change in reversed(event.changes)]
@@ -171,9 +194,22 @@ def _rewound(recorder: Recorder, chain: Sequence[Event], done: str) -> Rewound:
             earlier[thing_id] = None if before is ABSENT else recorder.world.thing(thing_id, before)
         except BadInput as fault:
             raise NotAllowed(f"Event {chain[0].number} cannot be {done} now: {fault}") from None
-    world = Rewound(recorder.world, earlier)
-    _refuse(_reading(recorder, chain, world), chain[0], done)
-    return world
+    _refuse(_reading(recorder, chain, history), chain[0], done)
+    return Rewound(recorder.world, earlier)
+
+
+def _earlier(history: History, chain: Sequence[Event]) -> Earlier:
+    """The world that a roll read, from its amendments and itself, newest first."""
+    latest, numbers = chain[0], [event.number for event in chain]
+    overrides = (latest.rolled.overrides if latest.rolled else None) or latest.number
+    return Earlier(
+        history.world,
+        history=history,
+        first=numbers[-1],
+        chain=numbers,
+        overrides=overrides,
+        corrections=latest.number,
+    )
 
 
 def _refuse(dependants: Iterator[Event], event: Event, done: str) -> None:
@@ -216,30 +252,32 @@ def _overwriting(recorder: Recorder, chain: Sequence[Event]) -> Iterator[Event]:
             yield later
 
 
-def _reading(recorder: Recorder, chain: Sequence[Event], rewound: Rewound) -> Iterator[Event]:
-    """Later rolls whose inputs would have been different."""
-    worlds = Rewound(recorder.world), rewound
+def _reading(recorder: Recorder, chain: Sequence[Event], history: History) -> Iterator[Event]:
+    """Later rolls whose inputs would have been different, each judged as things stood then."""
     for later in _later(recorder, chain):
         if later.rolled and SETTINGS not in chain[0].mentions:
-            now, then = (_inputs_in(recorder, world, later, later.rolled) for world in worlds)
-            if now != then:
+            world = _earlier(history, recorder.store.chain(later))
+            was = _inputs_in(recorder, world, later, later.rolled)
+            other = _inputs_in(recorder, replace(world, without=chain), later, later.rolled)
+            # A roll that can no longer be prepared may have used anything that it mentions.
+            if was is None or was != other:
                 yield later
 
 
-def _inputs_in(recorder: Recorder, world: Rewound, event: Event, rolled: Rolled) -> object:
+def _inputs_in(recorder: Recorder, world: Earlier, event: Event, rolled: Rolled) -> object:
     try:
         return _inputs(
             _prepared(recorder, _draft(recorder, world, event, rolled), rolled, rolled.typed)
         )
-    except GearwrightError as refusal:
-        return str(refusal)
+    except GearwrightError:
+        return None
 
 
 def _inputs(prepared: Prepared) -> object:
     return prepared.rule.model_dump(mode="json", exclude={"rulings", "house_rules"})
 
 
-def _draft(recorder: Recorder, world: Rewound, event: Event, rolled: Rolled) -> Draft:
+def _draft(recorder: Recorder, world: Earlier, event: Event, rolled: Rolled) -> Draft:
     """A draft under the turn, the rules and the names of an earlier roll."""
     first = recorder.store.chain(event)[-1]
     sql = "SELECT body FROM events WHERE kind = 'rename' AND number > ? ORDER BY number DESC"

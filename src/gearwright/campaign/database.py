@@ -41,13 +41,16 @@ CREATE TABLE mentions (
 CREATE TABLE things (
     side TEXT NOT NULL, id INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, owner TEXT,
     secret INTEGER NOT NULL, retired INTEGER NOT NULL, finished INTEGER NOT NULL,
-    born INTEGER NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (side, id)
+    born INTEGER NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL, model TEXT,
+    PRIMARY KEY (side, id)
 );
 CREATE TABLE balances (
     side TEXT NOT NULL, stock INTEGER NOT NULL, turn INTEGER NOT NULL, held INTEGER NOT NULL,
     spent INTEGER NOT NULL, PRIMARY KEY (side, stock, turn)
 ) WITHOUT ROWID;
 CREATE INDEX things_by_name ON things (side, kind, key);
+CREATE INDEX things_by_model ON things (side, kind, model, secret, retired, born, id)
+    WHERE model IS NOT NULL;
 CREATE INDEX things_by_age ON things (side, kind, retired, finished, born, id);
 """
 

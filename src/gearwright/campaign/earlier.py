@@ -15,6 +15,7 @@ from gearwright.campaign.changes import (
     with_value,
 )
 from gearwright.campaign.events import Change, Event
+from gearwright.campaign.stock import Stock
 from gearwright.campaign.world import Rewound, StoredWorld, document
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.record import Thing
@@ -65,7 +66,8 @@ class Earlier(Rewound):
     """Every thing as it was before the event `first`, under today's name and secrecy.
 
     What has been revealed since stays revealed, and an earlier event that has been corrected
-    stays corrected. A thing that was made later can be named, but is in no list.
+    stays corrected. A thing that was made later can be named, but is in no list. Stock is as
+    it is today, because an amendment is paid for today.
     """
 
     history: History
@@ -89,6 +91,8 @@ class Earlier(Rewound):
         return self.get(thing.id) if thing else None
 
     def every(self, kind: str, owner: str | None = None) -> list[Thing[Any]]:
+        if kind == Stock.kind:
+            return super().every(kind, owner)
         return [one for one in self._all(kind) if not one.retired and owner in (None, one.owner)]
 
     def retired(self, kind: str) -> list[Thing[Any]]:
@@ -100,7 +104,10 @@ class Earlier(Rewound):
                 yield then
 
     def _as_it_was(self, thing_id: str) -> Thing[Any] | None:
-        now, edits = super().get(thing_id), self.history.since(thing_id, self.first)
+        now = super().get(thing_id)
+        if now and isinstance(now.record, Stock):
+            return now
+        edits = self.history.since(thing_id, self.first)
         stored = self.history.before(thing_id, self.first)
         if now is None or stored is ABSENT:
             return None if edits and edits[0].number in self.chain else now
@@ -142,7 +149,7 @@ class Earlier(Rewound):
                     counts = [0 if one is ABSENT else one for one in (today, new, was)]
                     if all(type(one) in (int, float) for one in counts):
                         new = counts[0] + counts[1] - counts[2]
-                    elif today != new:
+                    elif today != new or change["path"] == ["retired"]:
                         raise NotAllowed(f"{now.name} {clash}. Override the value instead.")
                 stored = with_value(stored, change["path"], new)
             things[thing_id] = self._valid(now, stored, clash)

@@ -55,6 +55,7 @@ class Recorder:
         self.players = StoredWorld(store, system, "players")
         self._request_id: str | None = None
         self._plan: str | None = None
+        self._batch: int | None = None
         self._secret_note = ""
 
     @property
@@ -84,6 +85,16 @@ class Recorder:
                 raise BadInput("Nothing is logged, so there is nowhere to keep it.", "secret_note")
         finally:
             self._secret_note = ""
+
+    @contextmanager
+    def importing(self) -> Iterator[None]:
+        """A transaction whose events are undone together."""
+        with self.transaction():
+            self._batch = self.store.latest("master") + 1
+            try:
+                yield
+            finally:
+                self._batch = None
 
     def once(self, request_id: str, act: Callable[[], object]) -> list[Event]:
         """Call `act` unless an event has this request id. Gives the events that have it."""
@@ -167,6 +178,7 @@ class Recorder:
             target=target,
             request=self._request_id,
             plan=self._plan,
+            batch=self._batch,
             rolled=rolled,
         )
         told = [*earlier, *([event] if known and not secret else [])]

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.bills import Bill
+from gearwright.campaign.earlier import Earlier
 from gearwright.campaign.events import Event, EventKind, Rolled
 from gearwright.campaign.paying import collect, pay, require_one_roll
 from gearwright.campaign.preparing import Prepared
@@ -15,9 +17,10 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.result import Result
 from gearwright.core.terms import NO_TERMS, Terms
+from gearwright.core.thing import Thing
 from gearwright.core.wording import plain
 from gearwright.dice.live import ChoiceWanted
-from gearwright.dice.sources import DiceSource, Generated
+from gearwright.dice.sources import DiceSource
 from gearwright.engine import Calculation, DiceRule, roll_rule
 from gearwright.engine.dice_rule import refuse_spare_choices
 
@@ -39,9 +42,13 @@ def roll_and_log(
     """
     draft, rule, project = prepared.draft, prepared.rule, prepared.project
     prepared.require()
+    if amends and draft.is_secret and recorder.store.told_as(amends):
+        raise NotAllowed("Players have seen this roll, so it cannot use anything secret.")
     whole = terms_of(prepared, terms)
     require_one_roll(prepared, whole)
     bill = pay(draft, whole, recorder.players)
+    # What was paid with may be gone today, which must be known before a die falls.
+    _changed_today(draft)
     if isinstance(rule, DiceRule):
         result = _rolled(prepared, rule, source, choices, ask=ask)
         # An amendment inherits the choices of a roll that may have had more of them.
@@ -53,7 +60,7 @@ def roll_and_log(
         result = rule.result()
         source.rewind()
         source.finish()
-    _settle(prepared, result, bill, terms, fresh=result.dice_origin == "generated" and not amends)
+    _settle(prepared, result, bill, terms, fresh=source.fresh)
     if not isinstance(rule, DiceRule) and not (draft.changed or amends):
         return result
     house = draft.book.house_rules if rule.game else None
@@ -68,6 +75,7 @@ def roll_and_log(
         terms=terms.stored(),
         drawn=result.drawn,
         seed=source.seed,
+        overrides=draft.world.overrides if isinstance(draft.world, Earlier) else None,
     )
     _tell_other_rules(recorder, draft)
     kind: EventKind = "amend" if amends else "work" if project else "roll"
@@ -93,8 +101,8 @@ def _rolled(
     try:
         return roll_rule(rule, source, choices, ask=ask, turns=turns)
     except BadInput as refusal:
-        fresh = isinstance(source, Generated) and source.seed is None
-        if isinstance(refusal, ChoiceWanted) or refusal.problems[0].field != "choices" or not fresh:
+        mischosen = not isinstance(refusal, ChoiceWanted) and refusal.problems[0].field == "choices"
+        if not (mischosen and source.fresh):
             raise
     # To refuse now would let a player roll again, unlogged, until the dice suit.
     prepared.draft.tell("What was chosen is not among the options, so the usual choice was made.")
@@ -117,12 +125,20 @@ def _settle(prepared: Prepared, result: Result, bill: Bill, typed: Terms, *, fre
     try:
         prepared.settle(result)
         collect(prepared, bill, typed, result)
+        draft.changed = _changed_today(draft)
     except (BadInput, NotAllowed) as refusal:
         if not fresh:
             raise
         draft.changed, draft.created, draft.effects = before
+        draft.changed = _changed_today(draft)
         said = "The dice stand, but nothing was changed."
         draft.tell(f"{said} {plain(str(refusal))}", secret=True, instead=said)
+
+
+def _changed_today(draft: Draft) -> dict[str, Thing[Any]]:
+    """An amendment is played in the past, and its effects are made to things as they are now."""
+    world = draft.world
+    return world.brought_forward(draft.changed) if isinstance(world, Earlier) else draft.changed
 
 
 def _tell_other_rules(recorder: Recorder, draft: Draft) -> None:

@@ -51,14 +51,16 @@ class Store:
             if now is ABSENT:
                 self.rows("DELETE FROM things WHERE side = ? AND id = ?", side, thing)
                 continue
+            model = value_at(now, ["values", "model"])
             self.rows(
-                """INSERT INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                """INSERT INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (side, id) DO UPDATE SET key = excluded.key, owner = excluded.owner,
                     secret = excluded.secret, retired = excluded.retired, body = excluded.body,
-                    finished = excluded.finished, version = excluded.version""",
+                    finished = excluded.finished, version = excluded.version,
+                    model = excluded.model""",
                 *(side, thing, now["kind"], key(now["name"]), now["owner"]),
                 *(now.get("secret", False), now["retired"], now["finished"]),
-                *(number, number, json.dumps(now)),
+                *(number, number, json.dumps(now), key(model) if isinstance(model, str) else None),
             )
 
     def _balance(self, side: Side, stock: str, turn: int, now: Any) -> None:

@@ -90,7 +90,7 @@ class StoredWorld(World):
         self.store, self._system, self.side = store, system, side
         records: tuple[type[Record], ...] = (*system.records, Settings, SavedAction, Request, Stock)
         self._forms = {record.form: record for record in records}
-        # An import of many devices reads all the earlier ones for each. Parsing is most of that.
+        # One command reads the same things many times, and parsing is most of the cost.
         self._parsed = lru_cache(_REMEMBERED)(
             lambda number, body: self.thing(str(number), store.decoded(body))
         )
@@ -155,6 +155,11 @@ class StoredWorld(World):
 
     def retired(self, kind: str) -> list[Thing[Any]]:
         return self.select("kind = ? AND retired = 1 ORDER BY born, id", kind)
+
+    def of_model(self, kind: str, model: str, most: int | None = None) -> list[Thing[Any]]:
+        where = "kind = ? AND model = ? AND secret = 0 ORDER BY retired, born, id LIMIT ?"
+        searchable = key(model).encode(errors="replace").decode()
+        return self.select(where, kind, searchable, -1 if most is None else most)
 
     def names(self, kind: str, *, secret: bool) -> list[str]:
         sql = """SELECT json_extract(body, '$.name') FROM things

@@ -1,6 +1,7 @@
 """Commands that take an event back, correct a roll, or make a secret public."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -35,28 +36,39 @@ class Undo(OfEvent):
     """Take back the latest event, or the one numbered.
 
     The log keeps both. If later events depend on it, they are named and nothing changes.
+    A spreadsheet's import is taken back as a whole.
     Take the number from the log: a post has other numbers once there is a secret.
     """
 
     command = "undo"
     examples = ({}, {"event": 12, "note": "Wrong character"})
 
+    only: Annotated[bool, about("Of an import, take back this one event alone.")] = False
+
     def perform(self, call: Call) -> Entry:
-        return call.entry(corrections.undo(call.recorder, self.event, self.note))
+        events = corrections.undo(call.recorder, self.event, self.note, only=self.only)
+        entry = call.entry(events[-1])
+        if len(events) == 1:
+            return entry
+        span = f"events {events[-1].target} to {events[0].target}"
+        return replace(entry, verdict=f"Undone: the whole import, {span}.")
 
 
 class Amend(Terms, OtherRules, WithDice, WithInputs, OfEvent):
     """Correct a roll and keep its dice. Give only what should have been different.
 
-    Dice that it already had stay as
-    they fell; any more are generated, or typed. If the sheet was wrong, set it right and then
-    amend with no inputs. Take the number from the log: a post has other numbers once there is a
-    secret.
+    Dice that it already had stay as they fell; any more are generated, or typed. It uses the
+    sheet as it was. If the sheet was wrong, set it right and then amend with overrides. Take the
+    number from the log: a post has other numbers once there is a secret.
     """
 
     command = "amend"
     takes_any_input = True
-    examples = ({"inputs": {"modifiers": ["Good tools=+1"]}},)
+    examples = ({"inputs": {"modifiers": ["Good tools=+1"]}}, {"with_overrides": True})
+
+    with_overrides: Annotated[
+        bool, about("Count the values that you have set by hand since the roll.")
+    ] = False
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
@@ -78,6 +90,7 @@ class Amend(Terms, OtherRules, WithDice, WithInputs, OfEvent):
             self.source,
             choices,
             ask=self.ask,
+            with_overrides=self.with_overrides,
             note=self.note,
             terms=self.terms,
         )

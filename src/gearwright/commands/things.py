@@ -76,7 +76,7 @@ def log_added(
 ) -> Entry:
     """Log a new thing, with its summary as each audience may know it."""
     sides = (thing, draft), (_known(call, thing), _as_player(draft))
-    summaries = (one.record.describe(one, seen).summary for one, seen in sides)
+    summaries = (one.record.in_brief(one, seen) for one, seen in sides)
     result, known = (Result(title, sentence.format(text) if text else "") for text in summaries)
     return call.log(draft, "add", result, known=known, subject=thing.name, note=note)
 

@@ -39,6 +39,11 @@ class World(Protocol):
 
     def retired(self, kind: str) -> list[Thing[Any]]: ...
 
+    def of_model(self, kind: str, model: str, most: int | None = None) -> list[Thing[Any]]:
+        """Those whose value `model` is this name, and are not secret. Retired ones come last."""
+        ever = (one for one in (*self.every(kind), *self.retired(kind)) if not one.secret)
+        return [one for one in ever if key(one.record.model or "") == key(model)][:most]
+
     def names(self, kind: str, *, secret: bool) -> list[str]: ...
 
     def next_id(self) -> int: ...

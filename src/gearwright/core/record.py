@@ -59,6 +59,10 @@ class Record(Values):
         entries = self.entries(draft)
         return Description(sections=(Section.of("", entries.items()),), figures=entries)
 
+    def in_brief(self, thing: Thing[Any], draft: Draft) -> str:
+        """The description's one line. Override it where the rest takes long to work out."""
+        return self.describe(thing, draft).summary
+
     def revealed(self) -> Self:
         """The same record with its own secrets made public."""
         return self

@@ -133,7 +133,7 @@ class Importer:
         sorting = Sorting(grid, self._record, self.world.draft(), answers)
         columns = Columns(sorting, grid.header)
         faults, done = Faults(columns), []
-        with suppress(_Previewed), self.recorder.transaction():
+        with suppress(_Previewed), self.recorder.importing():
             for row in sorting.rows:
                 try:
                     done.append(self._row(row.number, columns.cells(row)))
@@ -165,7 +165,7 @@ class Importer:
         draft, thing = self.world.draft(), self.world.named(self.kind, name)
         assert thing is not None
         summary, owner_name = (
-            thing.record.describe(thing, draft).summary,
+            thing.record.in_brief(thing, draft),
             draft.name_of(thing.owner),
         )
         told = "; ".join(changes)

@@ -22,6 +22,7 @@ from gearwright.systems.atwc.ratings import TASKS, Ratings, ratings_in
 from gearwright.systems.atwc.tech import Sheet
 
 _LORE_ENTRIES = {"worked_out": True, "failed": False}
+_ENOUGH_KIN = 4
 
 
 class Device(Usable):
@@ -52,12 +53,11 @@ class Device(Usable):
     def rated(self) -> dict[str, int]:
         return ratings_in(self.ratings) if self.ratings else {}
 
-    def kin(self, draft: Draft) -> Iterator[Thing["Device"]]:
+    def kin(self, draft: Draft, most: int | None = None) -> Iterator[Thing["Device"]]:
         """The devices of this model that the party has, then those that it once had."""
-        model = key(self.model or "")
-        gone = (draft.changed.get(one.id, one) for one in draft.world.retired(DEVICE))
-        ever = (*draft.every(Device), *(one for one in gone if not one.secret))
-        return (one for one in ever if key(one.record.model or "") == model)
+        model = self.model or ""
+        found = (draft.changed.get(o.id, o) for o in draft.world.of_model(DEVICE, model, most))
+        return (one for one in found if key(one.record.model or "") == key(model))
 
     def all_lore(self, draft: Draft) -> Lore:
         """The lore of all devices of this model. One that was secret lacks the others'."""
@@ -112,7 +112,9 @@ class Device(Usable):
         model = self.model or thing.name
         model = match_loosely(model, catalogue) or model
         mine = self.replace(model=model)
-        other = next((one.record for one in mine.kin(draft) if one.id != thing.id), None)
+        # Lore is pooled whenever it is used, so a new device need not read all of its kin.
+        others = [one.record for one in mine.kin(draft, _ENOUGH_KIN) if one.id != thing.id]
+        other = next(iter(others), None)
         ratings = self.ratings or (other and other.ratings) or catalogue.get(model)
         if not ratings:
             models = {one.record.model or "": "" for one in draft.every(Device) if one != thing}
@@ -134,12 +136,9 @@ class Device(Usable):
         if old and old.record.lore != self.lore:
             mine.share(thing, draft, self.lore)
         else:
-            draft.update(thing, lore=mine.all_lore(draft))
+            draft.update(thing, lore=pooled([mine.lore, *(one.lore for one in others)]))
 
-    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
-        lore = self.all_lore(draft) if self.unfamiliar else self.lore
-        party = list(draft.every(Sheet))
-        tasks = {task: self._standing(draft, party, lore, task) for task in self.rated}
+    def in_brief(self, thing: Thing[Any], draft: Draft) -> str:
         condition = "broken" if self.broken else "working"
         words = [
             self.model if key(self.model or "") != key(thing.name) else "",
@@ -147,6 +146,13 @@ class Device(Usable):
             condition + (f" (damaged {counted(self.damage, 'time')})" if self.damage else ""),
             "unfamiliar" if self.unfamiliar else "",
         ]
+        return "; ".join(filter(None, words))
+
+    def describe(self, thing: Thing[Any], draft: Draft) -> Description:
+        lore = self.all_lore(draft) if self.unfamiliar else self.lore
+        party = list(draft.every(Sheet))
+        tasks = {task: self._standing(draft, party, lore, task) for task in self.rated}
+        condition = "broken" if self.broken else "working"
         history = [
             (spoken(task), listed(now["worked_out"]) or "Nobody", listed(now["failed"]) or "Nobody")
             for task, now in tasks.items()
@@ -154,7 +160,7 @@ class Device(Usable):
         ]
         rows = [(spoken(t), now["rating"], *self._advice(t, now)) for t, now in tasks.items()]
         return Description(
-            "; ".join(filter(None, words)),
+            self.in_brief(thing, draft),
             (
                 Section.of("", [(self.description,)] if self.description else []),
                 Section.of("Tasks", rows, ("Task", "Rating", "Try next", "Party's chance")),
