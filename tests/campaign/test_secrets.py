@@ -7,9 +7,13 @@ from itertools import cycle, product
 from pathlib import Path
 
 import pytest
+from bot.simulated import Direct
 from starlette.testclient import TestClient
 
 from gearwright import BadInput, GearwrightError, NotAllowed
+from gearwright.bot import suggestions
+from gearwright.bot.slash import SLASHES
+from gearwright.publish import charts
 from gearwright.web import guard
 from gearwright.web.app import create_app
 from gearwright.web.site import Site
@@ -45,6 +49,20 @@ PAGES = [
     "/show?name=Boiler", "/show?name=Greta", "/act/rule/invention",
     "/act/rule/invention?like=airshp&difficulty=1&using=mind",
 ]  # fmt: skip
+IN_DISCORD = [
+    *((who, "status", {"everything": True, "share": True}) for who in ("master", "reader")),
+    *(("master", "show", {"name": n, "share": True}) for n in ("Boiler", "Greta", "Doom cannon")),
+    ("master", "post", {}),
+    ("master", "stock", {"share": True}),
+    ("Greta", "advice", {"project": "Boiler"}),
+    ("Greta", "odds", {"rule": "craft", "inputs": "using: mind; item: Doom cannon"}),
+    ("Greta", "odds", {"rule": "invention", "inputs": "using mind; difficulty 2; like airship"}),
+    ("Greta", "work", {"project": "Doom cannon"}),
+    ("Greta", "action", {"name": "Doom cannon", "inputs": "pool: 1"}),
+    ("Greta", "undo", {"event": "7"}),
+    ("Greta", "start", {"rule": "invention", "name": "Doom cannon", "inputs": "using: mind"}),
+    ("Greta", "requests", {}),
+]
 ROUTES = ["", "/log", "/rules", "/post", "/export", "/log.csv", "/show?name=Boiler"]
 
 
@@ -121,6 +139,8 @@ def app(tmp_path_factory):
 def seen(run, app, monkeypatch):
     """All that players can get of a campaign, by every way that there is."""
     monkeypatch.setattr(guard, "BURST", 10**6)
+    # A chart is drawn from the same report as its message, and takes long.
+    monkeypatch.setattr(charts, "chart", lambda report: b"")
     Path("plan.txt").write_text("[X] Boiler\n[X] Doom cannon")
 
     def everything(game):
@@ -128,6 +148,7 @@ def seen(run, app, monkeypatch):
         found = (
             in_the_library(game) | published(game, folder / "site") | on_the_web(game, app, folder)
         )
+        found |= in_discord(game, folder)
         lines = [f"{command} {form}" for command in COMMANDS for form in ("", "--json", "--csv")]
         found |= {line: run(line, "--as-player") for line in [*lines, "export"]}
         # The formats share one layout, so most commands take them in turn.
@@ -169,6 +190,26 @@ def on_the_web(game, app, folder):
     assert [path for path, answer in answers.items() if answer.status_code >= 401] == []
     # Each form has a request id of its own.
     return {path: re.sub(r"\b[0-9a-f]{24}\b", "", answer.text) for path, answer in answers.items()}
+
+
+def in_discord(game, folder):
+    """The channel, a seat's answers and buttons, and all that autocomplete offers."""
+    with type(game).open(shutil.copy(game.path, folder / "discord")) as copy:
+        bot = Direct(copy, "Greta")
+    found = {}
+    for who, (name, slash) in product(("Greta", "reader"), SLASHES.items()):
+        filled = {"rule": "craft", "project": "Boiler", "name": "Doom cannon", "request": "1"}
+        for one in (one for one in slash.options if suggestions.has_any(name, one)):
+            for typed in ("", "item: ", "like: ", "traits: ") if one.name == "inputs" else [""]:
+                given = filled | {one.name: typed}
+                found[who, name, one.name, typed] = bot.offered(who, name, one.name, **given)
+    assert "Boiler" in found["Greta", "work", "project", ""]
+    for n, (who, name, given) in enumerate(IN_DISCORD):
+        found[n, who, name] = bot.or_refusal(bot.slash, who, name, **given)
+    posts = found["channel"] = bot.posts()
+    pressed = [one.id for post in posts for one in post.buttons if ":answer:" in one.id]
+    pressed += [f"key:choose:{side}{n}:0:0" for side, n in product(("", "s"), range(5, 12))]
+    return found | {one: bot.or_refusal(bot.press, "Greta", one) for one in pressed}
 
 
 def settled(client, path):

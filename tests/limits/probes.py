@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import openpyxl
 
+from gearwright.bot import messages, relay
 from gearwright.campaign import transfer
 from gearwright.commands import requests
 from gearwright.core import house_rules, limits
 from gearwright.dice.notation import limits as notation
 from gearwright.dice.sets import MOST_DICE
 from gearwright.engine.dice_rule import LONGEST_DEADLINE
-from gearwright.hosting import worker_pool
+from gearwright.hosting import channels, worker_pool
 from gearwright.lab import axes, comparing, sweeping
 from gearwright.odds import branches, moves, solver
 from gearwright.publish.drawing import MOST_PANELS
@@ -31,7 +32,7 @@ from gearwright.systems.reign import building, designing
 from gearwright.systems.reign import sheet as reign
 from gearwright.systems.reign.things import MOST_DEVICES
 from gearwright.votes import markup, picks, reading
-from gearwright.web import events, forms, guard, questions
+from gearwright.web import events, guard, questions, submitted
 from gearwright.web.api.commands import LONGEST_PAGE
 from gearwright.web.pages import duel, plans
 
@@ -449,7 +450,7 @@ WEB = {
     "Size of a request, in MB": guard.BODY_BYTES // MB,
     "Size of the game master's request, such as an upload, in MB": guard.GAME_MASTER_BODY_BYTES
     // MB,
-    "Fields in a form": forms.MOST_FIELDS,
+    "Fields in a form": submitted.MOST_FIELDS,
     "Reads from one address in a burst": guard.BURST,
     "Reads from one address each second after that": guard.A_SECOND,
     "Reads that one write counts as": guard.WRITE_COST,
@@ -464,4 +465,9 @@ WEB = {
     "Cells in a sweep in the browser": questions.MOST_CELLS,
     "Lines in a plan in the browser": plans.MOST_LINES,
     "Steps of a duel fought in the browser without a campaign": duel.MOST_STEPS,
+    "Minutes for which a code can claim a channel": channels.CODE_MINUTES,
+    "Messages in one answer, past which it is attached": messages.MOST_MESSAGES,
+    "Events due that are posted one by one, past which the older are attached": (
+        relay.MOST_POSTED_SINGLY
+    ),
 }

@@ -5,17 +5,21 @@ What a role may do is listed here by hand. Whatever is not listed is the game ma
 
 import shlex
 from pathlib import Path
+from typing import Annotated
 from urllib.parse import urlencode
 
 import pytest
+from bot.simulated import Direct
 
 from gearwright import BadInput, Campaign, NotAllowed
+from gearwright.bot.slash import SLASHES, Slash
 from gearwright.cli.options import typed_out
 from gearwright.commands.base import Command, commands
 from gearwright.commands.rolls import Play, Start, Work
 from gearwright.core.fields import fields_of
-from gearwright.core.marks import Authority
+from gearwright.core.marks import Authority, Names
 from gearwright.engine import DiceRule
+from gearwright.publish import charts
 from gearwright.systems import SYSTEMS, load
 from gearwright.web.api.commands import route_of
 from gearwright.web.calculator_form import as_typed
@@ -101,6 +105,7 @@ class Table:
             PREPARE.get(system, lambda _: None)(campaign)
             self.version = campaign.version
             self.clients = {who: workshop.client(who) for who in ("master", "reader", player)}
+            self.discord = Direct(campaign, player)
         self.content = self.path.read_bytes()
 
     def send(self, front, who, kind, fields):
@@ -166,6 +171,19 @@ class Table:
         )
         return self._said(answer)
 
+    def bot(self, who, kind, fields):
+        name = next((n for n, slash in SLASHES.items() if slash.kind is kind), None)
+        if name is None:
+            return None
+        lines = as_typed(fields.pop("inputs", {})).items()
+        typed = "; ".join(f"{n}: {one}" for n, text in lines for one in str(text).splitlines())
+        given = {n: in_one_line(value) for n, value in fields.items()} | {"inputs": typed}
+        try:
+            self.discord.slash(who, name, **given)
+        except (NotAllowed, BadInput) as refusal:
+            return "refused" if isinstance(refusal, NotAllowed) else "faulty"
+        return "ok"
+
     @staticmethod
     def _said(answer):
         assert answer.status_code < 500, answer.text
@@ -176,6 +194,17 @@ class Table:
             if answer.status_code == 403
             else "faulty"
         )
+
+
+def in_one_line(value):
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={amount}" for name, amount in value.items())
+    return ", ".join(value) if isinstance(value, list) else value
+
+
+@pytest.fixture(autouse=True)
+def _no_charts(monkeypatch):
+    monkeypatch.setattr(charts, "chart", lambda report: b"")
 
 
 def prepare_quest(campaign):
@@ -194,7 +223,7 @@ def prepare_duellists(campaign):
 
 
 PREPARE = {"quest": prepare_quest, "ironkingdoms": prepare_duellists}
-FRONT_ENDS = ("library", "command_line", "api", "pages")
+FRONT_ENDS = ("library", "command_line", "api", "pages", "bot")
 ON_THE_COMMAND_LINE = {
     "advice": "show Boiler --advise",
     "plan": "resolve plan.txt --preview",
@@ -218,6 +247,19 @@ def test_every_role_against_every_command(workshop, run, name):
             assert outcomes in ({"read"}, {"done"}, {"request"}), (who, said)
         else:
             assert outcomes == {"refused"}, who
+
+
+def test_autocomplete_offers_nothing_for_a_command_that_is_not_theirs(workshop, run):
+    bot = Table(workshop, run, "quest", "Greta").discord
+    given = {"rule": "craft", "project": "Boiler", "name": "Craft flintlocks", "request": "1"}
+    for name, slash in SLASHES.items():
+        for who, allowed in (("reader", READERS), ("Greta", PLAYERS)):
+            offers = [bot.offered(who, name, o.name, **given | {o.name: ""}) for o in slash.options]
+            assert "Powder mill" not in str(offers)
+            assert "award" not in str(offers)
+            assert slash.command in {*allowed, "system command"} or not any(offers)
+    assert "award" in bot.offered("master", "do", "name", name="")
+    assert not bot.offered("Greta", "table seat", "character", character="")
 
 
 def sample(field, book):
@@ -260,11 +302,11 @@ def test_every_role_against_every_input(workshop, run, called):
     for n, field in enumerate(others):
         sent = own | {"inputs": enough | {field.name: sample(field, book)}}
         # Two sides of a duel are one declaration, so the second gets one front end in turn.
-        fronts = FRONT_ENDS if not field.name.startswith("second.") else FRONT_ENDS[n % 4 :][:1]
+        fronts = FRONT_ENDS if not field.name.startswith("second.") else FRONT_ENDS[n % 5 :][:1]
         (outcome,) = {table.send(front, player, kind, sent) for front in fronts}
         assert outcome != "done", field.name
         kept += outcome == "request"
-        front = FRONT_ENDS[n % 4]
+        front = FRONT_ENDS[n % 5]
         assert table.send(front, "reader", kind, sent) == "refused", field.name
         assert table.send(front, "master", kind, sent | {"by": player}) != "request", field.name
     # A sample can be refused for its own faults. Practice is only ever a forecast.
@@ -290,7 +332,7 @@ def test_every_role_against_every_input(workshop, run, called):
 def test_a_player_spends_only_their_own_stock(workshop, run, terms, outcome):
     table = Table(workshop, run, "quest", "Greta")
     sent = {"rule": "check", "inputs": {"using": "mind", "difficulty": 2}} | terms
-    for front in ("library", "command_line", "api"):
+    for front in ("library", "command_line", "api", "bot"):
         assert table.send(front, "Greta", Play, sent) == outcome, front
         assert table.send(front, "reader", Play, sent) == "refused", front
 
@@ -312,13 +354,17 @@ def test_a_new_command_is_one_class_and_is_the_game_masters(workshop, run, monke
         command = "rest"
         examples = ({"days": 2},)
         days: int
+        near: Annotated[str | None, Names("project")] = None
 
         def perform(self, call) -> Result:
             return call.log(call.draft(), "command", Result("Rest", f"{self.days} days pass."))
 
     monkeypatch.setattr(routes, "router", APIRouter(prefix=routes.CAMPAIGN))
     routes._add(Rest)
+    monkeypatch.setitem(SLASHES, "rest", Slash("rest"))
     workshop.app = create_app(workshop.site)
     table = Table(workshop, run, "quest", "Greta")
     for who, outcome in (("reader", "refused"), ("Greta", "refused"), ("master", "done")):
         assert {table.send(front, who, Rest, {"days": 2}) for front in FRONT_ENDS} == {outcome}
+        offered = table.discord.offered(who, "rest", "near", near="")
+        assert ("Powder mill" in offered, bool(offered)) == (who == "master",) * 2

@@ -175,4 +175,4 @@ def _again(visit: Visit, event: Event) -> Play:
         raise NotAllowed("That button repeats what someone else typed. Use /play or /roll.")
     by = visit.view.world.get(first.by) if first.by else None
     fields = {"rule": first.rolled.rule, "by": by.name if by else None, "secret": first.secret}
-    return Play.of(first.rolled.typed, **fields)
+    return Play.of(first.rolled.typed, **fields, **first.rolled.terms)

@@ -68,6 +68,10 @@ class Slash:
         call.actor.require(self.kind.role)
         offered = {one.name for one in self.options} & self.kind.model_fields.keys()
         fields: Raw = {name: given[name] for name in offered - {INPUTS.name} if name in given}
+        for table in (
+            one.name for one in self.options if one.kind == "table" and one.name in fields
+        ):
+            fields[table] = typed_inputs.table(str(fields[table]), table)
         if "event" in fields:
             fields["event"] = _event_meant(call, str(fields["event"]))
         command = self.kind(**fields, **self.fixed)
@@ -107,6 +111,8 @@ SLASHES = {
     "advice": Slash("advice", chart=True),
     "show": Slash("show", chart=True),
     "status": Slash("status"),
+    "stock": Slash("stock"),
+    "spend": Slash("stock spend"),
     "requests": Slash("requests", "List the requests that wait, with buttons that answer them."),
     "approve": Slash("approve"),
     "decline": Slash("decline"),

@@ -16,9 +16,9 @@ from gearwright.commands.campaign import Campaign
 from gearwright.commands.rolls import RunSystemCommand
 from gearwright.core.errors import GearwrightError
 from gearwright.core.fields import InputField, fields_of
-from gearwright.core.marks import ANY_KIND
+from gearwright.core.marks import ANY_KIND, OnSheet
 from gearwright.core.names import key
-from gearwright.core.record import PROJECT
+from gearwright.core.record import CHARACTER, PROJECT
 from gearwright.engine import DiceRule
 
 MOST_CHOICES = 25
@@ -127,7 +127,11 @@ def _matching(offers: Offers, typed: str) -> Offers:
 
 def _values(view: Campaign, field: InputField) -> list[str]:
     kinds = view.kinds if field.names == ANY_KIND else [field.names] if field.names else []
-    listed = field.listed.names(view.rulebook.tables) if field.listed else ()
+    listed = list(field.listed.names(view.rulebook.tables)) if field.listed else []
+    if isinstance(field.listed, OnSheet):
+        own = view.call.character
+        sheets = [own] if own else view.world.every(CHARACTER)
+        listed += [name for sheet in sheets for name in field.listed.held(sheet.record)]
     return [*field.choices, *(name for kind in kinds for name in view.names(kind)), *listed]
 
 

@@ -7,12 +7,12 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
+from gearwright.core.wording import quoted
 
 _MOST_WORDS_IN_A_NAME = 4
 _WORD = re.compile(r"[^\s:=]+")
 # Where another input may begin though its semicolon was left out.
 _GAP = re.compile(r"[\s,]+(?=--\w|[\w.-]+ ?[:=])")
-_MODIFIER_ENDS = r"(?:(?<=\d)|(?<=hidden))"
 
 
 def parsed(text: str, fields: Sequence[InputField]) -> Raw:
@@ -24,14 +24,8 @@ def parsed(text: str, fields: Sequence[InputField]) -> Raw:
             name, value = _unnamed(piece, fields)
         elif value is None and field.kind != "switch":
             raise BadInput(f"{field.name} needs a value after a colon. {field.help}", field.name)
-        elif field.kind == "table" and value:
-            entries = (
-                re.split(r"[:=]|\s(?=\S+$)", one.strip(), maxsplit=1) for one in value.split(",")
-            )
-            inputs |= {f"{field.name}.{one[0].strip()}": "".join(one[1:]) for one in entries}
-            continue
         elif field.repeatable:
-            inputs[field.name] = [*inputs.get(field.name, ()), *_several(field, value or "")]
+            inputs[field.name] = [*inputs.get(field.name, ()), *filter(None, [value])]
             continue
         else:
             name = field.name
@@ -39,6 +33,18 @@ def parsed(text: str, fields: Sequence[InputField]) -> Raw:
             raise BadInput(f"{name} is given twice. Keep one of them.", name)
         inputs[name] = True if value is None else value
     return inputs
+
+
+def table(text: str, option: str) -> dict[str, str]:
+    """Names with their amounts, like `Gold=1,200, Iron: 2`."""
+    found: dict[str, str] = {}
+    for entry in filter(str.strip, re.split(r";|,(?!\d)", text)):
+        if not (pair := re.fullmatch(r"(.*?\S) *(?:[:=]| (?=[-+.,\d]+$)) *(\S+)", entry.strip())):
+            raise BadInput(f"Write `{option}` like Gold=20, not {quoted(entry.strip())}.", option)
+        if pair[1] in found:
+            raise BadInput(f"`{option}` names {pair[1]} twice. Keep one.", option)
+        found[pair[1]] = pair[2]
+    return found
 
 
 def pieces(text: str, fields: Sequence[InputField]) -> Iterator[str]:
@@ -57,10 +63,10 @@ def _next_begins(before: str, after: str, fields: Sequence[InputField]) -> bool:
     (field, value), (following, its_value) = named(before, fields), named(after, fields)
     if field is None or following is None or not (value or field.kind == "switch"):
         return False
-    if not _takes_modifiers(field):
+    if not field.name.endswith("modifiers"):
         return True
     # A modifier may be called after an input, as in "Good tools=+1".
-    whole = re.search(f"{_MODIFIER_ENDS}$", value or "")
+    whole = re.search(r"(\d|hidden)$", value or "")
     signed = (its_value or "").startswith(("+", "-", "−"))
     return bool(whole) and not signed
 
@@ -77,17 +83,8 @@ def named(piece: str, fields: Sequence[InputField]) -> tuple[InputField | None, 
 
 
 def _unnamed(piece: str, fields: Sequence[InputField]) -> tuple[str, str]:
-    if positional := next((field for field in fields if field.positional), None):
+    positional = next((field for field in fields if field.positional), None)
+    if positional and not re.match(r"[^\W\d][\w. -]*[:=]", piece):
         return positional.name, piece
     name, *value = re.split(r"[:=]" if re.search("[:=]", piece) else " ", piece, maxsplit=1)
     return name.strip(" -"), "".join(value).strip()
-
-
-def _takes_modifiers(field: InputField) -> bool:
-    return field.repeatable and field.name.endswith("modifiers")
-
-
-def _several(field: InputField, value: str) -> list[str]:
-    if _takes_modifiers(field):
-        return list(filter(None, re.split(rf"{_MODIFIER_ENDS} ?, ?(?! ?hidden)", value)))
-    return [value] if value else []
