@@ -3,12 +3,14 @@
 import os
 import random
 import re
+import shutil
+import sqlite3
 import subprocess
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -19,6 +21,8 @@ from gearwright import Campaign
 LONG = bool(os.environ.get("GEARWRIGHT_LONG_TESTS"))
 KILLS, ACTIONS = (200, 50) if LONG else (4, 5)
 WRITER = Path(__file__).with_name("writer.py")
+UPGRADER = Path(__file__).with_name("upgrader.py")
+RELEASED = Path(__file__).parents[1] / "fixtures" / "format-1" / "quest.gearwright"
 
 
 @pytest.fixture
@@ -77,6 +81,37 @@ def test_a_killed_writer_loses_nothing_that_it_acknowledged(path):
         kept = now
     assert len(whole_actions(path)) >= KILLS
     print(f"{KILLS} kills, {mid_write} of them in the middle of a write; {len(kept)} actions kept")
+
+
+def contents(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return [*connection.execute("PRAGMA user_version"), *connection.iterdump()]
+
+
+def test_a_kill_during_the_upgrade_of_a_released_file_loses_nothing():
+    original = contents(shutil.copy(RELEASED, "original"))
+    with python(UPGRADER, shutil.copy(RELEASED, "whole.gearwright"), 0) as upgrader:
+        statements = int(upgrader.stdout.read())
+    with Campaign.open("whole.gearwright") as campaign:
+        upgraded = campaign.export()
+    stops = range(1, statements, 1 if LONG else statements // 3)
+    half_written = 0
+    for stop in sorted({*stops, 12, statements - 12}):
+        Path(folder := f"at{stop}").mkdir()
+        path = Path(shutil.copy(RELEASED, folder))
+        with python(UPGRADER, path, stop) as upgrader:
+            assert upgrader.stdout.readline() == "stopped\n", upgrader.stderr.read()
+        backups = list(Path(folder).glob("quest.format-1*.gearwright"))
+        touched = path.read_bytes() != RELEASED.read_bytes()
+        assert backups or not touched
+        assert all(contents(backup) == original for backup in backups)
+        if Path(f"{path}-journal").exists():
+            half_written += touched
+            assert contents(path) == original
+        with Campaign.open(path) as campaign:
+            assert campaign.export() == upgraded
+            assert campaign.verify().sound
+    assert half_written >= 2
 
 
 @contextmanager
