@@ -171,6 +171,8 @@ class Status:
     more: Mapping[str, int]
     # How many players' requests wait.
     waiting: int = 0
+    # The name that a system file gives itself.
+    own_rules: str = ""
 
     @property
     def characters(self) -> tuple[Card, ...]:

@@ -89,7 +89,9 @@ class View:
             turn, turn_name = settings.record.turn, settings.record.turn_name
             waiting = len(self.names(REQUEST))
         more = {kind: count for kind, count in more.items() if count}
-        return Status(settings.name, self.system.name, turn, turn_name, things, more, waiting)
+        system = self.system
+        own_rules = system.game.title if system.text else ""
+        return Status(settings.name, system.name, turn, turn_name, things, more, waiting, own_rules)
 
     def _listed(self, kind: str, *, everything: bool) -> tuple[list[Thing[Any]], int]:
         if everything:

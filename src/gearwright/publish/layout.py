@@ -206,7 +206,8 @@ def plural(kind: str) -> str:
 
 @blocks.register
 def _status(status: Status) -> Iterator[Block]:
-    yield Heading(status.name, 1, (status.system, turn_title(status.turn, status.turn_name)))
+    rules = status.own_rules or status.system
+    yield Heading(status.name, 1, (rules, turn_title(status.turn, status.turn_name)))
     for kind, cards in status.things.items():
         rows = [_row(card) for card in cards]
         owned = any(card.owner for card in cards)
