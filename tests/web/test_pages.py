@@ -196,7 +196,8 @@ def test_the_log_is_paged_and_searched(master, quest):
     latest = master.get(f"{QUEST}/log")
     earlier = master.get(next(link for link in links_in(latest) if "before=" in link))
     assert numbers(latest) + numbers(earlier) == list(range(quest.version, 0, -1))
-    assert numbers(master.get(f"{QUEST}/log?search=RAINS+month&turn=")) == [quest.version - 5]
+    (rains,) = (entry.event for entry in quest.log().events if "rains" in entry.note)
+    assert numbers(master.get(f"{QUEST}/log?search=RAINS+month&turn=")) == [rains]
 
 
 def test_an_export_is_imported_and_a_cut_one_is_refused(workshop, master):
