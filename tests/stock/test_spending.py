@@ -35,6 +35,20 @@ def test_the_figures_of_the_manual(game, run):
     assert run("show Boiler --json --as-player").json["affordable"] == {"rolls": 15, "chance": None}
 
 
+def test_odds_say_whether_the_money_would_last_before_anything_is_paid(game, run):
+    work = {"by": "Greta", "using": "mind,engineering", "tier": 3, "difficulty": 2}
+    odds = run(
+        "quest invention --by Greta --using mind,engineering --tier 3 --difficulty 2 --odds "
+        "--cost Gold=20 --roll-cost Gold=5 --json"
+    ).json
+    assert odds == game.odds("invention", **work, **TERMS).to_json()
+    assert odds["spending"]["affordable"] == {"rolls": 16, "chance": pytest.approx(0.841, abs=5e-4)}
+    assert odds["spending"]["cost"]["Gold"]["mean"] == pytest.approx(20 + 70.5, abs=0.05)
+    assert (
+        game.odds("invention", **work, cost={"Gold": 101}).notes[-1] == "That is more than is held."
+    )
+
+
 def test_the_chance_of_lasting_is_that_of_playing_every_roll_until_refused(game):
     """One die, played through the campaign itself, down every face until the money is gone."""
     game.set("Gold", {"amount": "7.4"})
@@ -116,12 +130,15 @@ def test_advice_shows_prices_and_leaves_out_what_cannot_be_paid_for(digging, run
     assert "Tools 2, not 1" in run("show Well --advise").out.partition("Left out")[2]
 
 
-@pytest.mark.parametrize(("system", "project"), [("reign", "Harbour sentry")])
+@pytest.mark.parametrize(
+    ("system", "project"), [("nwod", "Steam wagon"), ("reign", "Harbour sentry")]
+)
 def test_cost_is_counted_in_rolls_whatever_the_unit_of_time(new_campaign, system, project):
     game = new_campaign(system, example=True)
     game.add_stock("Oil", 1000)
     game.set(project, {"roll_cost.Oil": 2}, kind="project")
     row = game.show(project).forecasts[0]
+    assert row.spending.chance == pytest.approx(row.forecast.chance)
     parts = row.forecast.figures.get("components")
     rolls = sum(p["mean_hours"] / p["hours_per_roll"] for p in parts or ())
     assert row.spending.cost["Oil"].mean == pytest.approx(2 * (rolls or row.forecast.duration.mean))

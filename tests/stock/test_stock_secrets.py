@@ -126,7 +126,7 @@ def test_a_shortfall_that_only_a_secret_causes_waits_for_the_game_master(new_cam
     game = begun(new_campaign("quest"))
     game.spend("Actions", 3, by="Greta", secret=True)
     asked = game.seat("Greta").spend("Actions", 2)
-    assert asked.verdict == "Greta asks to spend 2 Actions. It waits for the game master."
+    assert asked.verdict == "Greta asks to spend 2 Actions. It goes to the game master."
     assert "Greta has 1" in refusal(lambda: game.approve(asked.request))
 
 

@@ -25,12 +25,13 @@ from gearwright.commands.shared import By, Noted, OtherRules, Secret, WithDice, 
 from gearwright.core import action
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
+from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Rule
 from gearwright.core.system import System
-from gearwright.core.terms import Terms
+from gearwright.core.terms import Costs, Terms
 from gearwright.engine import DiceRule, LongWork, roll_rule
 from gearwright.systems import load
 
@@ -172,6 +173,8 @@ def _check_flags(given: Mapping[str, Any]) -> bool:
     rolled = [f"--{name}" for name in ("dice", "seed") if given.get(name) is not None]
     starting = ["--start"] if given.get("start") is not None else []
     logged = (*fields_of(Noted), *fields_of(Secret), *fields_of(Terms))
+    if asking == ["--odds"]:
+        logged = tuple(field for field in logged if field not in fields_of(Costs))
     remarks = [field.flag for field in logged if given.get(field.name)]
     if given["as_player"] and remarks:
         raise BadInput(f"--as-player only looks, so leave out {remarks[0]}.")
@@ -196,7 +199,10 @@ def _answer(rule: type[Rule], typed: Raw, view: "View | None", given: Mapping[st
     if not isinstance(work, DiceRule) or given["odds"] or given["plot"]:
         from gearwright.lab.questions import odds_or_result
 
-        return odds_or_result(work, given.get("within"))
+        answer = odds_or_result(work, given.get("within"))
+        terms = Terms(**given_fields(Costs, given))
+        purse = view.purse(rule.command, terms, by=given["by"], **typed) if view else None
+        return purse.noted(work, answer) if purse and isinstance(answer, Forecast) else answer
     return with_answers(given, lambda dice, choices, ask: roll_rule(work, dice, choices, ask=ask))
 
 

@@ -49,7 +49,7 @@ from gearwright.core.names import key
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
-from gearwright.core.terms import NO_TERMS, Amounts, Terms
+from gearwright.core.terms import NO_TERMS, Amounts, Costs, Terms
 from gearwright.core.wording import plain, spoken
 from gearwright.engine import Calculation, DiceRule
 
@@ -309,7 +309,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
         yield from self.options(call, typed).touches(draft, project)
 
 
-class Odds(Within, OtherRules, OfRule, Command[Forecast]):
+class Odds(Costs, Within, OtherRules, OfRule, Command[Forecast]):
     """Forecast a rule with the numbers from a sheet. Nothing is logged."""
 
     command = "rule odds"
@@ -324,6 +324,9 @@ class Odds(Within, OtherRules, OfRule, Command[Forecast]):
         if not isinstance(rule, DiceRule):
             raise BadInput(f"{rule.title} has no dice, so it has no odds.", "odds")
         forecast: Forecast = call.compute(rule.odds, within=self.within)
+        terms = Terms(cost=self.cost, roll_cost=self.roll_cost)
+        if purse := call.view.purse(self.rule, terms, by=call.whose(self.by), **typed):
+            forecast = call.compute(purse.noted, rule, forecast)
         return forecast
 
 

@@ -17,6 +17,7 @@ from gearwright.dice.live import LiveTable
 from gearwright.engine import UNFINISHED, Ending, Forecast, Public, Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
+from gearwright.odds.timing import Timetable
 from gearwright.systems.nwod.check import result_in_words
 from gearwright.systems.nwod.colleague import COLLEAGUE_FORM, Colleague
 from gearwright.systems.nwod.component import FORM, MOST_COMPONENTS, Component
@@ -25,7 +26,7 @@ from gearwright.systems.nwod.game import RESULTS, SUCCESSES
 from gearwright.systems.nwod.job import Job
 from gearwright.systems.nwod.piece import Stage
 from gearwright.systems.nwod.schedule import Steps
-from gearwright.systems.nwod.timing import Ends, shift, shift_races, side_by_side
+from gearwright.systems.nwod.timing import Ends, in_rolls, shift, shift_races, side_by_side
 from gearwright.systems.nwod.typed import Attribute, TierName, dots_in
 
 
@@ -316,6 +317,10 @@ class Machine(Crafter, _Parts):
 
     def races(self) -> Sequence[Race]:
         return [race for s in self.shares.values() if s.jobs for race in shift_races(s)]
+
+    def timing_in_rolls(self) -> Timetable:
+        done = [stage.outcome in SUCCESSES for stage in self.stages.values() if stage.outcome]
+        return in_rolls([share for share in self.shares.values() if share.jobs], sound=all(done))
 
     def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         ended = [stage for stage in self.stages.values() if stage.outcome]

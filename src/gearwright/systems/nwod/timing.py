@@ -11,6 +11,7 @@ from gearwright.core.wording import listed, timed
 from gearwright.dice.draws import Chances
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
+from gearwright.odds.solver import solve
 from gearwright.odds.timing import Timetable
 from gearwright.systems.nwod.crafter import Crafter
 from gearwright.systems.nwod.game import RESULTS, SUCCESSES
@@ -104,6 +105,21 @@ def shift(crafter: Crafter, solved: Iterator[Finish], steps: Steps) -> Shift:
         hours = np.union1d(ends.hours, delayed.hours)
         ends = Ends(hours, ends.on(hours) + delayed.on(hours))
     return Shift(ends, jobs, waiting_notes(crafter, float(late @ delays)))
+
+
+def in_rolls(crafters: Sequence[Crafter], *, sound: bool) -> Timetable:
+    """The rolls that all of them make together. `sound` is false if a part has failed already."""
+    ended, works, steps = np.ones(1), np.array([float(sound)]), Steps()
+    for crafter in crafters:
+        schedule = Schedule(crafter.planned, steps)
+        for n, job in enumerate(crafter.jobs):
+            starts = _starts(crafter, n)
+            races = [job.race(after)._replace(turn_by_turn=True) for after in starts]
+            schedule.add(dict(zip(starts, solve(races), strict=True)), 1)
+        own = schedule.by_result()
+        ended = np.convolve(ended, own.sum(axis=0))
+        works = np.convolve(works, own[[one in SUCCESSES for one in RESULTS]].sum(axis=0))
+    return Timetable(np.arange(len(ended), dtype=float), ended, works)
 
 
 def side_by_side(ends: Sequence[Ends]) -> Ends:
