@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gearwright.core.forecast import BARELY_POSSIBLE
 from gearwright.core.result import Die
 from gearwright.core.wording import counted
+from gearwright.dice.arrays import Chances, np
 from gearwright.dice.table import Hand, Reading, Spread
 
 T = TypeVar("T")
-Chances = NDArray[np.float64]
 # Dice that can add dice for ever are cut off where less than this much chance is left.
 TOLERANCE = 1e-12
 

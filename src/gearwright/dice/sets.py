@@ -7,10 +7,9 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from gearwright.core.result import Die
 from gearwright.core.wording import listed
+from gearwright.dice.arrays import np
 from gearwright.dice.table import Hand, Reading
 
 SIDES = 10

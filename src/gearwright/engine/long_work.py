@@ -12,11 +12,17 @@ from gearwright.engine.dice_rule import DiceRule, Ending, checked_deadline
 from gearwright.engine.single_roll import Summary
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race, Run
-from gearwright.odds.solver import solve
 from gearwright.odds.timing import Paced, Timetable
 
 NEVER = "never"
 UNFINISHED = "unfinished"
+
+
+def solve(races: Sequence[Race]) -> list[Finish]:
+    # The solver and NumPy load with the first forecast, so that a roll starts without them.
+    from gearwright.odds import solver
+
+    return solver.solve(races)
 
 
 class LongWork(DiceRule):

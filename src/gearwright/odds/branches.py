@@ -4,11 +4,10 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-import numpy as np
-
 from gearwright.core.errors import BadInput
 from gearwright.core.result import Part
 from gearwright.core.work_budget import spend
+from gearwright.dice.arrays import np
 from gearwright.dice.table import Call, Draw, Spread, Table
 
 T = TypeVar("T", bound=Hashable)

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gearwright.core.work_budget import spend
+from gearwright.dice.arrays import Flags, np
 from gearwright.odds.moves import Moves
 
-Flags = NDArray[np.bool_]
 _EDGE_COST = 400
 
 

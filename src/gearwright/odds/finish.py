@@ -4,11 +4,9 @@ import math
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from gearwright.core.forecast import ALMOST_CERTAIN, BARELY_POSSIBLE
 from gearwright.core.work_budget import spend
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, np
 
 # A cumulative chance this close to a percentile's share has reached it.
 SLACK = 1e-12

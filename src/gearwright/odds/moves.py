@@ -5,15 +5,13 @@ from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.work_budget import spend
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, Numbers, np
 from gearwright.dice.table import Call, Spread
 from gearwright.odds.branches import merged
-from gearwright.odds.race import PROGRESS, Branch, Branches, Numbers, Race, Turn, arguments_at
+from gearwright.odds.race import PROGRESS, Branch, Branches, Race, Turn, arguments_at
 
 MOST_STATES = 2_000
 # The most numbers in any one of a forecast's tables. It bounds the memory.

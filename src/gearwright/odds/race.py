@@ -5,15 +5,11 @@ from enum import Enum
 from itertools import zip_longest
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, Numbers
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Call, Table
 
 P = ParamSpec("P")
-Numbers = NDArray[np.int64]
 
 
 class _Placeholder(Enum):

@@ -7,7 +7,7 @@ The rest of the race is then one geometric wait, however long it is.
 import numpy as np
 
 from gearwright.core.errors import BadInput
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances
 from gearwright.odds.stepping import Stepper
 
 _SAME_SHAPE = 1e-9

@@ -10,9 +10,9 @@ import numpy as np
 
 from gearwright.core import limits
 from gearwright.core.work_budget import spend
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, Flags
 from gearwright.dice.table import Call
-from gearwright.odds.dead_ends import Flags, dead_ends, stuck_states
+from gearwright.odds.dead_ends import dead_ends, stuck_states
 from gearwright.odds.finish import SPENT, Finish, finishes_from, percentiles
 from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room, require_time
 from gearwright.odds.race import Race, Turn

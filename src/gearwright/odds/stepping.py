@@ -6,8 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gearwright.dice.draws import Chances
-from gearwright.odds.dead_ends import Flags
+from gearwright.dice.arrays import Chances, Flags
 from gearwright.odds.moves import Edges, Moves
 
 STEP_OVERHEAD = 20_000  # NumPy's fixed cost for one step, in multiplications

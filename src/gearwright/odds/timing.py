@@ -4,10 +4,8 @@ import math
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
-import numpy as np
-
 from gearwright.core.forecast import ALMOST_CERTAIN, Duration
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, np
 from gearwright.odds.finish import SLACK, Finish, percentiles
 
 

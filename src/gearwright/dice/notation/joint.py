@@ -8,15 +8,12 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gearwright.core.errors import BadInput
-from gearwright.dice.draws import TOLERANCE, Chances
+from gearwright.dice.arrays import Chances, Flags, Numbers, np
+from gearwright.dice.draws import TOLERANCE
 from gearwright.dice.notation import limits
 from gearwright.dice.notation.odds import (
     SMALLEST,
-    Whole,
     binomial,
     convolution_cost,
     convolved,
@@ -31,8 +28,8 @@ _LEFT, _TOTAL, _COUNTS = 0, 1, 2
 
 
 class Joint(NamedTuple):
-    totals: Whole
-    counts: Whole
+    totals: Numbers
+    counts: Numbers
     chances: Chances
 
 
@@ -44,10 +41,10 @@ class Effort(NamedTuple):
 class _Rows(NamedTuple):
     """Each row of `cells` has the dice left to deal, the total so far, and the watched counts."""
 
-    cells: Whole
+    cells: Numbers
     chances: Chances
 
-    def only(self, chosen: NDArray[np.bool_]) -> "_Rows":
+    def only(self, chosen: Flags) -> "_Rows":
         return _Rows(self.cells[chosen], self.chances[chosen])
 
 
@@ -120,7 +117,7 @@ def _explosions(pool: Pool) -> Chances:
     return chances[: len(chances) - int(chances[::-1].cumsum().searchsorted(TOLERANCE / 100))]
 
 
-def _spread(rows: _Rows, lengths: Whole) -> tuple[_Rows, Whole]:
+def _spread(rows: _Rows, lengths: Numbers) -> tuple[_Rows, Numbers]:
     """Each row as many times as its length, and 0, 1, 2… along the copies of each."""
     along = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
     return _Rows(np.repeat(rows.cells, lengths, axis=0), np.repeat(rows.chances, lengths)), along

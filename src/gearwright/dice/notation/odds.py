@@ -5,10 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gearwright.dice.draws import TOLERANCE, Chances
+from gearwright.dice.arrays import Chances, Flags, Numbers, np
+from gearwright.dice.draws import TOLERANCE
 from gearwright.dice.notation.tree import (
     COMPARISONS,
     Compare,
@@ -23,7 +21,6 @@ from gearwright.dice.notation.tree import (
     divided,
 )
 
-Whole = NDArray[np.int64]
 # Chains are followed far past the tolerance, so that the last totals reported are still right.
 CHAIN_CUT = TOLERANCE**2
 # What it costs to sort one pair of totals into place, in multiplications.
@@ -36,7 +33,7 @@ _LIFT = 2.0**500
 class Totals(NamedTuple):
     """The possible totals in rising order, and the chance of each."""
 
-    values: Whole
+    values: Numbers
     chances: Chances
 
     @property
@@ -91,7 +88,7 @@ def totals(node: Node) -> Totals:  # noqa: C901 (a case for each kind of node)
             return _tested(node)
 
 
-def _around(values: Whole, other: Totals) -> tuple[Chances, Chances, Chances]:
+def _around(values: Numbers, other: Totals) -> tuple[Chances, Chances, Chances]:
     """For each value, the chance that the other total is below it, equal to it, and above it."""
     first, past = (other.values.searchsorted(values, side) for side in ("left", "right"))
     below = np.append(0, other.chances.cumsum())[first]
@@ -118,7 +115,7 @@ def _listed(chances: Chances, least: int = 0) -> Totals:
     return Totals(possible + least, chances[possible])
 
 
-def _gathered(places: Whole, chances: Chances) -> Chances:
+def _gathered(places: Numbers, chances: Chances) -> Chances:
     return np.asarray(np.bincount(places, chances), dtype=np.float64)
 
 
@@ -129,7 +126,7 @@ def _added(a: Totals, b: Totals) -> Totals:
     return _listed(convolved(one, other), int(a.values[0] + b.values[0]))
 
 
-def _paired(a: Totals, b: Totals, combine: Callable[[Whole, Whole], Whole]) -> Totals:
+def _paired(a: Totals, b: Totals, combine: Callable[[Numbers, Numbers], Numbers]) -> Totals:
     values, places = np.unique(combine(a.values, b.values).ravel(), return_inverse=True)
     kept, chances = _listed(_gathered(places, np.outer(a.chances, b.chances).ravel()))
     return Totals(values[kept], chances)
@@ -142,7 +139,7 @@ def convolved(one: Chances, other: Chances) -> Chances:
     return lifted / _LIFT**2
 
 
-def die_of(pool: Pool) -> tuple[Whole, Whole, Whole]:
+def die_of(pool: Pool) -> tuple[Numbers, Numbers, Numbers]:
     """The faces that one die can show after any re-roll, their scores, and their weights."""
     faces = np.arange(pool.faces.start, pool.faces.stop)
     weights = np.ones(pool.sides, np.int64)
@@ -155,7 +152,7 @@ def die_of(pool: Pool) -> tuple[Whole, Whole, Whole]:
     return faces, faces if pool.hits is None else _among(faces, pool.hits) * 1, weights
 
 
-def _among(faces: Whole, named: range) -> NDArray[np.bool_]:
+def _among(faces: Numbers, named: range) -> Flags:
     return (faces >= named.start) & (faces < named.stop)
 
 
@@ -190,7 +187,7 @@ def _cut(chances: Chances, tail: float) -> Chances:
     return chances[: len(chances) - int(chances[::-1].cumsum().searchsorted(tail))]
 
 
-def _chain(scores: Whole, explodes: NDArray[np.bool_]) -> Chances:
+def _chain(scores: Numbers, explodes: Flags) -> Chances:
     """One die with all that it adds. Each pass doubles the length of chain that is covered."""
     die = np.bincount(scores[~explodes]) / len(scores)
     again = np.bincount(scores[explodes]) / len(scores)
@@ -209,7 +206,7 @@ def _log_factorials(digits: int) -> Chances:
     return np.array([math.lgamma(n + 1) for n in range(2**digits)])
 
 
-def binomial(dice: Whole | int, hits: Whole, chance: float) -> Chances:
+def binomial(dice: Numbers | int, hits: Numbers, chance: float) -> Chances:
     if chance in (0, 1):
         return np.where(hits == chance * dice, 1.0, 0.0)
     factorials = _log_factorials(int(np.max(dice, initial=0)).bit_length())
@@ -218,7 +215,7 @@ def binomial(dice: Whole | int, hits: Whole, chance: float) -> Chances:
     return np.exp(logs)
 
 
-def _best(count: int, kept: int, scores: Whole, weights: Whole) -> Chances:
+def _best(count: int, kept: int, scores: Numbers, weights: Numbers) -> Chances:
     """The total of the best dice, where `scores` runs from the worst face to the best.
 
     Given the worst face that is kept and how many dice beat it, those dice are independent.

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Frozen
 from gearwright.core.names import key
 from gearwright.core.wording import quoted
+from gearwright.dice.arrays import np
 from gearwright.dice.notation import formula as syntax
 from gearwright.systems.files.definition import (
     PROGRESS,
@@ -167,9 +166,11 @@ class Evaluator:
         left, right = rows.stack[-2:]
         join: Callable[[Any, Any], Any]
         if isinstance(node, syntax.Extreme):
-            join = np.maximum if node.which == "max" else np.minimum
-            result = join(left, right)
-            return [_replaced(rows, 2, result if result.ndim else int(result))]
+            if isinstance(left, int) and isinstance(right, int):
+                join = max if node.which == "max" else min
+            else:
+                join = np.maximum if node.which == "max" else np.minimum
+            return [_replaced(rows, 2, join(left, right))]
         join = operator.add if isinstance(node, syntax.Sum) else operator.mul
         # A product is sized as a float first, because a whole one could wrap around.
         result = join(left, right)
@@ -204,11 +205,11 @@ class Evaluator:
         table, word = self.rule.tables[key(node.table)], self.given.word(node.key)
         if word is not None and word_key(word) in table.words:
             return [_replaced(rows, 1, table.entries[table.words[word_key(word)]])]
-        wanted, keys = rows.stack[-1], np.array([*table.by_number], dtype=np.int64)
-        absent = (
-            wanted not in table.by_number if isinstance(wanted, int) else ~np.isin(wanted, keys)
-        )
-        missing, found = rows.split(absent)
+        wanted = rows.stack[-1]
+        if isinstance(wanted, int) and wanted in table.by_number:
+            return [_replaced(rows, 1, table.by_number[wanted])]
+        keys = np.array([*table.by_number], dtype=np.int64)
+        missing, found = rows.split(isinstance(wanted, int) or ~np.isin(wanted, keys))
         for some in missing:
             least, most = int(np.min(some.stack[-1])), int(np.max(some.stack[-1]))
             what = f"{least:,}" if least == most else f"some numbers from {least:,} to {most:,}"
@@ -217,8 +218,7 @@ class Evaluator:
             self.refuse(some, fault_in(formula, reason))
         entries = np.array([*table.by_number.values()], dtype=np.int64)
         for some in found:
-            picked = entries[np.searchsorted(keys, some.stack[-1])]
-            _replaced(some, 1, picked if picked.ndim else int(picked))
+            _replaced(some, 1, entries[np.searchsorted(keys, some.stack[-1])])
         return found
 
     def _dice(self, formula: Formula, node: syntax.Dice, rows: Rows, value: str) -> Iterator[Rows]:

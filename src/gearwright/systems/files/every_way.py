@@ -1,9 +1,7 @@
 """Formulas worked out for every way that the dice can fall, with the chance of each."""
 
-import numpy as np
-
 from gearwright.core.work_budget import spend
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, np
 from gearwright.dice.notation import formula as syntax
 from gearwright.odds.moves import require_room, require_time
 from gearwright.systems.files.definition import PROGRESS, Formula

@@ -12,11 +12,12 @@ from gearwright.core.forecast import Forecast
 from gearwright.core.marks import Mark
 from gearwright.core.result import Result
 from gearwright.core.wording import counted, listed, number, spoken
+from gearwright.dice.arrays import Flags
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Call
 from gearwright.engine import NEVER, UNFINISHED, Ending, RaceRule, Summary
 from gearwright.odds import race as racing
-from gearwright.odds.dead_ends import Flags, dead_ends
+from gearwright.odds.dead_ends import dead_ends
 from gearwright.odds.finish import Finish
 from gearwright.odds.moves import moves_of
 from gearwright.odds.race import Race, Run, Turn

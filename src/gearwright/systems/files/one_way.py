@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import cast
 
+from gearwright.dice.arrays import Chances
 from gearwright.dice.notation import formula as syntax
 from gearwright.dice.table import Table
 from gearwright.systems.files.definition import Formula, label
@@ -22,7 +23,8 @@ class OneWay(Evaluator):
     ) -> None:
         super().__init__(given)
         self.table = table
-        self.rows = Rows(dict((known or {}).items()))
+        # The one row is certain. Saying so without an array lets a roll do without NumPy.
+        self.rows = Rows(dict((known or {}).items()), [], cast(Chances, (1.0,)))
         self.values: list[str] = []  # in the order in which they were worked out
         self._results: dict[Hashable, int] = {}
         self._groups: dict[Hashable, syntax.Group] = {}

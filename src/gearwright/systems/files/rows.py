@@ -4,14 +4,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from gearwright.dice.draws import Chances
-from gearwright.odds.race import Numbers
+from gearwright.dice.arrays import Chances, Numbers, np
 
 # A plain number is the same in every row. In live play every column is one.
 Column: TypeAlias = int | Numbers
-_CERTAIN = np.ones(1)
 
 
 @dataclass(slots=True)
@@ -20,7 +16,7 @@ class Rows:
 
     known: dict[Hashable, Column]
     stack: list[Column] = field(default_factory=list)
-    chance: Chances = field(default_factory=lambda: _CERTAIN)
+    chance: Chances = field(default_factory=lambda: np.ones(1))
 
     @property
     def arrays(self) -> list[Numbers]:

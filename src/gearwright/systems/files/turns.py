@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from gearwright.dice.arrays import np
 from gearwright.dice.table import Table
 from gearwright.odds.race import Branch, Branches, Turn
 from gearwright.systems.files.definition import (

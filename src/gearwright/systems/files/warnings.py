@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gearwright.core.errors import BadInput
 from gearwright.core.work_budget import bounded
-from gearwright.odds.solver import solve
+from gearwright.engine.long_work import solve
 from gearwright.systems.files.definition import Outcome, identifier
 from gearwright.systems.files.every_way import EveryWay
 from gearwright.systems.files.faults import Fault

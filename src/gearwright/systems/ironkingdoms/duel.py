@@ -6,13 +6,12 @@ from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any
 
-import numpy as np
-
 from gearwright.core.errors import Problem
 from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Lever
 from gearwright.core.wording import percent, spoken
+from gearwright.dice.arrays import np
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import bind
 from gearwright.engine import Ending, Forecast, LongWork, Public, Summary

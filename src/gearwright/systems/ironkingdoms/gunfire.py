@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from gearwright.core.wording import counted, percent, timed
 from gearwright.core.work_budget import spend
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, np
 from gearwright.dice.live import LiveTable
 from gearwright.dice.table import Table, bind
 from gearwright.odds.finish import Finish

@@ -13,9 +13,9 @@ from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import counted, listed, timed
 from gearwright.dice.live import LiveTable
 from gearwright.engine import UNFINISHED, Ending, Forecast, Public, Summary
+from gearwright.engine.long_work import solve
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
-from gearwright.odds.solver import solve
 from gearwright.odds.timing import Paced, Timetable
 from gearwright.systems.nwod.check import result_in_words
 from gearwright.systems.nwod.crafter import Crafter

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import ALMOST_CERTAIN
 from gearwright.core.work_budget import spend
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, np
 from gearwright.odds.finish import Finish
 from gearwright.systems.nwod.game import RESULTS, SUCCESSES
 
@@ -16,8 +14,8 @@ MOST_WORK = 200_000_000
 _STEP_OVERHEAD = 500
 _TICK_COST = 30
 _RANKS = range(len(RESULTS))
-# _WORSE[own, after, before] is 1 where a job's own result turns the worst so far into `after`.
-_WORSE = np.array([[[min(own, b) == a for b in _RANKS] for a in _RANKS] for own in _RANKS], float)
+# _WORSE[own][after][before] is 1 where a job's own result turns the worst so far into `after`.
+_WORSE = [[[float(min(own, b) == a) for b in _RANKS] for a in _RANKS] for own in _RANKS]
 
 
 class Steps:
@@ -65,7 +63,7 @@ class Schedule:
             works += share * sum(p for v, p in finish.chances.items() if v in SUCCESSES)
             fails += share * sum(p for v, p in finish.chances.items() if v not in SUCCESSES)
             ranks = [RESULTS.index(str(verdict)) for verdict in finish.verdicts]
-            moves = np.tensordot(finish.by_turn, _WORSE[ranks], 1)
+            moves = np.tensordot(finish.by_turn, [_WORSE[rank] for rank in ranks], 1)
             turns = (np.flatnonzero(finish.by_turn.any(axis=1)) + 1).tolist()
             width = mass.shape[1]
             self._steps.charge(len(turns), width, width + turns[-1] * pace)

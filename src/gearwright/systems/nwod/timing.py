@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-import numpy as np
-
 from gearwright.core.wording import listed, timed
-from gearwright.dice.draws import Chances
+from gearwright.dice.arrays import Chances, np
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
 from gearwright.odds.solver import solve

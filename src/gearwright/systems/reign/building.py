@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
-import numpy as np
 from pydantic import Field
 
 from gearwright.core import limits
@@ -15,6 +14,7 @@ from gearwright.core.marks import Authority, Helps, Mark, about
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Lever
 from gearwright.core.wording import counted, percent, spoken, timed
+from gearwright.dice.arrays import np
 from gearwright.dice.live import LiveTable
 from gearwright.dice.sets import MOST_DICE, SIDES, Set
 from gearwright.engine import NEVER, UNFINISHED, Ending, Public, RaceRule, Summary

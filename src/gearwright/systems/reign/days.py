@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-import numpy as np
-
 from gearwright.core.marks import OneOf, about
 from gearwright.core.names import Note
 from gearwright.core.wording import counted, timed
+from gearwright.dice.arrays import np
 from gearwright.dice.sets import FACES, SIDES, Set
 from gearwright.dice.table import Table
 from gearwright.odds.race import Turn
