@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 import click
@@ -10,6 +10,10 @@ import click
 from gearwright.cli.options import SEES_SECRETS, Option, pasting
 from gearwright.cli.output_file import file_options, write
 from gearwright.core.errors import BadInput
+from gearwright.core.forecast import Forecast
+from gearwright.core.result import Result
+from gearwright.publish.blocks import Block
+from gearwright.publish.result_layout import forecast_blocks, result_blocks
 
 FORMATS = ("text", "markdown", "bbcode", "discord")
 _CHOSEN = "gearwright.format"
@@ -53,16 +57,27 @@ def emit(report: Report, given: Mapping[str, Any]) -> None:
 
         write(as_csv(report).encode(errors="replace"), given)
     elif given.get("format") in (None, "text"):
-        from gearwright.publish import layout, terminal
+        from gearwright.publish import terminal
 
         text = None if given.get("output") is None else io.StringIO()
-        terminal.write(layout.blocks(report), text)
+        terminal.write(_blocks(report), text)
         if text:
             write(text.getvalue(), given)
     elif pasted := _to_paste(report, given):
         from gearwright.publish.formats import render
 
         write(render(pasted, given["format"], with_secrets=True), given)
+
+
+def _blocks(report: Report) -> Iterable[Block]:
+    """Only a campaign's reports, such as an event, need the layouts that load its code."""
+    if isinstance(report, Forecast):
+        return forecast_blocks(report)
+    if isinstance(report, Result) and not hasattr(report, "event"):
+        return result_blocks(report)
+    from gearwright.publish import layout
+
+    return layout.blocks(report)
 
 
 def _to_paste(report: Report, given: Mapping[str, Any]) -> Report | None:

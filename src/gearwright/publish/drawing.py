@@ -30,7 +30,7 @@ from gearwright.lab.comparing import Comparison, Variant
 from gearwright.lab.measures import INVALID, NOT_ALLOWED, Measure, brief, headline_measures
 from gearwright.lab.solving import Solution
 from gearwright.lab.sweeping import Sweep
-from gearwright.publish.layout import outcome_bars
+from gearwright.publish.result_layout import outcome_bars
 
 MOST_PANELS = 24
 _MOST_LABELLED = 40

@@ -12,7 +12,7 @@ from gearwright.core.result import Section
 from gearwright.core.wording import percent, timed
 from gearwright.hosting.worker_pool import WORKERS, begun
 from gearwright.publish.blocks import Bars, Block, Line
-from gearwright.publish.layout import outcome_bars
+from gearwright.publish.result_layout import outcome_bars
 
 T = TypeVar("T")
 _POINTS = 60
