@@ -13,7 +13,7 @@ from gearwright.core.errors import BadInput
 from gearwright.core.result import faces_of
 from gearwright.core.wording import plain
 from gearwright.dice.live import ChoiceWanted
-from gearwright.dice.sources import DiceSource, DiceWanted, Typed, dice_source, parse_faces
+from gearwright.dice.sources import DiceSource, DiceWanted, Typed, as_read, dice_source, parse_faces
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ def with_answers(given: Mapping[str, Any], play: Callable[[DiceSource, list[int]
 def _faces(wanted: DiceWanted) -> list[int]:
     def checked(text: str) -> list[int]:
         try:
-            faces = parse_faces(text)
+            faces = [as_read(face, wanted.sides) for face in parse_faces(text)]
         except BadInput as fault:
             raise click.UsageError(str(fault)) from None
         possible = faces_of(wanted.sides)

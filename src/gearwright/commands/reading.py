@@ -58,7 +58,9 @@ class Advise(Within, Reading["ProjectAdvice"]):
     command = "advice"
     examples = ({"project": "Boiler"},)
 
-    project: Annotated[str, about("The project."), Names(PROJECT), Mark.POSITIONAL]
+    project: Annotated[
+        str, about("The project that is asked about, by its name."), Names(PROJECT), Mark.POSITIONAL
+    ]
 
     def perform(self, call: Call) -> "ProjectAdvice":
         from gearwright.lab.advising import advise_project

@@ -186,7 +186,9 @@ class Start(Terms, Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
     role = Role.PLAYER
     examples = ({"rule": "invention", "name": "Rifle", "by": "Greta", "inputs": _AN_INVENTION},)
 
-    name: Annotated[str, about("The project's name."), Mark.POSITIONAL, Authority.CHOICE]
+    name: Annotated[
+        str, about("What the board and the log will call it."), Mark.POSITIONAL, Authority.CHOICE
+    ]
 
     def perform(self, call: Call) -> Entry:
         if self.other_rules:
@@ -250,7 +252,11 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
     )
 
     project: Annotated[
-        str, about("The project."), Names(PROJECT), Mark.POSITIONAL, Authority.CHOICE
+        str,
+        about("The project to roll, by its name."),
+        Names(PROJECT),
+        Mark.POSITIONAL,
+        Authority.CHOICE,
     ]
     by: Annotated[
         Character, about("Who does the work this once, if not its owner."), Authority.CHOICE

@@ -84,9 +84,13 @@ class OtherRules(Inputs):
 
 class WithDice(Inputs):
     dice: Annotated[
-        Any, BeforeValidator(_faces), about("Faces rolled elsewhere, in rolling order, like 5,6,1.")
+        Any,
+        BeforeValidator(_faces),
+        about("The faces that you rolled, in order, like 5,6,1. A d10's 0 is a 10."),
     ] = None
-    seed: Annotated[int | None, about("Make the roll repeatable.")] = None
+    seed: Annotated[
+        int | None, about("Any whole number. The same one gives the same roll again.")
+    ] = None
     choices: Annotated[Choices, Mark.FOR_PROGRAMS] = ()
     # Stop at each choice that `choices` does not answer, so that a terminal can ask.
     ask: Annotated[bool, Mark.INTERNAL] = False

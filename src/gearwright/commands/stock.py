@@ -95,7 +95,12 @@ class Spend(Noted, Secret, By, Proposable, Command[Entry]):
         Mark.POSITIONAL,
         Authority.CHOICE,
     ]
-    amount: Annotated[Amount, about("How much."), Mark.POSITIONAL, Authority.CHOICE]
+    amount: Annotated[
+        Amount,
+        about("How much of the stock it is, like 20 or 2.5."),
+        Mark.POSITIONAL,
+        Authority.CHOICE,
+    ]
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:

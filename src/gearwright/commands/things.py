@@ -42,7 +42,9 @@ class Add(Noted, Secret, Command[Entry]):
     kind: Annotated[str, about("What it is, such as character or design."), Mark.POSITIONAL]
     name: Annotated[str, about("Its name."), Mark.POSITIONAL]
     stats: Annotated[Values, about("One of its values.")]
-    owner: Annotated[Character, about("The character who has it.")] = None
+    owner: Annotated[
+        Character, about("The character who has it. Without one, it is the party's.")
+    ] = None
 
     def perform(self, call: Call) -> Entry:
         kind = pick(self.kind, call.view.addable, "kind", "kind")
@@ -208,7 +210,9 @@ class Hand(OfThing):
     command = "hand"
     examples = ({"name": "Boiler", "to": "Greta"},)
 
-    to: Annotated[str, about("Its new owner."), Names(CHARACTER), Mark.POSITIONAL]
+    to: Annotated[
+        str, about("The character who has it from now on."), Names(CHARACTER), Mark.POSITIONAL
+    ]
 
     def perform(self, call: Call) -> Entry:
         draft = call.draft()

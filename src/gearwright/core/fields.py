@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import CLASSES_REMEMBERED, Inputs, Raw, singular
-from gearwright.core.marks import Authority, Flag, Helps, Listed, Mark, Names, OneOf
+from gearwright.core.marks import Authority, Flag, GameMasterHelp, Helps, Listed, Mark, Names, OneOf
 from gearwright.core.names import key, unknown
 from gearwright.core.wording import spoken
 
@@ -43,6 +43,14 @@ class InputField:
     for_programs: bool = False
     own_flag: str = ""
     authority: Authority = Authority.GAME_MASTER
+    # The end of `help`, which players are not shown.
+    game_master_help: str = ""
+    own_label: str = ""
+    is_deadline: bool = False
+
+    @property
+    def players_help(self) -> str:
+        return self.help.removesuffix(self.game_master_help).strip()
 
     @property
     def is_entry(self) -> bool:
@@ -61,7 +69,8 @@ class InputField:
     @property
     def label(self) -> str:
         words = spoken(self.short_name.replace(".", " ")).split()
-        return " ".join(word.upper() if word.lower() in _INITIALS else word for word in words)
+        words = [word.upper() if word.lower() in _INITIALS else word for word in words]
+        return self.own_label or " ".join(words)
 
 
 @lru_cache(maxsize=CLASSES_REMEMBERED)
@@ -131,9 +140,10 @@ def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Inp
             continue
         one_of, least, most = _first(marks, OneOf), _first(marks, Ge), _first(marks, Le)
         names, flag = _first(marks, Names), _first(marks, Flag)
+        more = getattr(_first(marks, GameMasterHelp), "text", "")
         yield InputField(
             name=prefix + name,
-            help=field.description or "",
+            help=f"{field.description or ''} {more}".strip(),
             kind="choice" if one_of else _kind(kind),
             required=needed,
             default=None if field.is_required() else field.get_default(call_default_factory=True),
@@ -148,6 +158,8 @@ def _fields(model: type[Inputs], prefix: str, *, required: bool) -> Iterator[Inp
             for_programs=Mark.FOR_PROGRAMS in marks,
             authority=authority or Authority.GAME_MASTER,
             own_flag=flag.text if flag else "",
+            game_master_help=more,
+            is_deadline=Mark.DEADLINE in marks,
         )
 
 

@@ -35,6 +35,8 @@ class Mark(Enum):
     FOR_PROGRAMS = "for programs"
     # Names the project that is kept when long work is rolled all at once.
     PROJECT_NAME = "project name"
+    # When the work must be ready, which a form asks before the rest.
+    DEADLINE = "deadline"
 
 
 class Authority(Enum):
@@ -94,6 +96,13 @@ class OnSheet(Listed):
     def __init__(self, held: Callable[[Any], Iterable[str]]) -> None:
         super().__init__("name", lambda _: (), closed=False)
         self.held = held
+
+
+@dataclass(frozen=True)
+class GameMasterHelp:
+    """The end of a field's help, which players are not shown."""
+
+    text: str
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from gearwright.core import limits
 from gearwright.core.inputs import Inputs
 from gearwright.core.lists import Separated, pieces, unquoted
-from gearwright.core.marks import about
+from gearwright.core.marks import GameMasterHelp, about
 from gearwright.core.names import Name
 from gearwright.core.result import HIDDEN, Part
 from gearwright.core.wording import quoted
@@ -90,7 +90,8 @@ Modifiers = Annotated[
     tuple[Modifier, ...],
     Field(
         max_length=limits.MODIFIERS,
-        description="A named bonus or penalty, like Rain=-1. Curse=-1 hidden hides its name.",
+        description="A named bonus or penalty, like Rain=-1.",
     ),
+    GameMasterHelp("Curse=-1 hidden hides its name."),
     Separated(split_modifiers),
 ]

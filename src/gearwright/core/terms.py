@@ -37,9 +37,12 @@ class Costs(Inputs):
 class Terms(Costs):
     """A player may send any of these: `commands/authority.py` judges them by whose stock it is."""
 
-    yields: Annotated[Amounts, about("Gained on success."), Flag("--yields"), Authority.CHOICE] = (
-        Field(default_factory=dict)
-    )
+    yields: Annotated[
+        Amounts,
+        about("What a stock gains if the work succeeds, like Gold=50."),
+        Flag("--yields"),
+        Authority.CHOICE,
+    ] = Field(default_factory=dict)
     needs: Annotated[
         tuple[Name, ...],
         BeforeValidator(_names),

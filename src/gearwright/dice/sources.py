@@ -103,7 +103,8 @@ class Typed(DiceSource):
         self._faces += parse_faces(faces)
 
     def faces(self, request: Request) -> list[int]:
-        faces = self._faces[self._used : self._used + request.number]
+        typed = self._faces[self._used : self._used + request.number]
+        faces = [as_read(face, request.sides) for face in typed]
         possible = faces_of(request.sides)
         for face in faces:
             if face not in possible:
@@ -207,6 +208,11 @@ def dice_source(dice: Dice | None = None, seed: int | None = None) -> DiceSource
     if isinstance(dice, DiceSource):
         return dice
     return Generated(seed) if dice is None else Typed(dice)
+
+
+def as_read(face: int, sides: int) -> int:
+    """A real d10 has a 0 for its 10, and percentile dice have 00 for 100."""
+    return sides if face == 0 and sides in (10, 100) else face
 
 
 def parse_faces(faces: str | Iterable[int]) -> list[int]:

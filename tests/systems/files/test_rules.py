@@ -84,7 +84,7 @@ def test_fields_have_ranges_choices_help_and_directions():
     craft, tools = fields["inputs.craft"], fields["inputs.tools"]
     assert (craft.kind, craft.least, craft.most, craft.default) == ("number", -5, 60, 8)
     assert (tools.choices, tools.default) == (("improvised", "ordinary", "masterwork"), "ordinary")
-    assert craft.help == "The bonus to the check."
+    assert craft.help == "What is added to the d20 of each check."
     directions = [fields[f"inputs.{name}"].helps for name in ("craft", "dc", "price")]
     assert directions == [Helps.MORE, Helps.LESS, Helps.LESS]
 

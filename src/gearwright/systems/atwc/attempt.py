@@ -103,7 +103,13 @@ class Attempt(SingleRoll):
         rating: int
 
     tech: Annotated[
-        int, about("The character's tech rating.", -HIGHEST_RATING, HIGHEST_RATING), Helps.MORE
+        int,
+        about(
+            "The character's grasp of machines, set against the device's rating.",
+            -HIGHEST_RATING,
+            HIGHEST_RATING,
+        ),
+        Helps.MORE,
     ]
     device: Annotated[DeviceName, Authority.CHOICE]
     task: Annotated[Task, Authority.CHOICE]

@@ -40,7 +40,7 @@ class Device(Usable):
     unfamiliar: Annotated[bool, about("Each task has to be worked out.")] = False
     broken: Annotated[bool, about("It must be repaired before it is operated.")] = False
     damage: Damage = 0
-    description: Annotated[Note, about("What it is.")] = ""
+    description: Annotated[Note, about("What it looks like and does, in your own words.")] = ""
     # Each device has a copy of its model's lore, so that retiring one loses nothing.
     lore: Annotated[Lore, Mark.INTERNAL] = Field(default_factory=dict)
 
@@ -76,9 +76,17 @@ class Device(Usable):
         return (
             *fields_of(cls),
             InputField(
-                "worked_out", "A character and the tasks worked out.", "table", names=Sheet.kind
+                "worked_out",
+                "Who has learned which tasks on this model.",
+                "table",
+                names=Sheet.kind,
             ),
-            InputField("failed", "A character and the tasks failed.", "table", names=Sheet.kind),
+            InputField(
+                "failed",
+                "Who has tried to work out which tasks in vain.",
+                "table",
+                names=Sheet.kind,
+            ),
         )
 
     def entries(self, draft: Draft) -> dict[str, str]:

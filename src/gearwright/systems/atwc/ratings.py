@@ -15,7 +15,11 @@ from gearwright.core.wording import quoted, spoken
 TASKS = ("operate", "maintain", "repair", "construct")
 HIGHEST_RATING = 100
 BY_LETTER = {task[0]: task for task in TASKS}
-Task = Annotated[str, OneOf(*TASKS, aliases=BY_LETTER), about("What is attempted.")]
+Task = Annotated[
+    str,
+    OneOf(*TASKS, aliases=BY_LETTER),
+    about("What is tried. A device has a rating for each of the four."),
+]
 
 _ONE = re.compile(r"([omrc]+)(-?[0-9]+)")
 _FILLER = re.compile(r"[,;:.=/&()+]")

@@ -18,7 +18,6 @@ from gearwright.systems.files.definition import (
     TURN,
     Definition,
     Entry,
-    label,
     whole_number,
     word_key,
 )
@@ -26,17 +25,18 @@ from gearwright.systems.files.directions import direction
 
 FIELD = ENTRIES
 _MOST_PROBLEMS = 20
+_PROGRESS = "Points already gained, in work that is under way."
 
 
 def under_way(rule: Definition) -> dict[str, Entry]:
     """The entries that take up long work where it was left."""
     if not rule.target:
         return {}
-    entries = {PROGRESS: Entry(PROGRESS, 0, limits.FILE_TARGET, None, 0, "Progress so far.")}
+    entries = {PROGRESS: Entry(PROGRESS, 0, limits.FILE_TARGET, None, 0, _PROGRESS)}
     for name, counter in rule.counters.items():
-        about = counter.about or f"{label(counter.name)} so far."
+        about = counter.about or "How many there were before this, in work that is under way."
         entries[name] = Entry(counter.name, 0, limits.FILE_RESULT, None, 0, about)
-    about = f"The number of the next {rule.unit}."
+    about = f"The number of the next {rule.unit}, in work that is under way."
     return entries | {TURN: Entry(TURN, 1, limits.FILE_NUMBER, None, 1, about)}
 
 

@@ -110,8 +110,12 @@ class ShotAction(Armed, Action[Shot]):
     target: Annotated[
         CharacterName, about("The character shot at, who takes the damage."), Authority.CHOICE
     ] = None
-    flat_footed: Annotated[bool, about("The target is flat-footed.")] = False
-    flanked: Annotated[bool, about("The target is flanked.")] = False
+    flat_footed: Annotated[
+        bool, about("The target is caught unready, and loses its class and Dex bonuses.")
+    ] = False
+    flanked: Annotated[
+        bool, about("Foes are on both sides of the target, which loses its class bonus.")
+    ] = False
     dodging: Annotated[bool, about("The shooter is the subject of the target's Dodge.")] = False
 
     def changes_campaign(self, draft: Draft, typed: Raw) -> bool:

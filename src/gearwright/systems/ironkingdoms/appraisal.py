@@ -130,8 +130,16 @@ class Appraise(Tells, IronRule, SingleRoll):
     bluff: Annotated[
         Bonus | None, about("The foe's Bluff bonus, if the foe bluffs."), Authority.FIGURE
     ] = None
-    charisma: Annotated[Bonus | None, about("The foe's Charisma bonus."), Authority.FIGURE] = None
-    bab: Annotated[int | None, about("The foe's true BAB.", 0, MOST_BONUS), Authority.FIGURE] = None
+    charisma: Annotated[
+        Bonus | None,
+        about("The foe's Charisma bonus, which limits how big a lie can be."),
+        Authority.FIGURE,
+    ] = None
+    bab: Annotated[
+        int | None,
+        about("The foe's true base attack bonus, which the appraiser may learn.", 0, MOST_BONUS),
+        Authority.FIGURE,
+    ] = None
     dex: Annotated[
         int | None, about("The foe's true Dexterity.", 1, HIGHEST_SCORE), Authority.FIGURE
     ] = None

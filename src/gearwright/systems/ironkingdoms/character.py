@@ -57,7 +57,7 @@ FeatNames = Annotated[
     Listed("feat", lambda tables: tables.feats, closed=False),
 ]
 Score = Annotated[int, about("An ability score.", 1, HIGHEST_SCORE), Helps.MORE]
-Dex = Annotated[Score, about("The Dexterity score.")]
+Dex = Annotated[Score, about("The Dexterity score, like 14, and not its bonus.")]
 Intelligence = Annotated[
     int, about("The Intelligence score; 0 if mindless.", 0, HIGHEST_SCORE), Helps.MORE
 ]
@@ -230,6 +230,6 @@ def _tally(
 class Skilled(Trained):
     dex: Dex = 10
     intelligence: Intelligence = 10
-    wisdom: Annotated[Score, about("The Wisdom score.")] = 10
-    charisma: Annotated[Score, about("The Charisma score.")] = 10
+    wisdom: Annotated[Score, about("The whole score, like 14, and not its bonus.")] = 10
+    charisma: Annotated[Score, about("The whole score, like 14, and not its bonus.")] = 10
     skills: Annotated[Numbered, about("A skill and its ranks, like bluff=5.")] = ()

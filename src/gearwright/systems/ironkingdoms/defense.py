@@ -74,13 +74,13 @@ class Protected(Inputs):
     armor: Annotated[
         Name | None,
         BeforeValidator(suit_named),
-        about("The armour worn."),
+        about("The armour worn, like chain shirt. Firearms pierce the lighter kinds."),
         Listed("armour", lambda tables: tables.armor),
     ] = None
     enhancement: Annotated[Protection, about("The armour's magical bonus.")] = 0
     proof: Annotated[bool, about("The armour is proof against firearms.")] = False
-    shield: Annotated[Protection, about("The shield's bonus.")] = 0
-    natural: Annotated[Protection, about("Natural armour.")] = 0
+    shield: Annotated[Protection, about("What a shield adds to AC, like 2.")] = 0
+    natural: Annotated[Protection, about("What hide or scales add to AC.")] = 0
     natural_type: Annotated[
         str, OneOf(*ARMOR_TYPES, "proof"), about("What natural armour counts as against firearms.")
     ] = "medium"
@@ -90,7 +90,9 @@ class Protected(Inputs):
         bool, about("Has Improved Uncanny Dodge, if not from a class level.")
     ] = False
     sword: Annotated[Name | None, about("The sword in hand, for Tordoran fencing.")] = None
-    light_weapon: Annotated[bool, about("A light weapon is in the other hand.")] = False
+    light_weapon: Annotated[
+        bool, about("One is in the other hand, as Tordoran fencing requires.")
+    ] = False
 
     def unfenced(self, build: Build, feat: str) -> str | None:
         """Why a Tordoran feat has no effect just now, if it has none."""
@@ -181,8 +183,12 @@ class Defense(Armored, IronRule, Calculation):
         class_bonus: int
 
     against: Against = BLADE
-    flat_footed: Annotated[bool, about("Caught flat-footed.")] = False
-    flanked: Annotated[bool, about("Flanked.")] = False
+    flat_footed: Annotated[
+        bool, about("Caught unready, so without the class bonus, a Dex bonus or Dodge.")
+    ] = False
+    flanked: Annotated[bool, about("Foes are on both sides, so the class bonus to AC is lost.")] = (
+        False
+    )
     dodging: Annotated[bool, about("The attacker is the subject of the Dodge feat.")] = False
     cover: Cover = None
     prone: Annotated[bool, about("Lying prone: better against shots, worse in melee.")] = False

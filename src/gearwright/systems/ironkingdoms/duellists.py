@@ -65,17 +65,23 @@ def _stares_down(table: Table, starer: Will, target: Will) -> bool:
     return table.draw(f"{starer.name}'s Evil Eye", contest, secret=secret)
 
 
-FearSave = Annotated[int, about("Modifiers on saves against fear.", -100, 100), Helps.MORE]
-Fearless = Annotated[bool, about("Immune to fear.")]
+FearSave = Annotated[
+    int, about("What is added to resist the evil eye, or taken off.", -100, 100), Helps.MORE
+]
+Fearless = Annotated[bool, about("Immune to fear, so the evil eye has no effect.")]
 
 
 class Duellist(Tells, Weapon, Armored, Skilled):
-    hp: Annotated[int, about("Hit points.", LOWEST_HP, MOST_HP), Helps.MORE]
+    hp: Annotated[
+        int, about("Hit points left when the shooting starts.", LOWEST_HP, MOST_HP), Helps.MORE
+    ]
     like: Like = "pistol"
     fortitude: Fortitude = None
     fear_save: FearSave = 0
     fearless: Fearless = False
-    called: Annotated[Name | None, about("The duellist's name.")] = None
+    called: Annotated[Name | None, about("What to call this side in the odds and the result.")] = (
+        None
+    )
     weapon_name: Annotated[Name | None, Mark.INTERNAL] = None
     veiled: Veiled = False
 

@@ -52,7 +52,9 @@ class Watching(Trained, IronRule):
     loaded: Annotated[
         int, about("Shots that the weapon can fire without reloading.", 0, MOST_LOADED), Helps.MORE
     ]
-    moved: Annotated[bool, about("The character has moved this round.")] = False
+    moved: Annotated[
+        bool, about("The character has moved this round, which rules out overwatch.")
+    ] = False
     # What feats may call the weapon in hand, if a sheet says which it is.
     weapon_names: Annotated[tuple[Name, ...], Mark.INTERNAL] = ()
 

@@ -64,19 +64,19 @@ class Sheet(Protected, Record):
 
     levels: Annotated[
         dict[Name, Annotated[int, about("A level.", 1, HIGHEST_LEVEL)]],
-        about("A class and its level."),
+        about("Each class and its level, like fighter and 4."),
         Listed("class", lambda tables: tables.classes),
     ] = Field(default_factory=dict)
     hp: Annotated[int | None, about("Hit points now.", LOWEST_HP, MOST_HP)] = None
-    strength: Annotated[Score, about("The Strength score.")] = 10
-    constitution: Annotated[Score, about("The Constitution score.")] = 10
+    strength: Annotated[Score, about("The whole score, like 14, and not its bonus.")] = 10
+    constitution: Annotated[Score, about("The whole score, like 14, and not its bonus.")] = 10
     intelligence: Intelligence = 10
-    wisdom: Annotated[Score, about("The Wisdom score.")] = 10
-    charisma: Annotated[Score, about("The Charisma score.")] = 10
+    wisdom: Annotated[Score, about("The whole score, like 14, and not its bonus.")] = 10
+    charisma: Annotated[Score, about("The whole score, like 14, and not its bonus.")] = 10
     feats: FeatNames = ()
     skills: Annotated[
         dict[Name, Annotated[int, about("Ranks.", 0, MOST_RANKS)]],
-        about("A skill and its ranks."),
+        about("The ranks alone, without the ability's bonus."),
         Listed("skill", lambda tables: tables.skills),
     ] = Field(default_factory=dict)
     weapons: Annotated[

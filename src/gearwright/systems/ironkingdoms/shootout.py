@@ -35,7 +35,9 @@ _NAMES = tuple(map(spoken, SIDES))
 
 
 class Side(Inputs):
-    hp: Annotated[int, about("Hit points.", 1, gunfire.MOST_HP), Helps.MORE]
+    hp: Annotated[
+        int, about("Hit points left when the shooting starts.", 1, gunfire.MOST_HP), Helps.MORE
+    ]
     attack: AttackBonus
     ac: Annotated[Ac, about("This side's own AC against the other's weapon."), Helps.MORE]
     damage: Damage
@@ -43,7 +45,9 @@ class Side(Inputs):
     threat: Threat = 20
     multiplier: Multiplier = 2
     initiative: Annotated[
-        int, about("The initiative bonus.", -MOST_BONUS, MOST_BONUS), Helps.MORE
+        int,
+        about("Added to the d20 that decides who shoots first.", -MOST_BONUS, MOST_BONUS),
+        Helps.MORE,
     ] = 0
     capacity: Capacity = 1
     reload: Reload = None

@@ -127,9 +127,11 @@ def _damage(table: Table, attack: Attack) -> int:
 
 
 Bonus = Annotated[int, about("A bonus.", -MOST_BONUS, MOST_BONUS)]
-AttackBonus = Annotated[Bonus, about("The attack bonus."), Helps.MORE]
+AttackBonus = Annotated[Bonus, about("All that is added to the d20, like 8."), Helps.MORE]
 Ac = Annotated[int, about("The target's AC.", -MOST_BONUS, MOST_BONUS)]
-Range = Annotated[int | None, about("The range in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS]
+Range = Annotated[
+    int | None, about("The distance to the target, in feet.", 0, MOST_FEET), IN_FEET, Helps.LESS
+]
 Fortitude = Annotated[
     int | None, about("The Fortitude save, for massive damage.", -MOST_BONUS, MOST_BONUS)
 ]
@@ -241,8 +243,10 @@ class Shot(Shooting, SingleRoll):
     ]
     range: Annotated[Range, Authority.FIGURE] = None
     cover: Annotated[Cover, Authority.FIGURE] = None
-    prone: Annotated[bool, about("The target lies prone."), Authority.FIGURE] = False
-    duel: Annotated[bool, about("Use a duel's criticals.")] = False
+    prone: Annotated[
+        bool, about("The target lies flat, and so is harder to shoot."), Authority.FIGURE
+    ] = False
+    duel: Annotated[bool, about("The shot is part of a duel, which has its own criticals.")] = False
     fortitude: Annotated[Fortitude, about("The target's Fortitude save, for massive damage.")] = (
         None
     )

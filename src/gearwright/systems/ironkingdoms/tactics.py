@@ -54,9 +54,14 @@ class Tactics(IronRule, SingleRoll):
         cover: float
 
     use: Annotated[
-        str, OneOf(*ONCE_A_COMBAT, "cover", "lore"), about("The task."), Authority.CHOICE
+        str,
+        OneOf(*ONCE_A_COMBAT, "cover", "lore"),
+        about("What the tactician tries to gain. Each has its own DC."),
+        Authority.CHOICE,
     ]
-    bonus: Annotated[Bonus, about("The Knowledge (tactics) bonus."), Helps.MORE]
+    bonus: Annotated[
+        Bonus, about("All that is added to the d20 for Knowledge (tactics)."), Helps.MORE
+    ]
     opposing: Annotated[
         Bonus, about("The best opposing tactician's bonus."), Helps.LESS, Authority.FIGURE
     ] = 0

@@ -21,7 +21,7 @@ from gearwright.systems.ironkingdoms.matrices import (
 )
 from gearwright.systems.ironkingdoms.weapons import Weapon
 
-Remark = Annotated[Note, about("What it is.")]
+Remark = Annotated[Note, about("What it looks like and does, in your own words.")]
 
 
 def _remark(text: str) -> Section:

@@ -59,12 +59,15 @@ Threat = Annotated[
 ]
 Multiplier = Annotated[
     int,
-    about("The critical multiplier.", 1, MOST_MULTIPLIER),
+    about("How many times a critical rolls the damage.", 1, MOST_MULTIPLIER),
     written(r"[x×] ?([0-9]+)"),
     Helps.MORE,
 ]
 Increment = Annotated[
-    int | None, about("The range increment in feet.", 1, MOST_FEET), IN_FEET, Helps.MORE
+    int | None,
+    about("The range increment in feet. Each full one makes a shot harder.", 1, MOST_FEET),
+    IN_FEET,
+    Helps.MORE,
 ]
 Capacity = Annotated[int, about("Shots that it fires without reloading.", 1, MOST_LOADED)]
 Reload = Annotated[
@@ -156,7 +159,9 @@ class Weapon(Inputs):
     multiplier: Multiplier = 2
     increment: Increment = None
     like: Like = None
-    proficiency: Annotated[Training, about("The proficiency that it needs.")] = None
+    proficiency: Annotated[
+        Training, about("The kind of training that it takes to fire it without a penalty.")
+    ] = None
     penetration: Calibre = None
     accuracy: Annotated[
         int, about("The weapon's own bonus to attack, as for masterwork.", -100, 100), Helps.MORE

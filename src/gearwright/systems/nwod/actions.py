@@ -55,7 +55,7 @@ class CheckAction(WithWillpower, Action[Check]):
     ] = None
     speciality: Annotated[
         Name | None,
-        about("A speciality on the sheet that applies."),
+        about("One on the sheet that fits the task, for its bonus die."),
         Authority.CHOICE,
         OnSheet(lambda sheet: [name for held in sheet.specialities.values() for name in held]),
     ] = None
@@ -301,8 +301,10 @@ class Rebuild(Command):
         {"project": "Steam wagon", "component": "Wheels"},
     )
 
-    project: Annotated[Name, about("The machine."), Names(PROJECT)]
-    component: Annotated[Name, about("The component that failed.")]
+    project: Annotated[
+        Name, about("The machine's project, in which a component has failed."), Names(PROJECT)
+    ]
+    component: Annotated[Name, about("The part that failed, by its name, like Wheels.")]
 
     def perform(self, draft: Draft) -> Result:
         project = draft.find(Work, self.project, "project")

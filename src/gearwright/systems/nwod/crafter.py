@@ -77,7 +77,9 @@ class Conditions(Rolling):
         Separated(split_modifiers),
     ] = ()
     speciality: Annotated[
-        Name | None, about("The Crafts speciality that it calls for."), CRAFTS_HELD
+        Name | None,
+        about("The Crafts speciality that the work calls for, like Gunsmithing."),
+        CRAFTS_HELD,
     ] = None
     science_speciality: Annotated[
         Name | None,
@@ -88,6 +90,7 @@ class Conditions(Rolling):
     due: Annotated[
         Time | None,
         about("When it must be ready: a time like dawn or 06:00, hours of work, or '3 days'."),
+        Mark.DEADLINE,
     ] = None
     hours_a_day: Annotated[
         WorkingDay | None, about("The hours in a working day, if the crafters rest."), Helps.MORE
@@ -103,14 +106,18 @@ class Promise(Inputs):
 
 
 class _Skills(Inputs):
-    crafts: Annotated[Dots, about("Dots in Crafts."), Helps.MORE]
-    science: Annotated[Dots, about("Dots in Science."), Helps.MORE] = 0
+    crafts: Annotated[Dots, about("Each dot is a die. Every tier requires some."), Helps.MORE]
+    science: Annotated[
+        Dots,
+        about("Dots that an Invention or a Quantum Leap requires. They add no dice."),
+        Helps.MORE,
+    ] = 0
     resolve: Annotated[
         Attribute | None, about("Dots in Resolve, if that limits the rolls."), Helps.MORE
     ] = None
     no_speciality: Annotated[bool, about("The crafter has no fitting Crafts speciality.")] = False
     no_science_speciality: Annotated[
-        bool, about("The crafter has no fitting Science speciality.")
+        bool, about("The crafter has none that fits, which rules out a Quantum Leap.")
     ] = False
     assistants: Annotated[Assistants, Authority.PARTY, Names(CHARACTER)] = ()
 

@@ -67,7 +67,9 @@ class Equipment(Inputs):
 
 class Example(Inputs):
     tier: Annotated[Name | None, about("Its tier.")] = None
-    complexity: Annotated[Name | None, about("Its complexity.")] = None
+    complexity: Annotated[Name | None, about("How intricate it is, from simple to advanced.")] = (
+        None
+    )
     size: Annotated[Size | None, about("Its Size.")] = None
     craft: Annotated[Name | None, about("The Crafts speciality that usually fits it.")] = None
 

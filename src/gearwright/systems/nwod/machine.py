@@ -77,8 +77,14 @@ class _Parts(Inputs):
         Separated(split_long_entries),
     ] = ()
     tier: Annotated[TierName | None, about("The tier of components that name none.")] = None
-    intelligence: Annotated[Attribute | None, about("Dots in Intelligence."), Helps.MORE] = None
-    composure: Annotated[Attribute | None, about("Dots in Composure."), Helps.MORE] = None
+    intelligence: Annotated[
+        Attribute | None,
+        about("Dots that are rolled for an Invention or a Quantum Leap."),
+        Helps.MORE,
+    ] = None
+    composure: Annotated[
+        Attribute | None, about("Dots that are rolled for a Reproduction."), Helps.MORE
+    ] = None
     attribute: Annotated[
         Attribute | None, about("Dots in any attribute that is not given by name."), Helps.MORE
     ] = None

@@ -84,10 +84,16 @@ class NextRoll(WithWillpower, ProjectTurn):
         False
     )
     magic: Annotated[Magic | None, about("Bonus dice from magic on this roll.")] = None
-    workshop: Annotated[Workshop | None, about("The workshop for this roll.")] = None
-    tools: Annotated[Tools | None, about("The tools for this roll.")] = None
+    workshop: Annotated[
+        Workshop | None, about("Where this roll is made, if not in the project's usual workshop.")
+    ] = None
+    tools: Annotated[
+        Tools | None, about("What this roll is made with, if not the project's usual tools.")
+    ] = None
     component: Annotated[
-        Name | None, about("The component of a machine to work on."), Authority.CHOICE
+        Name | None,
+        about("The part of a machine to work on, if not the next one."),
+        Authority.CHOICE,
     ] = None
     speciality: Annotated[
         Name | None,

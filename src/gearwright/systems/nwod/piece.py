@@ -11,7 +11,11 @@ from gearwright.core.names import pick
 from gearwright.systems.nwod.game import LARGEST_SIZE, RESULTS, Tables, Tier
 from gearwright.systems.nwod.typed import Complexity, Rolls, TierName, tier_title
 
-Size = Annotated[int, about("The item's Size.", 0, LARGEST_SIZE), Helps.LESS]
+Size = Annotated[
+    int,
+    about("Its Size in the rules. A larger item needs more successes.", 0, LARGEST_SIZE),
+    Helps.LESS,
+]
 Quantity = Annotated[int, about("How many are made in one batch.", 1, limits.TARGET), Helps.LESS]
 Outcome = Annotated[str | None, OneOf(*RESULTS), about("How it ended.")]
 
@@ -21,8 +25,18 @@ class Piece(Inputs):
     complexity: Annotated[Complexity, about("Simple, composite, complex, elaborate or advanced.")]
     size: Size
     quantity: Quantity = 1
-    progress: Annotated[int, about("Successes so far.", 0, 100 * limits.TARGET), Helps.MORE] = 0
-    rolls: Annotated[Rolls, about("Rolls made so far."), Helps.LESS] = 0
+    progress: Annotated[
+        int,
+        about(
+            "Successes already gained, to take up work that was begun elsewhere.",
+            0,
+            100 * limits.TARGET,
+        ),
+        Helps.MORE,
+    ] = 0
+    rolls: Annotated[
+        Rolls, about("Rolls already made, which count toward the limit and the hours."), Helps.LESS
+    ] = 0
     # Kept from the start of a project, so that a later house rule does not move its goal.
     needed: Annotated[int | None, about("Successes.", 1, limits.TARGET), Mark.INTERNAL] = None
     # Whether a roll so far was exceptional by itself.

@@ -21,7 +21,13 @@ from gearwright.core.wording import quoted, spoken
 from gearwright.systems.nwod.game import MOST_DOTS
 from gearwright.systems.nwod.typed import Dots, Tools, Workshop
 
-CRAFTING = ("intelligence", "composure", "resolve", "crafts", "science")
+CRAFTING = {
+    "intelligence": "Dots rolled for an Invention or a Quantum Leap.",
+    "composure": "Dots rolled for a Reproduction.",
+    "resolve": "Dots that limit the rolls, under one ruling.",
+    "crafts": "Dots rolled for all crafting. Every tier requires some.",
+    "science": "Dots required for an Invention or a Quantum Leap.",
+}
 MOST_TRAITS = 100
 _OTHER_ATTRIBUTES = ("wits", "strength", "dexterity", "stamina", "presence", "manipulation")
 _OWN = ("willpower", "workshop", "tools")
@@ -63,11 +69,15 @@ class Sheet(SheetOfStats):
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:
         return (
             *(
-                InputField(n, f"Dots in {spoken(n)}.", "number", least=0, most=MOST_DOTS)
-                for n in CRAFTING
+                InputField(name, text, "number", least=0, most=MOST_DOTS)
+                for name, text in CRAFTING.items()
             ),
-            InputField("crafts_specialities", "Specialities in Crafts, like Gunsmithing, Locks."),
-            InputField("science_specialities", "Specialities in Science, like Chemistry."),
+            InputField(
+                "crafts_specialities", "Like Gunsmithing, Locks. Crafting requires one that fits."
+            ),
+            InputField(
+                "science_specialities", "Like Chemistry. A Quantum Leap requires one that fits."
+            ),
             *(field for field in fields_of(cls) if field.name in _OWN),
             InputField("trait", "Any other attribute or skill, and its dots.", "table"),
             InputField("speciality", "Any other skill, and its specialities.", "table"),

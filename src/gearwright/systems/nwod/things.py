@@ -27,13 +27,19 @@ class Design(Record):
     form: ClassVar[str] = "design"
 
     tier: Annotated[TierName, about("The tier at which it is built now.")] = "reproduction"
-    complexity: Annotated[Complexity | None, about("Its complexity.")] = None
-    size: Size | None = None
+    complexity: Annotated[
+        Complexity | None, about("How intricate it is, from simple to advanced.")
+    ] = None
+    size: Annotated[
+        Size | None, about("Its Size in the rules. A larger item needs more successes.")
+    ] = None
     components: Annotated[
         dict[Name, Note], about("A component of a machine, like 'elaborate, size 8'.")
     ] = Field(default_factory=dict, max_length=MOST_COMPONENTS)
-    speciality: Annotated[Name | None, about("The Crafts speciality that it calls for.")] = None
-    description: Annotated[Note, about("What it is.")] = ""
+    speciality: Annotated[
+        Name | None, about("The Crafts speciality that the work calls for, like Gunsmithing.")
+    ] = None
+    description: Annotated[Note, about("What it looks like and does, in your own words.")] = ""
 
     def faults(self) -> Iterable[Problem]:
         if not self.components and (self.complexity is None or self.size is None):
@@ -84,7 +90,7 @@ class Item(Usable):
 
     condition: Annotated[str, OneOf(*CONDITIONS, SALVAGE), about("How it turned out.")] = "working"
     quantity: Annotated[Quantity, about("How many there are.")] = 1
-    description: Annotated[Note, about("What it is.")] = ""
+    description: Annotated[Note, about("What it looks like and does, in your own words.")] = ""
     # It shows its project's unforeseen effect or the like, so that that is worded in one place.
     project: Annotated[str | None, Mark.INTERNAL] = None
 

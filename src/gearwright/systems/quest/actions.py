@@ -68,7 +68,10 @@ class ContestAction(CheckAction):
     rule: ClassVar[type[Rule]] = Contest
 
     opponent: Annotated[
-        Name | None, about("The character opposed."), Names(Sheet.kind), Authority.CHOICE
+        Name | None,
+        about("Who rolls against it, with the stats on their own sheet."),
+        Names(Sheet.kind),
+        Authority.CHOICE,
     ] = None
     opponent_using: Annotated[Words, about("The opponent's stats, if not the same ones.")] = ()
 
@@ -107,7 +110,10 @@ class PracticeAction(CheckAction):
     rule: ClassVar[type[Rule]] = Practice
 
     item: Annotated[
-        Name | None, about("The design to craft."), Names(Design.kind), Authority.CHOICE
+        Name | None,
+        about("A known design, which gives the Difficulty and earns Experience."),
+        Names(Design.kind),
+        Authority.CHOICE,
     ] = None
     new: NewDesign = False
 

@@ -35,7 +35,9 @@ class Advance(Calculation):
         experience: Public[int]
 
     rank: Annotated[int, about("The present rank; 0 for a new skill.", 0, limits.POOL)]
-    to: Annotated[int, about("The rank wanted.", 0, limits.POOL)]
+    to: Annotated[
+        int, about("The rank to reach. Every rank on the way is paid for.", 0, limits.POOL)
+    ]
     earned: Annotated[int, about("Experience already earned toward it.", 0, 10**6)] = 0
 
     def faults(self) -> Iterable[Problem]:

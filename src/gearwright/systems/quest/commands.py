@@ -17,7 +17,9 @@ from gearwright.systems.quest.project import InventionProject
 from gearwright.systems.quest.sheet import Sheet
 from gearwright.systems.quest.things import Design
 
-ProjectName = Annotated[Name, about("The invention."), Names(PROJECT)]
+ProjectName = Annotated[
+    Name, about("The invention that this is about, by its project's name."), Names(PROJECT)
+]
 
 
 class Award(Command):
@@ -31,8 +33,10 @@ class Award(Command):
         {"by": "Greta", "stat": "engineering", "experience": 3},
     )
 
-    stat: Annotated[Name, about("The attribute or skill.")]
-    experience: Annotated[int, about("The experience earned.", 1, 10_000)] = 1
+    stat: Annotated[Name, about("The attribute or skill that earns it, like engineering.")]
+    experience: Annotated[
+        int, about("Points toward the next rank. What is left over carries on.", 1, 10_000)
+    ] = 1
     new: Annotated[bool, about("The skill is not on the sheet yet: start it at rank 0.")] = False
 
     def perform(self, draft: Draft) -> Result:
@@ -61,9 +65,17 @@ class Lower(Command):
     command: ClassVar[str] = "lower"
     examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({"project": "Flintlock"},)
 
-    project: Annotated[Name | None, about("The invention."), Names(PROJECT)] = None
-    item: Annotated[Name | None, about("The design that is crafted."), Names(Design.kind)] = None
-    amount: Annotated[int, about("By how much.", 1, HIGHEST_DIFFICULTY)] = 1
+    project: Annotated[
+        Name | None,
+        about("The invention that this is about, by its project's name."),
+        Names(PROJECT),
+    ] = None
+    item: Annotated[
+        Name | None, about("The design whose next craft is made easier."), Names(Design.kind)
+    ] = None
+    amount: Annotated[
+        int, about("How many points come off the Difficulty.", 1, HIGHEST_DIFFICULTY)
+    ] = 1
 
     def faults(self) -> Iterable[Problem]:
         if (self.project is None) == (self.item is None):
@@ -94,8 +106,8 @@ class Word(Command):
     )
 
     project: ProjectName
-    boon: Annotated[Note, about("The words of a boon.")] = ""
-    penalty: Annotated[Note, about("The words of a penalty.")] = ""
+    boon: Annotated[Note, about("What the prototype does well, like 'Never misfires'.")] = ""
+    penalty: Annotated[Note, about("What is wrong with the prototype, like 'It leaks'.")] = ""
     number: Annotated[int | None, about("Which one, if not the first without words.", 1, 10**6)] = (
         None
     )
@@ -126,7 +138,9 @@ class Accident(Command):
     )
 
     project: ProjectName
-    penalty: Annotated[Note, about("The words of the penalty.")] = ""
+    penalty: Annotated[
+        Note, about("What the accident did to the prototype, like 'A scorched stock'.")
+    ] = ""
 
     def perform(self, draft: Draft) -> Result:
         project = draft.find(InventionProject, self.project, "project")

@@ -66,7 +66,13 @@ def least_to_make(book: Book, difficulty: int) -> int:
 
 class CraftRule(DifficultyRule):
     experience: Annotated[
-        int, about("Experience with this item so far.", 0, MOST_EXPERIENCE), Helps.MORE
+        int,
+        about(
+            "How many of these were made before. Enough give Expertise, then Mastery.",
+            0,
+            MOST_EXPERIENCE,
+        ),
+        Helps.MORE,
     ] = 0
 
     def pool_at(self, experience: int) -> Pool:
@@ -160,7 +166,11 @@ class Practice(CraftRule, RaceRule):
         crafts: Public[int]
         experience: Public[int]
 
-    goal: Annotated[str, OneOf("expertise", "mastery"), about("What to reach.")] = "expertise"
+    goal: Annotated[
+        str,
+        OneOf("expertise", "mastery"),
+        about("Craft until this is reached: Expertise, or the Mastery beyond it."),
+    ] = "expertise"
 
     def faults(self) -> list[str | Problem]:
         faults = list(super().faults())

@@ -40,7 +40,9 @@ TraitNames = Annotated[
 
 class FromSheet(Options):
     using: Annotated[
-        Words, about("The attribute and skills to add up, like mind,engineering."), Authority.CHOICE
+        Words,
+        about("One attribute and any skills, like mind,engineering. Each rank is a die."),
+        Authority.CHOICE,
     ] = ()
     tags: Annotated[Words, about("A kind of work that this is, for traits that name it.")] = ()
     traits: Annotated[

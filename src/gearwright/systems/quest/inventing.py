@@ -63,7 +63,13 @@ def _tier(given: Any) -> Any:
 
 
 TypedTier = Annotated[
-    int | None, about("The Technology Tier.", 1, HIGHEST_TIER), BeforeValidator(_tier)
+    int | None,
+    about(
+        "How advanced it is, which sets the progress needed: 1 is a matchlock, 5 a steam engine.",
+        1,
+        HIGHEST_TIER,
+    ),
+    BeforeValidator(_tier),
 ]
 
 
@@ -117,7 +123,11 @@ class Invention(DifficultyRule, RaceRule):
         about("An example invention, which gives the tier."),
         Listed("invention", lambda tables: tables.catalogue),
     ] = None
-    progress: Annotated[int, about("Progress so far.", 0, limits.TARGET), Helps.MORE] = 0
+    progress: Annotated[
+        int,
+        about("Points already gained, to take up work that was begun elsewhere.", 0, limits.TARGET),
+        Helps.MORE,
+    ] = 0
     leftover: Annotated[
         int, about("Successes carried over, if leftovers are carried.", 0, HIGHEST_DIFFICULTY)
     ] = 0

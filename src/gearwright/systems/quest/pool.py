@@ -30,7 +30,9 @@ SuccessOn = Annotated[
     _written_with(r"\+"),
     Helps.LESS,
 ]
-RollDifficulty = Annotated[int, about("The Difficulty.", 1, HARDEST_ROLL), Helps.LESS]
+RollDifficulty = Annotated[
+    int, about("How hard it is: the successes that a roll must reach.", 1, HARDEST_ROLL), Helps.LESS
+]
 # The attribute and skills behind a pool that came from a sheet.
 Stats = Annotated[Modifiers, Mark.INTERNAL]
 
@@ -66,7 +68,16 @@ class Pool(NamedTuple):
 class PoolRule(Rule):
     game = GAME
 
-    pool: Annotated[int, about("Dice in the pool.", -limits.POOL, limits.POOL), AS_D6S, Helps.MORE]
+    pool: Annotated[
+        int,
+        about(
+            "How many d6s are rolled: an attribute plus the skills that apply.",
+            -limits.POOL,
+            limits.POOL,
+        ),
+        AS_D6S,
+        Helps.MORE,
+    ]
     success_on: SuccessOn = None
     modifiers: Modifiers = ()
     stats: Stats = ()
@@ -84,7 +95,11 @@ class PoolRule(Rule):
 
 
 class DifficultyRule(PoolRule):
-    difficulty: Annotated[int, about("The Difficulty.", 1, HIGHEST_DIFFICULTY), Helps.LESS]
+    difficulty: Annotated[
+        int,
+        about("How hard it is: the successes that a roll must reach.", 1, HIGHEST_DIFFICULTY),
+        Helps.LESS,
+    ]
     lowered: Annotated[
         int, about("Lower the Difficulty by this much for one attempt.", 0, HIGHEST_DIFFICULTY)
     ] = 0

@@ -46,10 +46,15 @@ class InventionProject(Marked, Project):
     form: ClassVar[str] = "invention"
     lasting: ClassVar[frozenset[str]] = frozenset({"difficulty_known", "total_known"})
 
-    difficulty: Annotated[int | None, about("The Difficulty.", 1, HIGHEST_DIFFICULTY)] = None
+    difficulty: Annotated[
+        int | None,
+        about("How hard it is: the successes that a roll must reach.", 1, HIGHEST_DIFFICULTY),
+    ] = None
     tier: TypedTier = None
     target: Annotated[int | None, about("The total progress needed.", 1, limits.TARGET)] = None
-    progress: Annotated[Count, about("Progress so far.")] = 0
+    progress: Annotated[
+        Count, about("Points already gained, to take up work that was begun elsewhere.")
+    ] = 0
     actions: Annotated[Count, about("Actions so far.")] = 0
     leftover: Annotated[int, about("Successes carried over.", 0, HIGHEST_DIFFICULTY)] = 0
     lowered: Annotated[

@@ -72,12 +72,17 @@ class Sheet(SheetOfStats):
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:
         return (
             *(
-                InputField(name, f"The {spoken(name)} attribute.", "number", least=0)
+                InputField(name, "An attribute: each rank is a die.", "number", least=0)
                 for name in ATTRIBUTES
             ),
-            InputField("skill", "A skill and its rank.", "table"),
+            InputField("skill", "Each rank adds a die to rolls that use the skill.", "table"),
             InputField("experience", "Experience toward the next rank of a stat.", "table"),
-            InputField("crafted", "Experience with a design.", "table", names=Design.kind),
+            InputField(
+                "crafted",
+                "How many of a design they have made, toward Expertise and Mastery.",
+                "table",
+                names=Design.kind,
+            ),
             InputField("trait", "A trait, like '+1, for crafting, 3 uses'.", "table"),
             *(field for field in fields_of(cls) if field.name == DESCRIPTION),
         )

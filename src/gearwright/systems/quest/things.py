@@ -68,12 +68,17 @@ class Design(Record):
     kind: ClassVar[str] = "design"
     form: ClassVar[str] = "design"
 
-    difficulty: Annotated[int, about("The Difficulty of crafting it.", 1, HIGHEST_DIFFICULTY)]
-    tier: Annotated[int | None, about("Its Technology Tier.", 1, HIGHEST_TIER)] = None
+    difficulty: Annotated[
+        int, about("The successes that make one of Normal Quality.", 1, HIGHEST_DIFFICULTY)
+    ]
+    tier: Annotated[
+        int | None,
+        about("How advanced it is: 1 is a matchlock, 5 a steam engine.", 1, HIGHEST_TIER),
+    ] = None
     lowered: Annotated[
         int, about("How much lower the next craft's Difficulty is.", 0, HIGHEST_DIFFICULTY)
     ] = 0
-    description: Annotated[Note, about("What it is.")] = ""
+    description: Annotated[Note, about("What it looks like and does, in your own words.")] = ""
 
     def known(self) -> Raw:
         return self.only("difficulty", "tier", "lowered", "description")
@@ -92,8 +97,12 @@ class Item(Usable):
     kind: ClassVar[str] = "item"
     form: ClassVar[str] = "item"
 
-    quality: Annotated[str, OneOf(*QUALITIES, "prototype"), about("Its Quality.")] = "normal"
-    description: Annotated[Note, about("What it is.")] = ""
+    quality: Annotated[
+        str,
+        OneOf(*QUALITIES, "prototype"),
+        about("How well it was made, from Terrible to Mythical."),
+    ] = "normal"
+    description: Annotated[Note, about("What it looks like and does, in your own words.")] = ""
     # A prototype shows its project's boons and penalties, so that they are worded in one place.
     project: Annotated[str | None, Mark.INTERNAL] = None
     design: Annotated[str | None, Mark.INTERNAL] = None

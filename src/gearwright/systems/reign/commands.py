@@ -24,7 +24,9 @@ class Routine(Command):
     command: ClassVar[str] = "routine"
     examples: ClassVar[tuple[Mapping[str, Any], ...]] = ({"by": "Zov", "design": "Lock"},)
 
-    design: Annotated[Name, about("The design."), Names(SavedDesign.kind)]
+    design: Annotated[
+        Name, about("A saved design that the character has made before."), Names(SavedDesign.kind)
+    ]
 
     def perform(self, draft: Draft) -> Result:
         design = draft.find(SavedDesign, self.design, "design")
@@ -50,7 +52,12 @@ class Describe(Command):
         {"device": "Lock", "description": "Opens only to its own key"},
     )
 
-    device: Annotated[Name, about("The device."), Names(Device.kind), Authority.CHOICE]
+    device: Annotated[
+        Name,
+        about("The finished clockwork that the words are for."),
+        Names(Device.kind),
+        Authority.CHOICE,
+    ]
     description: Annotated[Purpose, Authority.CHOICE]
 
     def perform(self, draft: Draft) -> Result:

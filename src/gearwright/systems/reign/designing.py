@@ -48,10 +48,19 @@ class Options(Inputs):
         int, about("Movement in feet, in steps of 5.", 0, MOST_FEET), BeforeValidator(_feet)
     ] = 0
     hp: Annotated[int, about("Hit points. The first is free.", 1, MOST_POINTS)] = 1
-    armor: Annotated[int, about("Armor Rating (AR).", 0, MOST_POINTS)] = 0
-    skills: Annotated[int, about("Points of task skills.", 0, MOST_POINTS)] = 0
-    weapons: Annotated[int, about("Ranged weapons installed.", 0, MOST_POINTS)] = 0
-    attributes: Annotated[int, about("Points of Attributes.", 0, MOST_POINTS)] = 0
+    armor: Annotated[
+        int, about("Points of Armor Rating (AR). Each adds to the Complexity.", 0, MOST_POINTS)
+    ] = 0
+    skills: Annotated[
+        int, about("Points of task skills. Each adds to the Complexity.", 0, MOST_POINTS)
+    ] = 0
+    weapons: Annotated[
+        int,
+        about("How many ranged weapons it carries. Each adds to the Complexity.", 0, MOST_POINTS),
+    ] = 0
+    attributes: Annotated[
+        int, about("Points of Attributes. Each adds to the Complexity.", 0, MOST_POINTS)
+    ] = 0
     size: Annotated[
         Name,
         AfterValidator(sized),

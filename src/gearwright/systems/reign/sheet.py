@@ -26,7 +26,7 @@ MOST_STATS = 200
 MOST_DICE_A_STAT = 100
 KNOWLEDGE, MECHANICS, TRAPMAKER = "knowledge", "mechanics", "trapmaker"
 _CLOCKWORKING = {
-    KNOWLEDGE: "The Knowledge stat.",
+    KNOWLEDGE: "Dice in the stat. A build rolls them with Mechanics.",
     MECHANICS: "Student: Mechanics, like 4, 4+ED or 4+MD.",
     TRAPMAKER: "Student: Trapmaker, like 4, 4+ED or 4+MD.",
 }

@@ -113,7 +113,9 @@ class Device(Clockwork, Usable):
     kind: ClassVar[str] = "device"
     form: ClassVar[str] = "device"
 
-    height: Annotated[int, about("The height of the roll that built it.", 1, SIDES)]
+    height: Annotated[
+        int, about("From the roll that built it. It is the Difficulty of beating it.", 1, SIDES)
+    ]
     quantity: Annotated[int, about("How many there are.", 1, MOST_DEVICES)] = 1
     design: Annotated[str | None, Mark.INTERNAL] = None
 
