@@ -24,7 +24,7 @@ def pieces(text: str, pattern: re.Pattern[str] = _BETWEEN_COMMAS) -> list[str]:
 
 def unquoted(text: str) -> str:
     """Without the quotation marks that kept it in one piece."""
-    return text[1:-1].strip() if re.fullmatch(_QUOTED, text) and has_separator(text) else text
+    return text[1:-1].strip() if has_separator(text) and re.fullmatch(_QUOTED, text) else text
 
 
 def has_separator(text: str) -> bool:

@@ -11,6 +11,7 @@ ENCODINGS = ["utf_8", "utf_16"]
 # In a short file the library takes a lone "à" for Cyrillic, and a Russian name for accents. Only
 # Cyrillic has whole words of these bytes, but for a few of two letters.
 _WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}+(?![A-Za-z])")
+_PLAIN_ASCII = re.compile(rb"[ -~\t\r\n]*")
 _ODD_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 
 
@@ -30,8 +31,6 @@ def plain_spaces(text: str) -> str:
 
 
 def decoded(content: bytes, what: str, encoding: str | None = None) -> str:
-    from charset_normalizer import from_bytes
-
     if encoding:
         try:
             return content.decode(encoding).removeprefix("\ufeff")
@@ -40,6 +39,11 @@ def decoded(content: bytes, what: str, encoding: str | None = None) -> str:
         except (LookupError, ValueError):
             reason = f"There is no encoding {quoted(encoding)}."
         raise BadInput(f"{reason} Name its own, like cp1250 or shift_jis.", "encoding")
+    # UTF-16 can be all ASCII bytes too, but then some of them are control codes.
+    if _PLAIN_ASCII.fullmatch(content):
+        return content.decode()
+    from charset_normalizer import from_bytes
+
     longest = max((len(word[0]) for word in _WORD.finditer(content)), default=0)
     encodings = ENCODINGS + ["cp1252"] * (longest < 3) + ["cp1251"] * (longest > 0)
     found = from_bytes(content, cp_isolation=encodings, threshold=1).best()
