@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from gearwright.core import limits
@@ -13,11 +14,17 @@ from gearwright.core.work_budget import expect, measured
 from gearwright.engine import LongWork
 from gearwright.lab.cells import BATCH, Setup, tried
 
+# Costs are in shares: one is the limit of work, divided evenly among the cells.
 _SAMPLES = 12
-_FEWEST_CELLS = 100
+_FEWEST_CELLS = 8
+_MANY_CELLS = 100
+# Where cost grows along an axis, half of the cells cost at least as much as the middle one.
+# Many cells can afford a wider sample, so there the middle must be further out to decide alone.
+_MIDDLE_OF_FEW, _MIDDLE_OF_MANY = 2, 4
+_CHEAP = 0.1
 # A sample can be unlucky, so a sweep near the limit is begun, and its work counted as it goes.
 _MARGIN = 1.5
-# No cell counts for more than so many even shares of the limit, so one alone refuses nothing.
+# No cell of the sample counts for more than this, so one alone refuses nothing.
 _MOST_SHARES = 10
 
 
@@ -28,18 +35,20 @@ def refuse_if_too_costly(
     total = math.prod(sizes)
     if total < _FEWEST_CELLS:
         return
-    share, estimate = limits.WORK_BUDGET // total, 0.0
-
-    def cost(place: Sequence[int], most: int) -> float:
-        return measured(lambda: list(tried(setup, [change(place)], within)), most)
-
+    grid = _Grid(setup, sizes, change, within, limits.WORK_BUDGET / total)
+    too_much = _MIDDLE_OF_FEW if total < _MANY_CELLS else _MIDDLE_OF_MANY
+    middle = grid.own_cost([size // 2 for size in sizes], too_much)
+    if middle >= too_much:
+        expect(middle * limits.WORK_BUDGET)
+    corners = [0] * len(sizes), [size - 1 for size in sizes]
+    if total < _MANY_CELLS or (
+        middle < _CHEAP and all(grid.cost(place, 1) < _CHEAP for place in corners)
+    ):
+        return
+    estimate = 0.0
     for place in _sample(sizes, _SAMPLES):
-        steps = cost(place, limits.WORK_BUDGET)
-        if steps > share:
-            # Cells share what is cached, so only the cost of a second try is each cell's own.
-            steps = cost(place, share * _MOST_SHARES) / _sharing(setup, sizes, change, place)
-        estimate += steps * total / _SAMPLES
-        expect(estimate / _MARGIN)
+        estimate += grid.own_cost(place, _MOST_SHARES) / _SAMPLES
+        expect(estimate * limits.WORK_BUDGET / _MARGIN)
 
 
 def _sample(sizes: Sequence[int], count: int) -> Iterator[tuple[int, ...]]:
@@ -49,20 +58,48 @@ def _sample(sizes: Sequence[int], count: int) -> Iterator[tuple[int, ...]]:
     return zip(*(shuffled(places, count) for places in evenly), strict=True)
 
 
-def _sharing(
-    setup: Setup, sizes: Sequence[int], change: Callable[[Sequence[int]], Raw], place: Sequence[int]
-) -> int:
-    """How many cells may share this one's stepping, because only their targets differ."""
+@dataclass(frozen=True)
+class _Grid:
+    """The cells of a sweep. `share` is in steps."""
 
-    def races(at: Sequence[int]) -> Any:
+    setup: Setup
+    sizes: Sequence[int]
+    change: Callable[[Sequence[int]], Raw]
+    within: float | None
+    share: float
+
+    def cost(self, place: Sequence[int], most: float = math.inf) -> float:
+        """What one cell costs by itself. The trial is stopped just past `most`."""
+        changes = [self.change(place)]
+        steps = int(min(most * self.share + 1, limits.WORK_BUDGET))
+        return measured(lambda: list(tried(self.setup, changes, self.within)), steps) / self.share
+
+    def own_cost(self, place: Sequence[int], most: float) -> float:
+        """What a cell adds to the sweep, up to about `most`."""
+        cost = self.cost(place)
+        if cost <= 1:
+            return cost
+        beside = list(self._beside(place))
+        races = self._races(place)
+        # Cells that differ only in their target share their stepping.
+        alike = [size for size, other in beside if races and self._races(other) == races]
+        sharing = min(math.prod(alike), BATCH)
+        # What the first trial left in a cache is free for its neighbours, if they share it.
+        for _, other in beside:
+            if cost > sharing:
+                cost = min(cost, self.cost(other, most * sharing))
+        return cost / sharing
+
+    def _beside(self, place: Sequence[int]) -> Iterator[tuple[int, Sequence[int]]]:
+        """The length of each axis that has several values, and the next place along it."""
+        for axis, size in enumerate(self.sizes):
+            if size > 1:
+                yield size, [*place[:axis], abs(place[axis] - 1), *place[axis + 1 :]]
+
+    def _races(self, place: Sequence[int]) -> list[Any]:
+        """A cell's races, without their targets."""
         with suppress(GearwrightError):
-            rule = setup.rule(change(at))
+            rule = self.setup.rule(self.change(place))
             if isinstance(rule, LongWork) and not any(rule.unmet()):
                 return [race[1:] for race in rule.races()]
-        return None
-
-    own, shared = races(place), 1
-    for axis, size in enumerate(sizes):
-        beside = [*place[:axis], abs(place[axis] - 1) % size, *place[axis + 1 :]]
-        shared *= size if own and races(beside) == own else 1
-    return min(shared, BATCH)
+        return []

@@ -1,10 +1,10 @@
 """A rule's odds over a grid of inputs."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice, product
+from operator import or_
 from typing import Any
 
 from gearwright.core.errors import BadInput
@@ -76,7 +76,7 @@ def sweep(
     wanted = [*(over.items() if isinstance(over, Mapping) else over), *values.items()]
     axes = tuple(islice(axes_from(setup, wanted), MOST_AXES + 1))
     total, names = _size(axes), [axis.name for axis in axes]
-    sizes, change = [len(axis.values) for axis in axes], partial(_change, axes)
+    sizes, change = [len(axis.values) for axis in axes], _changer(axes)
     refuse_if_too_costly(setup, sizes, change, within)
     inputs = product(*(axis.values for axis in axes))
     changes = map(change, product(*map(range, sizes)))
@@ -106,9 +106,18 @@ def _size(axes: tuple[Axis, ...]) -> int:
     return total
 
 
-def _change(axes: tuple[Axis, ...], place: Sequence[int]) -> Raw:
-    changes: Raw = {}
+def _changer(axes: tuple[Axis, ...]) -> Callable[[Sequence[int]], Raw]:
+    """A function from a place on each axis to the inputs that the cell changes."""
     # A swept ruling beats the same ruling in a set of house rules, as a flag beats a file.
-    for axis, n in sorted(zip(axes, place, strict=True), key=lambda pair: pair[0].name != RULES):
-        changes = overlaid(changes, axis.changes[n])
-    return changes
+    in_order = sorted(enumerate(axes), key=lambda pair: pair[1].name != RULES)
+    # Most sweeps change only plain inputs, whose changes need no merging.
+    nested = any(isinstance(v, dict) for a in axes for one in a.changes for v in one.values())
+    join = overlaid if nested else or_
+
+    def change(place: Sequence[int]) -> Raw:
+        changes: Raw = {}
+        for n, axis in in_order:
+            changes = join(changes, axis.changes[place[n]])
+        return changes
+
+    return change
