@@ -5,7 +5,6 @@ from gearwright.systems.atwc.actions import AttemptAction, RatingAction, Who
 from gearwright.systems.atwc.attempt import Attempt
 from gearwright.systems.atwc.device import Device
 from gearwright.systems.atwc.example import EXAMPLE
-from gearwright.systems.atwc.forms import FORMS
 from gearwright.systems.atwc.game import GAME
 from gearwright.systems.atwc.tech import Rating, Sheet
 
@@ -16,5 +15,4 @@ SYSTEM = System(
     example=EXAMPLE,
     actions=(RatingAction, AttemptAction),
     commands=(Who,),
-    forms=FORMS,
 )

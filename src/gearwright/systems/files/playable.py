@@ -12,7 +12,6 @@ from gearwright.core.system import OWN, System
 from gearwright.engine.project import WorkProject
 from gearwright.systems.files.actions import action_of, turn_of
 from gearwright.systems.files.compiling import compiled
-from gearwright.systems.files.forms import layout_of
 from gearwright.systems.files.sheet import Sheet
 from gearwright.systems.files.starters.examples import example_of
 from gearwright.systems.files.system import SystemFile
@@ -60,6 +59,5 @@ def playable(file: SystemFile, name: str = OWN, *, secrets: bool = True) -> File
         example=example_of(name, file),
         actions=tuple(map(action_of, rules)),
         project_turn=turn_of(file.contents.rules),
-        forms=tuple(map(layout_of, sorted(rules, key=lambda rule: not rule.definition.target))),
         file=file,
     )

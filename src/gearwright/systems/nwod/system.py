@@ -5,7 +5,6 @@ from gearwright.systems.nwod import actions
 from gearwright.systems.nwod.check import Check
 from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.example import EXAMPLE
-from gearwright.systems.nwod.forms import FORMS
 from gearwright.systems.nwod.game import GAME
 from gearwright.systems.nwod.machine import Machine
 from gearwright.systems.nwod.machine_project import MachineProject
@@ -22,5 +21,4 @@ SYSTEM = System(
     actions=(actions.CheckAction, actions.CraftAction, actions.MachineAction),
     commands=(actions.Rebuild,),
     project_turn=NextRoll,
-    forms=FORMS,
 )

@@ -6,7 +6,6 @@ from gearwright.systems.quest.advancement import Advance
 from gearwright.systems.quest.checks import Check, Contest
 from gearwright.systems.quest.crafting import Craft, Practice
 from gearwright.systems.quest.example import EXAMPLE
-from gearwright.systems.quest.forms import FORMS
 from gearwright.systems.quest.game import GAME
 from gearwright.systems.quest.inventing import Invention
 from gearwright.systems.quest.project import InventionProject, NextAction
@@ -28,5 +27,4 @@ SYSTEM = System(
     ),
     commands=(commands.Award, commands.Lower, commands.Word, commands.Accident),
     project_turn=NextAction,
-    forms=FORMS,
 )

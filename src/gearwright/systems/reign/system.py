@@ -7,7 +7,6 @@ from gearwright.systems.reign.checks import Check
 from gearwright.systems.reign.commands import Describe, Routine
 from gearwright.systems.reign.designing import Design
 from gearwright.systems.reign.example import EXAMPLE
-from gearwright.systems.reign.forms import FORMS
 from gearwright.systems.reign.game import GAME
 from gearwright.systems.reign.project import BuildProject, NextDay
 from gearwright.systems.reign.sheet import Sheet
@@ -21,5 +20,4 @@ SYSTEM = System(
     actions=(CheckAction, DesignAction, BuildAction),
     commands=(Routine, Describe),
     project_turn=NextDay,
-    forms=FORMS,
 )
