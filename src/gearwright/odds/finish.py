@@ -1,7 +1,8 @@
 """How and when a race ends."""
 
 import math
-from collections.abc import Collection, Hashable, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from gearwright.core.forecast import ALMOST_CERTAIN, BARELY_POSSIBLE
@@ -12,6 +13,7 @@ from gearwright.dice.arrays import Chances, np
 SLACK = 1e-12
 # A race with no more than this chance left has ended.
 SPENT = 1e-15
+_MEDIAN, _P90 = 0.5, 0.9
 _BATCH = 512
 _WEIGHT_COST = 80
 
@@ -33,11 +35,11 @@ class Finish:
     moving: float
     # Whether it could go on for longer than any number of turns, however unlikely that is.
     endless: bool
-    mean: float
-    # Of the part in `by_move`: its chance, and its mean and deviation in turns.
-    later: tuple[float, float, float]
     # The chance of needing more than 0, 1, 2... moves.
     unfinished: Chances
+    mean: float = 0.0
+    # Of the part in `by_move`: its chance, and its mean and deviation in turns.
+    later: tuple[float, float, float] = (0.0, 0.0, 0.0)
     # From this many turns on it may have reached its target, even if no float can show it.
     soonest: float = math.inf
     median: float = math.nan
@@ -63,39 +65,61 @@ def finishes_from(
 ) -> list[Finish]:
     """From readings by (turn, target, column), then by (move, target, column)."""
     count = len(verdicts)
-    totals = (first.sum(axis=0) + later.sum(axis=0) if len(first) else later.sum(axis=0)).tolist()
-    by_turn, by_move = first[..., :count], later[..., :count]
-    ends = later[..., 0] if count == 1 else by_move.sum(axis=2)
+    totals = (first if not len(later) else np.concatenate([first, later])).sum(axis=0).tolist()
+    by_turn, by_move, nothing = first[..., :count], later[:0, 0, :count], later[:0, 0, 0]
+    finishes = [
+        Finish(
+            verdicts=verdicts,
+            chances={v: p for v, p in zip(verdicts, total, strict=False) if p > 0},
+            never=total[-1],
+            tallies=total[count:-1],
+            by_turn=by_turn[:, n],
+            by_move=by_move,
+            moving=moving,
+            endless=cut,
+            unfinished=nothing,
+        )
+        for n, total in enumerate(totals)
+    ]
+    if len(first):
+        _time_turns(finishes, _ends(by_turn), complete=not len(later))
+    if len(later):
+        _time_moves(finishes, later[..., :count])
+    return finishes
+
+
+def _ends(by_verdict: Chances) -> Chances:
+    return by_verdict[..., 0] if by_verdict.shape[2] == 1 else by_verdict.sum(axis=2)
+
+
+def _time_turns(finishes: list[Finish], ends: Chances, *, complete: bool) -> None:
+    """From the chance of ending by (turn, target). If `complete`, there are no later turns."""
+    means = np.arange(1.0, len(ends) + 1).dot(ends).tolist()
+    for finish, mean, ended in zip(finishes, means, ends.T.cumsum(axis=1), strict=True):
+        finish.mean = mean
+        if complete and not finish.never:
+            finish.median, finish.p90 = _reaching(ended, _MEDIAN), _reaching(ended, _P90)
+
+
+def _reaching(ended: Chances, share: float) -> float:
+    """The first turn at which a cumulative chance has reached the share, or else the last."""
+    return float(min(len(ended), bisect_left(ended.data, share - SLACK) + 1))
+
+
+def _time_moves(finishes: list[Finish], by_move: Chances) -> None:
+    ends = _ends(by_move)
     unfinished = ends[::-1].cumsum(axis=0)[::-1]
     sizes = (unfinished > SPENT).sum(axis=0).tolist()
-    numbers = np.arange(1.0, len(later) + 1)
-    moments = zip(
-        ends.sum(axis=0).tolist(),
-        (numbers @ ends).tolist(),
-        (numbers**2 @ ends).tolist(),
-        strict=True,
+    numbers = np.arange(1.0, len(ends) + 1)
+    moments = (
+        unfinished[0].tolist(),
+        numbers.dot(ends).tolist(),
+        (numbers * numbers).dot(ends).tolist(),
     )
-    means = [0.0] * len(totals)
-    if len(first):
-        means = (np.arange(1.0, len(first) + 1) @ by_turn.sum(axis=2)).tolist()
-    finishes = []
-    for n, (total, (chance, moves, squares)) in enumerate(zip(totals, moments, strict=True)):
-        finishes.append(
-            Finish(
-                verdicts=verdicts,
-                chances={v: p for v, p in zip(verdicts, total, strict=False) if p > 0},
-                never=total[-1],
-                tallies=total[count:-1],
-                by_turn=by_turn[:, n],
-                by_move=by_move[: sizes[n], n],
-                moving=moving,
-                endless=cut,
-                mean=means[n] + chance * len(first) + moves / moving,
-                later=_in_turns(chance, moves, squares, moving),
-                unfinished=unfinished[: sizes[n], n],
-            )
-        )
-    return finishes
+    for n, (finish, chance, moves, squares) in enumerate(zip(finishes, *moments, strict=True)):
+        finish.by_move, finish.unfinished = by_move[: sizes[n], n], unfinished[: sizes[n], n]
+        finish.mean += chance * len(finish.by_turn) + moves / finish.moving
+        finish.later = _in_turns(chance, moves, squares, finish.moving)
 
 
 def _in_turns(
@@ -125,8 +149,16 @@ def _binomial(turns: Chances, moving: Chances, size: int) -> Chances:
     ratios[..., 1:] /= moves[1:]
     logs = np.log(np.maximum(ratios, 1e-300, out=ratios), out=ratios)
     logs[..., 0] = turns * np.log1p(-moving)
-    weights: Chances = np.exp(np.cumsum(logs, axis=-1, out=logs), out=logs)
+    weights: Chances = np.exp(logs.cumsum(axis=-1, out=logs), out=logs)
     return weights
+
+
+def add_percentiles(finishes: Iterable[Finish]) -> None:
+    """Give a median and a 90th percentile to each that ends and lacks them, searching together."""
+    lacking = [finish for finish in finishes if math.isnan(finish.median) and not finish.never]
+    turns = iter(percentiles([(finish, share) for finish in lacking for share in (_MEDIAN, _P90)]))
+    for finish in lacking:
+        finish.median, finish.p90 = next(turns), next(turns)
 
 
 def percentiles(wanted: Sequence[tuple[Finish, float]]) -> list[float]:
@@ -137,8 +169,7 @@ def percentiles(wanted: Sequence[tuple[Finish, float]]) -> list[float]:
         if finish.later[0] > 1 - share + SLACK:
             searches.append(n)
         else:
-            ended = np.cumsum(finish.by_turn.sum(axis=1))
-            turns[n] = float(min(len(ended), int(np.searchsorted(ended, share - SLACK)) + 1))
+            turns[n] = _reaching(finish.by_turn.sum(axis=1).cumsum(), share)
     searches.sort(key=lambda n: len(wanted[n][0].unfinished))
     for start in range(0, len(searches), _BATCH):
         batch = searches[start : start + _BATCH]
@@ -147,26 +178,55 @@ def percentiles(wanted: Sequence[tuple[Finish, float]]) -> list[float]:
     return turns
 
 
+class _Search:
+    """The search for one percentile, which is more than `low` turns and at most `high`."""
+
+    def __init__(self, finish: Finish, share: float) -> None:
+        later, mean, deviation = finish.later
+        self.finish, self.left = finish, 1 - share
+        # Cantelli's inequality brackets any percentile by the mean and the deviation.
+        spread = math.sqrt(later / self.left - 1)
+        self.low = max(0, math.floor(mean - deviation / spread) - 1)
+        self.high = math.ceil(mean + deviation * spread) + 1
+        # The normal quantile, nearly, and then the skew of a negative binomial.
+        above = self.left / later
+        normal = 4.91 * ((1 - above) ** 0.14 - above**0.14)
+        skew = (normal * normal - 1) * (2 / finish.moving - 1) / 6
+        self.guess: int | None = math.floor(mean + normal * deviation + skew)
+
+    @property
+    def done(self) -> bool:
+        return self.high - self.low <= max(1, self.high * SLACK)
+
+    def probes(self, count: int) -> list[int]:
+        """Turns to try, in order: first those around the guess, and later evenly spread ones."""
+        low, high = self.low, self.high
+        if self.guess is None:
+            return [low + max(1, (high - low) * n // (count + 1)) for n in range(1, count + 1)]
+        first, self.guess = self.guess - (count - 1) // 2, None
+        return [min(high, max(low + 1, turns)) for turns in range(first, first + count)]
+
+    def narrow(self, probes: list[int], unfinished: list[float]) -> None:
+        for turns, rest in zip(probes, unfinished, strict=True):
+            if rest <= self.left + SLACK:
+                self.high = turns
+                return
+            self.low = turns
+
+
 def _bisect(wanted: Sequence[tuple[Finish, float]]) -> list[float]:
-    size = len(wanted[-1][0].unfinished)
-    unfinished = np.zeros((len(wanted), size, 1))
-    for row, (finish, _) in enumerate(wanted):
-        unfinished[row, : len(finish.unfinished), 0] = finish.unfinished
-    facts = np.array([(*finish.later, finish.moving, 1 - share) for finish, share in wanted])
-    later, mean, deviation, moving, left = facts.T
-    # Cantelli's inequality brackets any percentile by the mean and the deviation.
-    spread = np.sqrt(later / left - 1)
-    low = np.maximum(0, np.floor(mean - deviation / spread) - 1)
-    high = np.ceil(mean + deviation * spread) + 1
-    # A small batch costs NumPy no more for several probes than for one.
-    probes = min(15, max(1, 2048 // unfinished.size))
-    cuts = np.arange(1, probes + 1) / (probes + 1)
-    while len(rows := np.flatnonzero(high - low > np.maximum(1, high * SLACK))):
-        below, above = low[rows, None], high[rows, None]
-        turns = np.maximum(below + 1, np.floor(below + (above - below) * cuts))
-        rest = (_binomial(turns, moving[rows, None], size) @ unfinished[rows])[..., 0]
-        enough = rest <= left[rows, None] + SLACK
-        high[rows] = np.where(enough, turns, above).min(axis=1)
-        low[rows] = np.where(enough, below, turns).max(axis=1)
-    found: list[float] = high.tolist()
-    return found
+    searches = [_Search(finish, share) for finish, share in wanted]
+    waiting = searches
+    while waiting := [search for search in waiting if not search.done]:
+        size = len(waiting[-1].finish.unfinished)
+        unfinished = np.zeros((len(waiting), size, 1))
+        for row, search in enumerate(waiting):
+            unfinished[row, : len(search.finish.unfinished), 0] = search.finish.unfinished
+        # A small batch costs NumPy no more for several probes than for one.
+        count = min(15, max(2, 2048 // unfinished.size))
+        probes = [search.probes(count) for search in waiting]
+        moving = np.array([[search.finish.moving] for search in waiting])
+        rest = _binomial(np.array(probes, dtype=float), moving, size) @ unfinished
+        for search, tried, left in zip(waiting, probes, rest[..., 0].tolist(), strict=True):
+            search.narrow(tried, left)
+    return [float(search.high) for search in searches]

@@ -1,5 +1,6 @@
 """One turn of a race as arrays: the chance of each gain, from each carried state."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
@@ -160,10 +161,29 @@ class Moves:
         return Moves(self.states, go, stop, tallies, back), moving
 
     @property
+    def only_gains(self) -> Chances | None:
+        """The chance of going on with each gain, if the moves are plain and have one state."""
+        if len(self.go) != 1 or not self.plain:
+            return None
+        ((_, carry), gains), *_ = self.go.items()
+        return gains if self.states.keys() == {carry} else None
+
+    @property
     def gains_one(self) -> bool:
         """Whether there is one state, from which every move gains exactly one."""
-        single = len(self.states) == len(self.go) == 1 and not self.stop and self.plain
-        return single and all(len(gains) == 2 and not gains[0] for gains in self.go.values())
+        gains = self.only_gains
+        return gains is not None and len(gains) == 2 and not gains[0] and not self.stop
+
+    @property
+    def unit(self) -> int:
+        """Of plain moves, the largest number that divides every gain. 0 if nothing is gained."""
+        every = (*self.go.values(), *self.stop.values())
+        return math.gcd(*(gain for gains in every for gain in gains.nonzero()[0].tolist()))
+
+    def in_units_of(self, unit: int) -> "Moves":
+        go = {pair: gains[::unit].copy() for pair, gains in self.go.items()}
+        stop = {pair: gains[::unit].copy() for pair, gains in self.stop.items()}
+        return replace(self, go=go, stop=stop)
 
     @property
     def reach(self) -> int:

@@ -13,34 +13,40 @@ from gearwright.core.work_budget import spend
 from gearwright.dice.arrays import Chances, Flags
 from gearwright.dice.table import Call
 from gearwright.odds.dead_ends import dead_ends, stuck_states
-from gearwright.odds.finish import SPENT, Finish, finishes_from, percentiles
+from gearwright.odds.finish import SPENT, Finish, add_percentiles, finishes_from
 from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room, require_time
 from gearwright.odds.race import Race, Turn
 from gearwright.odds.slow import Settling
-from gearwright.odds.stepping import SHORT, Strides, Track, convolved, convolving_cost, stepper
+from gearwright.odds.stepping import (
+    SHORT,
+    TINY,
+    Strides,
+    Track,
+    convolved,
+    convolving_cost,
+    stepper,
+)
 
 MOST_WORK = limits.RACE_WORK
 _TARGETS_AT_ONCE = 64
 _VERDICT_COST = 1_000
 _FIRST_LOOK = 256  # after this many turns, and each time they double, a race may have settled
 _SLOW = 2_048
+_OFTEN = 0.25
 
 
 def solve(races: Sequence[Race]) -> list[Finish]:
     """Solve a batch. Races that differ only in their target share all of the stepping."""
-    targets: dict[tuple[Any, ...], set[int]] = defaultdict(set)
-    for race in races:
-        targets[race[1:]].add(race.target)
-    solved: dict[tuple[Any, ...], Finish] = {}
-    for shared, wanted in targets.items():
-        ordered = sorted(wanted)
-        finishes = _at_each(ordered, Race(ordered[-1], *shared))
-        solved.update(zip([(target, *shared) for target in ordered], finishes, strict=True))
-    ending = [finish for finish in solved.values() if not finish.never]
-    turns = iter(percentiles([(finish, share) for finish in ending for share in (0.5, 0.9)]))
-    for finish in ending:
-        finish.median, finish.p90 = next(turns), next(turns)
-    return [solved[race] for race in races]
+    alike: dict[tuple[Any, ...], dict[int, Any]] = defaultdict(dict)
+    groups = [alike[race[1:]] for race in races]
+    for race, by_target in zip(races, groups, strict=True):
+        by_target[race.target] = None
+    for shared, by_target in alike.items():
+        targets = sorted(by_target)
+        finishes = _at_each(targets, Race(targets[-1], *shared))
+        by_target.update(zip(targets, finishes, strict=True))
+    add_percentiles(finish for by_target in alike.values() for finish in by_target.values())
+    return [by_target[race.target] for race, by_target in zip(races, groups, strict=True)]
 
 
 class _Slow(Exception):
@@ -50,20 +56,42 @@ class _Slow(Exception):
 def _at_each(targets: list[int], race: Race) -> Iterator[Finish]:
     moves = moves_of(race)
     placed = any(one.placed for one in moves.values())
-    together = 1
-    if all(one.plain for one in moves.values()) and race.target <= SHORT:
+    together, plain = 1, all(one.plain for one in moves.values())
+    if plain and race.target <= SHORT:
         room = MOST_CELLS // (32 * race.target * len(moves[race.turn].states))
         together = max(1, min(_TARGETS_AT_ONCE, room))
     for start in range(0, len(targets), together):
         some = targets[start : start + together]
         this = race if some[-1] == race.target else race._replace(target=some[-1])
         own = moves_of(this) if placed and this is not race else moves
+        if plain and len(some) == 1 and this.target > TINY:
+            this, own = _in_largest_units(this, own)
+            some = [this.target]
         try:
             yield from _Course(this, some, own).finishes(skip_idle=not race.turn_by_turn)
         except _Slow:
             for target in some:
-                alone = _Course(race._replace(target=target), [target], own)
+                alone = _Course(this._replace(target=target), [target], own)
                 yield from alone.finishes(skip_idle=False)
+
+
+def _joined(readings: list[Chances]) -> Chances:
+    return readings[0] if len(readings) == 1 else np.concatenate(readings)
+
+
+def _in_largest_units(
+    race: Race, moves: dict[Call[Turn], Moves]
+) -> tuple[Race, dict[Call[Turn], Moves]]:
+    """A shorter race with the same endings, if every gain is a multiple of one number."""
+    unit = math.gcd(*(one.unit for one in moves.values()))
+    if unit < 2:
+        return race, moves
+    spare = -race.target % unit
+    shorter = race._replace(
+        target=(race.target + spare) // unit,
+        verdict=lambda surplus, carry: race.verdict(surplus * unit + spare, carry),
+    )
+    return shorter, {call: one.in_units_of(unit) for call, one in moves.items()}
 
 
 class _Course:
@@ -116,14 +144,17 @@ class _Course:
         turns = []
         for call, run in groupby(opening):
             turns.append(self._run(self._track(self.moves[call]), len(list(run))))
-        steady, moving = self.moves[race.turn], 1.0
+        steady, moving, idles = self.moves[race.turn], 1.0, False
         later = np.zeros((0, len(self.targets), self.columns))
         if race.limit is not None:
             turns.append(self._run(self._track(steady), race.limit - len(opening)))
         else:
-            steady, stuck = self._without_dead_ends(steady)
-            if skip_idle:
-                steady, moving = steady.without_idling()
+            if (gains := self._brisk(steady)) is not None:
+                stuck, idles = None, bool(gains[0])
+            else:
+                steady, stuck = self._without_dead_ends(steady)
+                if skip_idle:
+                    steady, moving = steady.without_idling()
             track = self._track(steady, stuck)
             readings, rate = self._run_out(track, moving)
             if moving < 1:
@@ -132,14 +163,19 @@ class _Course:
                 turns.append(readings)
             if rate:
                 later, moving = (self.mass @ track.readout / rate)[None, None], rate
-        first = np.concatenate(turns) if turns else later[:0]
+        first = _joined(turns) if turns else later[:0]
         if race.limit is not None:
             first[-1] += (self.mass @ self._aligned(self._at_limit())).reshape(first[-1].shape)
-        cut = race.limit is None and (moving < 1 or bool(self.mass.any()))
+        cut = race.limit is None and (moving < 1 or idles or bool(self.mass.any()))
         finishes = finishes_from(list(self.verdicts), first, later, moving, cut)
-        for finish, target in zip(finishes, self.targets, strict=True):
-            finish.soonest = self._soonest(target)
+        for finish, soonest in zip(finishes, self._soonest(), strict=True):
+            finish.soonest = soonest
         return finishes
+
+    def _brisk(self, moves: Moves) -> Chances | None:
+        """The gains of a race so short that its idle turns cost less to step than to count."""
+        gains = moves.only_gains if self.length <= TINY else None
+        return gains if gains is not None and sum(gains[1:].tolist()) >= _OFTEN else None
 
     def _without_dead_ends(self, moves: Moves) -> tuple[Moves, Flags | None]:
         if not moves.plain:
@@ -153,12 +189,12 @@ class _Course:
         stuck[list(states)] = True
         return moves.without(states), stuck
 
-    def _soonest(self, target: int) -> float:
+    def _soonest(self) -> list[float]:
         if not all(moves.whole for moves in self.moves.values()):
-            return 1
+            return [1] * len(self.targets)
         steady = len(self.states) == len(self.moves) == 1 and self.reach > 1
         alike = steady and not self.moves[self.race.turn].placed
-        return target / (self.reach - 1) if alike else math.inf
+        return [target / (self.reach - 1) if alike else math.inf for target in self.targets]
 
     def _track(self, moves: Moves, stuck: Flags | None = None) -> Track:
         readout = self._aligned(self._endings(moves, stuck))
@@ -167,8 +203,7 @@ class _Course:
         return Track(moves, self.length, readout, self._charge, stuck, self.race.limit is not None)
 
     def _shaped(self, readings: list[Chances]) -> Chances:
-        joined = readings[0] if len(readings) == 1 else np.concatenate(readings)
-        return joined.reshape(-1, len(self.targets), self.columns)
+        return _joined(readings).reshape(-1, len(self.targets), self.columns)
 
     def _run(self, track: Track, turns: int) -> Chances:
         """Step `turns` times, or until no chance is left. Gives a reading for each step."""

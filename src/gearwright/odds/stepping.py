@@ -12,6 +12,8 @@ from gearwright.odds.moves import Edges, Moves
 STEP_OVERHEAD = 20_000  # NumPy's fixed cost for one step, in multiplications
 SHORT = 2_048  # past this much progress, only the stretch that holds any chance is stepped
 _FEW_STATES = 128
+TINY = 160  # up to this much progress, a matrix is quicker than a convolution
+_BLOCK = 8
 _TURNS_AT_ONCE = 256
 _EDGE_COST = 15
 _SHIFT_OVERHEAD = 8_000
@@ -49,6 +51,8 @@ class Stepper(Protocol):
 def stepper(track: Track) -> Stepper:
     moves, goal = track.moves, track.goal
     if goal <= SHORT and moves.plain and track.stuck is None and len(moves.states) <= _FEW_STATES:
+        if goal <= TINY and (gains := moves.only_gains) is not None:
+            return _Blocks(track, gains)
         return _Whole(track, *_plain_step(moves, goal))
     kinds = len(moves.go) + len(moves.back) + len(moves.placed)
     if moves.edge_count(goal) * _EDGE_COST > (kinds + 4) * STEP_OVERHEAD:
@@ -97,6 +101,43 @@ class _Whole:
                 break
         self.track.charge(len(rows) * self.cost)
         return np.concatenate(rows).reshape(len(rows), -1) @ self.track.readout, mass
+
+
+class _Blocks:
+    """Steps one state over little progress. Each block of turns is the last one times a matrix."""
+
+    def __init__(self, track: Track, gains: Chances) -> None:
+        self.track, goal = track, track.goal
+        self.turn = _adding(gains[:goal], goal)
+        self.cost = (goal * goal + track.readout.size) * _BLOCK // 4 + STEP_OVERHEAD
+
+    @cached_property
+    def block(self) -> Chances:
+        gains = self.turn[0]
+        for _ in range(_BLOCK - 1):
+            gains = gains.dot(self.turn)
+        return _adding(gains, len(gains))
+
+    def advance(self, mass: Chances, most: int, spent: float) -> tuple[Chances, Chances]:
+        most, rows = min(most, _TURNS_AT_ONCE), [mass]
+        for _ in range(min(most, _BLOCK)):
+            rows.append(rows[-1].dot(self.turn))
+        blocks, ones = [mass[None], np.array(rows[1:])], np.ones(len(mass))
+        taken = len(rows) - 1
+        while taken < most and blocks[-1][-1].dot(ones) > spent:
+            blocks.append(blocks[-1].dot(self.block))
+            taken += _BLOCK
+        self.track.charge((len(blocks) + 2) * self.cost)
+        masses, taken = np.concatenate(blocks), min(taken, most)
+        return masses[:taken].dot(self.track.readout), masses[taken]
+
+
+def _adding(gains: Chances, goal: int) -> Chances:
+    """The matrix that adds a gain to the progress: row n holds `gains` from column n on."""
+    padded = np.zeros(2 * goal)
+    padded[goal : goal + len(gains)] = gains
+    size = padded.itemsize
+    return np.ndarray((goal, goal), float, padded, goal * size, (-size, size)).copy()
 
 
 def _plain_step(moves: Moves, goal: int) -> tuple[Callable[[Chances], Chances], int]:
