@@ -120,5 +120,5 @@ def _die(sides: int, at_least: int, again: int | None, rote: bool) -> Chances:
 
 def _cut(chances: Chances) -> Chances:
     # Far below the tolerance, so that the cuts of a thousand dice together stay within it.
-    left = np.cumsum(chances[::-1])
-    return chances[: len(chances) - int(np.searchsorted(left, TOLERANCE * 1e-4))]
+    left = chances[::-1].cumsum()
+    return chances[: len(chances) - int(left.searchsorted(TOLERANCE * 1e-4))]

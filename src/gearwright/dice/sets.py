@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from math import comb
 from typing import NamedTuple, Protocol
 
@@ -108,7 +109,7 @@ def _distribution(draw: Sets) -> dict[Set | None, float]:
     rest = np.maximum(0, np.subtract.outer(counts, counts))
     hands = np.zeros((len(places), len(counts)), dtype=np.int64)
     hands[:, 0] = 1
-    for no_better in offered[:, None, :] <= np.arange(len(places))[:, None]:
-        hands = np.einsum("pnk,nk,pk->pn", hands[:, rest], ways, no_better)
-    picked = np.diff(hands[:, -1], prepend=0).tolist()
+    for no_better in offered[:, None, :, None] <= np.arange(len(places))[:, None, None]:
+        hands = ((hands[:, rest] * ways) @ no_better)[..., 0]
+    picked = [more - fewer for fewer, more in pairwise([0, *hands[:, -1].tolist()])]
     return {found: n / SIDES**draw.count for found, n in zip(places, picked, strict=True) if n}

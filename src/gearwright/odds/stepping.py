@@ -14,6 +14,7 @@ SHORT = 2_048  # past this much progress, only the stretch that holds any chance
 _FEW_STATES = 128
 TINY = 160  # up to this much progress, a matrix is quicker than a convolution
 _BLOCK = 8
+_ONES = np.ones(TINY)  # A product with these is quicker than a sum.
 _TURNS_AT_ONCE = 256
 _EDGE_COST = 15
 _SHIFT_OVERHEAD = 8_000
@@ -122,7 +123,7 @@ class _Blocks:
         most, rows = min(most, _TURNS_AT_ONCE), [mass]
         for _ in range(min(most, _BLOCK)):
             rows.append(rows[-1].dot(self.turn))
-        blocks, ones = [mass[None], np.array(rows[1:])], np.ones(len(mass))
+        blocks, ones = [mass[None], np.array(rows[1:])], _ONES[: len(mass)]
         taken = len(rows) - 1
         while taken < most and blocks[-1][-1].dot(ones) > spent:
             blocks.append(blocks[-1].dot(self.block))

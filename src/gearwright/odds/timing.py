@@ -51,7 +51,7 @@ class Timetable:
     endless: bool = True
 
     def __post_init__(self) -> None:
-        order = np.argsort(self.times, kind="stable")
+        order = self.times.argsort(kind="stable")
         self.times, self.ended = self.times[order], self.ended[order]
         self.succeeded = self.succeeded[order]
 
@@ -60,7 +60,7 @@ class Timetable:
         return float(self.times @ self.ended)
 
     def percentile(self, share: float) -> float:
-        at = int(np.searchsorted(np.cumsum(self.ended), share - SLACK))
+        at = int(self.ended.cumsum().searchsorted(share - SLACK))
         return float(self.times[min(at, len(self.times) - 1)])
 
     def succeeded_by(self, time: float) -> float:

@@ -129,12 +129,17 @@ class Exchange:
     ) -> None:
         """A race counts shots. `fires` says in which of the next `limit` rounds each is fired."""
         most = max(len(finish.by_turn) for finish in finishes)
-        self._fired_in: tuple[list[int], list[int]] = ([], [])
+        first: list[int] = []
+        second: list[int] = []
         self._rounds = 0
-        while min(map(len, self._fired_in)) < most and self._rounds != limit:
-            for rounds, fired in zip(self._fired_in, next(fires), strict=True):
-                rounds += [self._rounds] * fired
+        while (len(first) < most or len(second) < most) and self._rounds != limit:
+            first_fires, second_fires = next(fires)
+            if first_fires:
+                first.append(self._rounds)
+            if second_fires:
+                second.append(self._rounds)
             self._rounds += 1
+        self._fired_in = np.array(first, dtype=int), np.array(second, dtype=int)
         spend(self._rounds * _ROUND_COST)
         self._endless = any(finish.endless for finish in finishes)
         outcomes = (FIRST_WINS, SECOND_WINS, BOTH_FALL, NEITHER_FALLS)
@@ -149,7 +154,7 @@ class Exchange:
         by_shot, rounds = finish.by_turn @ falling, self._fired_in[side][: len(finish.by_turn)]
         fell[rounds] = by_shot[: len(rounds)]
         fell[-1] = finish.chances.get(STANDING, 0.0) + by_shot[len(rounds) :].sum()
-        standing = np.cumsum(fell[::-1])[::-1]
+        standing = fell[::-1].cumsum()[::-1]
         return fell[:-1], standing[:-1], standing[1:]
 
     def add(self, chance: float, shots: Sequence[Finish], leader: int | None) -> None:
@@ -175,7 +180,7 @@ class Exchange:
 
     @property
     def timing(self) -> Timetable:
-        ended = np.sum(list(self._ends.values()), axis=0)
+        ended = np.array(list(self._ends.values())).sum(axis=0)
         rounds = np.arange(1.0, self._rounds + 1)
         return Timetable(rounds, ended, self._ends[FIRST_WINS], self._endless)
 

@@ -1,6 +1,7 @@
 """A pool of d10s, alone or with assistants."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from gearwright.core import limits
@@ -13,7 +14,7 @@ from gearwright.core.rule import Rule
 from gearwright.core.wording import counted
 from gearwright.dice.chance_die import DRAMATIC, ChanceDie
 from gearwright.dice.draws import Successes
-from gearwright.dice.table import Call, Table, bind
+from gearwright.dice.table import Call, Draw, Table, bind
 from gearwright.systems.nwod.game import GAME, SIDES, Tables
 
 
@@ -26,12 +27,19 @@ class Pool(NamedTuple):
 
     def roll(self, table: Table, assisted: int | None = None) -> int:
         """The successes, or `DRAMATIC`. `assisted` is the dice that assistants give."""
-        dice, parts, success_on, again, rote = self
-        if assisted is not None:
-            dice, parts = dice + assisted, (*parts, Part("Assistants", assisted))
-        if dice <= 0:
-            return table.draw("", ChanceDie(SIDES, rote), parts)
-        return table.draw("", Successes(dice, SIDES, success_on, again, rote), parts)
+        draw, parts = _draw(self, assisted)
+        return table.draw("", draw, parts)
+
+
+@lru_cache(maxsize=1024)
+def _draw(pool: Pool, assisted: int | None) -> tuple[Draw[int], tuple[Part, ...]]:
+    """Remembered, because a forecast asks for it again on every branch."""
+    dice, parts, success_on, again, rote = pool
+    if assisted is not None:
+        dice, parts = dice + assisted, (*parts, Part("Assistants", assisted))
+    if dice <= 0:
+        return ChanceDie(SIDES, rote), parts
+    return Successes(dice, SIDES, success_on, again, rote), parts
 
 
 def assist(table: Table, pool: Pool, penalty: int) -> int:

@@ -154,15 +154,16 @@ class Invention(DifficultyRule, RaceRule):
 
     def faults(self) -> Iterable[str | Problem]:
         yield from super().faults()
-        if not self.total and self.tier:
+        total = self.total
+        if not total and self.tier:
             yield Problem(
                 f"Tier {self.tier} has no progress total: give one as the target.", "target"
             )
-        elif not self.total:
+        elif not total:
             yield Problem(
                 "Give the tier, or the target progress, or an invention it is like.", "tier"
             )
-        elif self.progress >= self.total:
+        elif self.progress >= total:
             yield Problem("That progress finishes the invention already. Give less.", "progress")
 
     def _action(self, action: int) -> tuple[Pool, int]:
@@ -178,7 +179,7 @@ class Invention(DifficultyRule, RaceRule):
 
     @property
     def _opening(self) -> int:
-        return max([int(self.lowered > 0), *(boost.actions for boost in self.boosts)])
+        return max(boost.actions for boost in self.boosts) if self.boosts else int(self.lowered > 0)
 
     def race(self) -> Race:
         opening = tuple(map(self._turn, range(1, self._opening + 1)))

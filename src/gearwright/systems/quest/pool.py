@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
@@ -35,6 +37,7 @@ RollDifficulty = Annotated[
 ]
 # The attribute and skills behind a pool that came from a sheet.
 Stats = Annotated[Modifiers, Mark.INTERNAL]
+_PART = attrgetter("part")
 
 
 class Pool(NamedTuple):
@@ -45,8 +48,8 @@ class Pool(NamedTuple):
     def of(
         cls, dice: int, stats: Iterable[Modifier], modifiers: Iterable[Modifier], success_on: int
     ) -> "Pool":
-        parts = itemised("Pool", dice, (stat.part for stat in stats))
-        return cls((*parts, *(modifier.part for modifier in modifiers)), success_on)
+        parts = itemised("Pool", dice, map(_PART, stats))
+        return cls(parts + tuple(map(_PART, modifiers)), success_on)
 
     @property
     def dice(self) -> int:
@@ -56,13 +59,19 @@ class Pool(NamedTuple):
         return Pool((*self.parts, part), min(self.success_on, success_on or self.success_on))
 
     def roll(self, table: Table, label: str = "") -> int:
-        return table.draw(label, Successes(self.dice, 6, self.success_on), self.parts)
+        return table.draw(label, _draw(self), self.parts)
 
     def faults(self, field: str) -> Iterable[Problem]:
         if self.dice > limits.POOL:
             yield Problem(
                 f"{field} with its modifiers is past the limit of {limits.POOL:,}.", field
             )
+
+
+@lru_cache(maxsize=1024)
+def _draw(pool: Pool) -> Successes:
+    """Remembered, because a forecast asks for it again on every branch."""
+    return Successes(pool.dice, 6, pool.success_on)
 
 
 class PoolRule(Rule):

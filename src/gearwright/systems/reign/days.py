@@ -123,11 +123,11 @@ def first_heights(day: Mapping[Set | None, float], bench: Bench, reading: str) -
     for found, chance in day.items():
         rolled[found.height if found else 0] += chance
     success = sum(rolled[1:])
-    step = np.zeros((SIDES + 1, SIDES + 1))
-    for height in range(SIDES + 1):
+    step = [[0.0] * (SIDES + 1) for _ in rolled]
+    for height, row in enumerate(step):
         for face in FACES:
-            step[height, face if replaces(reading, height, face) else height] += rolled[face]
-    final = np.linalg.matrix_power(step / success, bench.left)[
+            row[face if replaces(reading, height, face) else height] += rolled[face]
+    final = np.linalg.matrix_power(np.array(step) / success, bench.left)[
         bench.kept.height if bench.kept else 0
     ]
     return {height: chance for height, chance in enumerate(final.tolist()) if chance > 0}
