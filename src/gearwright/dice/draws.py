@@ -87,12 +87,12 @@ class Successes:
         ]
 
     def distribution(self) -> Mapping[int, float]:
-        pool = _pool(max(0, self.count), self.sides, self.at_least, self.again, self.rote)
+        pool = _pool(max(0, self.count), self.sides, self.at_least, self.again, self.rote).tolist()
         uncertain = 1 < self.at_least <= self.sides
-        if uncertain and not self.again:
+        if uncertain and not self.again and min(pool) < BARELY_POSSIBLE:
             # Every count can happen, even one whose chance a float cannot hold.
-            pool = np.maximum(pool, BARELY_POSSIBLE)
-        spread = Spread({count: chance for count, chance in enumerate(pool.tolist()) if chance > 0})
+            pool = [max(chance, BARELY_POSSIBLE) for chance in pool]
+        spread = Spread({count: chance for count, chance in enumerate(pool) if chance > 0})
         spread.whole = not self.again or self.again > self.sides or self.count <= 0
         return spread
 

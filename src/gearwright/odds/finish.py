@@ -1,7 +1,6 @@
 """How and when a race ends."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -65,26 +64,21 @@ def finishes_from(
 ) -> list[Finish]:
     """From readings by (turn, target, column), then by (move, target, column)."""
     count = len(verdicts)
-    totals = (first if not len(later) else np.concatenate([first, later])).sum(axis=0).tolist()
-    by_turn, by_move, nothing = first[..., :count], later[:0, 0, :count], later[:0, 0, 0]
-    finishes = [
-        Finish(
-            verdicts=verdicts,
-            chances={v: p for v, p in zip(verdicts, total, strict=False) if p > 0},
-            never=total[-1],
-            tallies=total[count:-1],
-            by_turn=by_turn[:, n],
-            by_move=by_move,
-            moving=moving,
-            endless=cut,
-            unfinished=nothing,
+    totals = np.add.reduce(np.concatenate([first, later]) if len(later) else first).tolist()
+    # A copy by (target, turn, verdict), so that the other columns are not kept alive.
+    by_turn = first[..., :count].swapaxes(0, 1).copy()
+    no_moves, nothing = np.empty((0, count)), np.empty(0)
+    finishes = []
+    for total, turns in zip(totals, by_turn, strict=True):
+        chances = {v: p for v, p in zip(verdicts, total, strict=False) if p > 0}
+        never, tallies = total[-1], total[count:-1]
+        finishes.append(
+            Finish(verdicts, chances, never, tallies, turns, no_moves, moving, cut, nothing)
         )
-        for n, total in enumerate(totals)
-    ]
     if len(first):
         _time_turns(finishes, _ends(by_turn), complete=not len(later))
     if len(later):
-        _time_moves(finishes, later[..., :count])
+        _time_moves(finishes, later[..., :count].copy())
     return finishes
 
 
@@ -93,17 +87,15 @@ def _ends(by_verdict: Chances) -> Chances:
 
 
 def _time_turns(finishes: list[Finish], ends: Chances, *, complete: bool) -> None:
-    """From the chance of ending by (turn, target). If `complete`, there are no later turns."""
-    means = np.arange(1.0, len(ends) + 1).dot(ends).tolist()
-    for finish, mean, ended in zip(finishes, means, ends.T.cumsum(axis=1), strict=True):
+    """From the chance of ending by (target, turn). If `complete`, there are no later turns."""
+    means = ends.dot(np.arange(1.0, ends.shape[1] + 1)).tolist()
+    ended = np.add.accumulate(ends, axis=1)
+    medians = (ended >= _MEDIAN - SLACK).argmax(axis=1).tolist()
+    lates = (ended >= _P90 - SLACK).argmax(axis=1).tolist()
+    for finish, mean, median, late in zip(finishes, means, medians, lates, strict=True):
         finish.mean = mean
         if complete and not finish.never:
-            finish.median, finish.p90 = _reaching(ended, _MEDIAN), _reaching(ended, _P90)
-
-
-def _reaching(ended: Chances, share: float) -> float:
-    """The first turn at which a cumulative chance has reached the share, or else the last."""
-    return float(min(len(ended), bisect_left(ended.data, share - SLACK) + 1))
+            finish.median, finish.p90 = median + 1.0, late + 1.0
 
 
 def _time_moves(finishes: list[Finish], by_move: Chances) -> None:
@@ -169,7 +161,8 @@ def percentiles(wanted: Sequence[tuple[Finish, float]]) -> list[float]:
         if finish.later[0] > 1 - share + SLACK:
             searches.append(n)
         else:
-            turns[n] = _reaching(finish.by_turn.sum(axis=1).cumsum(), share)
+            ended = finish.by_turn.sum(axis=1).cumsum()
+            turns[n] = float(min(len(ended), int(ended.searchsorted(share - SLACK)) + 1))
     searches.sort(key=lambda n: len(wanted[n][0].unfinished))
     for start in range(0, len(searches), _BATCH):
         batch = searches[start : start + _BATCH]

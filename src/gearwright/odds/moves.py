@@ -84,9 +84,9 @@ class Moves:
         gains: dict[tuple[bool, Hashable], list[float]] = {}
         tallies = [0.0] * max(map(len, map(_TALLY, spread)))
         for (gain, carry, stop, tally), chance in spread.items():
-            if (stop, carry) not in gains:
-                gains[stop, carry] = [0.0] * width
-            gains[stop, carry][gain] += chance
+            if (row := gains.get((stop, carry))) is None:
+                row = gains[stop, carry] = [0.0] * width
+            row[gain] += chance
             for n, count in enumerate(tally):
                 tallies[n] += count * chance
         self.tallies[state] = np.array(tallies)
@@ -163,10 +163,8 @@ class Moves:
     @property
     def only_gains(self) -> Chances | None:
         """The chance of going on with each gain, if the moves are plain and have one state."""
-        if len(self.go) != 1 or not self.plain:
-            return None
-        ((_, carry), gains), *_ = self.go.items()
-        return gains if self.states.keys() == {carry} else None
+        alone = len(self.states) == 1 and self.plain
+        return next(iter(self.go.values()), None) if alone else None
 
     @property
     def gains_one(self) -> bool:

@@ -32,7 +32,7 @@ _TARGETS_AT_ONCE = 64
 _VERDICT_COST = 1_000
 _FIRST_LOOK = 256  # after this many turns, and each time they double, a race may have settled
 _SLOW = 2_048
-_OFTEN = 0.25
+_OFTEN = 0.4  # the least chance of a gain at which idle turns are stepped like any other
 
 
 def solve(races: Sequence[Race]) -> list[Finish]:

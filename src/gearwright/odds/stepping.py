@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -109,28 +110,26 @@ class _Blocks:
 
     def __init__(self, track: Track, gains: Chances) -> None:
         self.track, goal = track, track.goal
-        self.turn = _adding(gains[:goal], goal)
         self.cost = (goal * goal + track.readout.size) * _BLOCK // 4 + STEP_OVERHEAD
-
-    @cached_property
-    def block(self) -> Chances:
-        gains = self.turn[0]
-        for _ in range(_BLOCK - 1):
-            gains = gains.dot(self.turn)
-        return _adding(gains, len(gains))
+        turn = _adding(gains[:goal], goal)
+        # Row n is the chance of each gain in n + 1 turns.
+        self.sums = np.empty((_BLOCK, goal))
+        self.sums[0] = turn[0]
+        for fewer, more in pairwise(self.sums):
+            fewer.dot(turn, more)
+        self.block = _adding(self.sums[-1], goal)
 
     def advance(self, mass: Chances, most: int, spent: float) -> tuple[Chances, Chances]:
-        most, rows = min(most, _TURNS_AT_ONCE), [mass]
-        for _ in range(min(most, _BLOCK)):
-            rows.append(rows[-1].dot(self.turn))
-        blocks, ones = [mass[None], np.array(rows[1:])], _ONES[: len(mass)]
-        taken = len(rows) - 1
-        while taken < most and blocks[-1][-1].dot(ones) > spent:
-            blocks.append(blocks[-1].dot(self.block))
+        most, goal = min(most, _TURNS_AT_ONCE), len(mass)
+        masses, ones = np.empty((most + _BLOCK, goal)), _ONES[:goal]
+        masses[0] = mass
+        block, taken = self.sums.dot(_adding(mass, goal), masses[1 : 1 + _BLOCK]), _BLOCK
+        while taken < most and masses[taken].dot(ones) > spent:
+            block = block.dot(self.block, masses[taken + 1 : taken + 1 + _BLOCK])
             taken += _BLOCK
-        self.track.charge((len(blocks) + 2) * self.cost)
-        masses, taken = np.concatenate(blocks), min(taken, most)
-        return masses[:taken].dot(self.track.readout), masses[taken]
+        self.track.charge((taken // _BLOCK + 3) * self.cost)
+        taken = min(taken, most)
+        return masses[:taken].dot(self.track.readout), masses[taken].copy()
 
 
 def _adding(gains: Chances, goal: int) -> Chances:
