@@ -6,7 +6,7 @@ import click
 
 from gearwright.cli.base import Group
 from gearwright.cli.derived import Derived
-from gearwright.commands.stock import AddStock, Salvage, ShowStock, Spend
+from gearwright.commands.stock import AddStock, Gain, Salvage, ShowStock, Spend
 
 
 class _Stock(Group):
@@ -25,6 +25,7 @@ stock_command = _Stock(
         Derived(ShowStock, name="show"),
         Derived(AddStock),
         Derived(Spend),
+        Derived(Gain),
         Derived(Salvage),
     ],
 )

@@ -1,11 +1,11 @@
-"""Commands for stock: adding one, spending by hand, salvage, and the ledger."""
+"""Commands for stock: adding one, spending and gaining by hand, salvage, and the ledger."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator
 
@@ -76,22 +76,17 @@ class AddStock(Noted, Secret, Renewal, Command[Entry]):
         return Add(kind=STOCK, stats=stats, **same).perform(call)
 
 
-class Spend(Noted, Secret, By, Proposable, Command[Entry]):
-    """Pay for something without a roll.
+class _Moving(Noted, Secret, By, Proposable, Command[Entry]):
+    """Spending or gaining by hand. `table` is the part of the terms that holds the amount."""
 
-    The character's own stock is used if they have one of that name, and otherwise the party's.
-    """
-
-    command = "stock spend"
-    route = "/stock/spend"
-    verb = "Spend"
     section = MONEY
     role = Role.PLAYER
-    examples = ({"name": "Gold", "amount": 5, "by": "Greta", "note": "A round of drinks"},)
+    table: ClassVar[str]
+    title: ClassVar[str]
 
     name: Annotated[
         Name,
-        about("The stock, or a design whose items are used up."),
+        about("The stock. To spend, it can also be a design whose items are used up."),
         Mark.POSITIONAL,
         Authority.CHOICE,
     ]
@@ -107,22 +102,22 @@ class Spend(Noted, Secret, By, Proposable, Command[Entry]):
         return ()
 
     def asked_terms(self) -> Terms:
-        return NO_TERMS.but(cost={self.name: self.amount})
+        return NO_TERMS.but(**{self.table: {self.name: self.amount}})
 
     def _checked(self, draft: Draft) -> Terms:
         if not self.amount:
-            raise BadInput("That spends nothing. Give an amount above 0.", "amount")
+            raise BadInput(f"That {self.verb.lower()}s nothing. Give an amount above 0.", "amount")
         check_names(draft, self.asked_terms())
         return self.asked_terms()
 
     def perform(self, call: Call) -> Entry:
         self.typed(call)
         draft = call.draft(self.by, secret=self.secret)
-        pay(draft, self._checked(draft), call.recorder.players)
-        return call.log(draft, "command", Result("Spending"), note=self.note)
+        pay(draft, self._checked(draft), call.recorder.players).gain(draft)
+        return call.log(draft, "command", Result(self.title), note=self.note)
 
     def in_words(self) -> str:
-        return f"spend {written(self.amount)} {plain(self.name)}"
+        return f"{self.verb.lower()} {written(self.amount)} {plain(self.name)}"
 
     def options(self, call: Call, typed: Raw) -> Options:
         return Options()
@@ -130,6 +125,34 @@ class Spend(Noted, Secret, By, Proposable, Command[Entry]):
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         bill_of(draft, self._checked(draft)).require()
         return ()
+
+
+class Spend(_Moving):
+    """Pay for something without a roll.
+
+    The character's own stock is used if they have one of that name, and otherwise the party's.
+    """
+
+    command = "stock spend"
+    route = "/stock/spend"
+    verb = "Spend"
+    examples = ({"name": "Gold", "amount": 5, "by": "Greta", "note": "A round of drinks"},)
+    table = "cost"
+    title = "Spending"
+
+
+class Gain(_Moving):
+    """Add to a stock without a roll. A player's gain waits for the game master.
+
+    It goes to the character's own stock if they have one of that name, or else to the party's.
+    """
+
+    command = "stock gain"
+    route = "/stock/gain"
+    verb = "Gain"
+    examples = ({"name": "Gold", "amount": 30, "note": "Sold a musket"},)
+    table = "yields"
+    title = "Gain"
 
 
 def _share(given: Any) -> str:

@@ -14,6 +14,7 @@ from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key, match
 from gearwright.core.record import CHARACTER, DESIGN, Record, Thing
+from gearwright.core.system import System
 from gearwright.core.terms import Terms, summed
 from gearwright.core.wording import plain
 
@@ -59,12 +60,17 @@ def stepped(values: Mapping[str, Any], now: Mapping[str, str]) -> tuple[Raw, dic
     return worked, steps
 
 
+def takes_terms(system: System, kind: str) -> bool:
+    """Whether a thing of that kind can have a cost that would ever be paid."""
+    crafted = any(action.crafts is not Action.crafts for action in system.actions)
+    return kind in PRICED and (crafted or kind != DESIGN)
+
+
 def enter_terms(draft: Draft, thing: Thing[Any], entries: Mapping[str, Any]) -> None:
     if not entries:
         return
     terms = thing.terms.entered(stepped(entries, thing.terms.entries())[0])
-    crafted = any(action.crafts is not Action.crafts for action in draft.system.actions)
-    if thing.record.kind == DESIGN and not crafted and not terms.is_empty:
+    if not (takes_terms(draft.system, thing.record.kind) or terms.is_empty):
         raise BadInput(
             "No roll of this system crafts a design, so it would never be paid for. Put the cost "
             "on a saved action."

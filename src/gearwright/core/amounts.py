@@ -75,6 +75,11 @@ def written(amount: Decimal) -> str:
     return f"{amount:,.2f}".rstrip("0").rstrip(".")
 
 
+def signed(step: Decimal) -> str:
+    """Like +15 or −2.5."""
+    return ("\N{MINUS SIGN}" if step < 0 else "+") + written(abs(step))
+
+
 def as_number(amount: Decimal) -> int | float:
     """For JSON. Within the limit, the float prints as the same digits."""
     return float(amount) if amount % 1 else int(amount)

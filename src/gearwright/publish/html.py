@@ -3,6 +3,7 @@
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from gearwright.core import wording
+from gearwright.core.amounts import signed, written
 from gearwright.publish import layout
 
 
@@ -20,6 +21,7 @@ def environment(package: str, folder: str) -> Environment:
         auto_reload=False,
     )
     made.globals["layout"] = layout
+    made.filters |= {"written": written, "signed": signed}
     made.filters["shape"] = lambda block: type(block).__name__
     for name in ("percent", "number", "spoken", "timed", "counted"):
         made.filters[name] = getattr(wording, name)

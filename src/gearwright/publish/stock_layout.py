@@ -18,14 +18,18 @@ def ledger_blocks(ledger: Ledger, turn_title: str) -> Iterator[Block]:
         yield Line("No stock. Add one with: gearwright stock add Gold 100", "quiet")
 
 
-def terms_blocks(card: Card) -> Iterator[Block]:
+def terms_rows(card: Card) -> list[tuple[str, str]]:
     rows = card.terms.rows()
     if card.standing:
         rows = [("Paid at the start" if label == "Cost" else label, text) for label, text in rows]
     elif card.kind == "action" and card.bill.price:
         # A design that it crafts has a price too.
         rows = [("Cost", card.bill.price), *(row for row in rows if row[0] in ("Yields", "Needs"))]
-    if rows:
+    return rows
+
+
+def terms_blocks(card: Card) -> Iterator[Block]:
+    if rows := terms_rows(card):
         yield Section.of("Stock", rows)
     if card.owner and card.kind != "design":
         yield from (Line(shortfall, "bad") for shortfall in card.bill.shortfalls)

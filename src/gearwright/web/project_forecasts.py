@@ -88,12 +88,15 @@ class Awaited(Generic[T]):
 
 
 def awaited(
-    question: Callable[[Card], T], cards: Iterable[Card], seconds: float
+    question: Callable[[Card], T], cards: Iterable[Card], seconds: float, *, priced: bool = False
 ) -> list[Awaited[T]]:
-    """The answers for these cards that are ready within so many seconds in all."""
+    """The answers for these cards that are ready within so many seconds in all.
+
+    Only a `priced` question is told what there is to pay with, so a payment costs no other anew.
+    """
     until = time.monotonic() + seconds
     found: list[Awaited[T]] = []
-    for answer in [_begun(question, card) for card in cards]:
+    for answer in [_begun(question, c if priced else replace(c, purse=None)) for c in cards]:
         try:
             found.append(Awaited(answer and answer(max(0, until - time.monotonic()))))
         except TimeoutError:
@@ -113,6 +116,6 @@ def _begun(question: Callable[[Card], T], card: Card) -> Callable[..., T] | None
     # Only the work that is left is sent, so that a reworded boon does not cost a new forecast.
     left = Card(card.name, card.kind, work_left=card.work_left, deadline=card.deadline)
     try:
-        return begun(question, left)
+        return begun(question, replace(left, purse=card.purse))
     except Busy:
         return None

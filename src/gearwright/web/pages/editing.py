@@ -19,6 +19,7 @@ from gearwright.core.record import as_typed
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, typed
 from gearwright.web.roll_forms import SECRET, attempt, character_field, kept_in
+from gearwright.web.stock_parts import terms_fields
 
 campaign_router = APIRouter(dependencies=[open_to(Set.role)])
 
@@ -78,26 +79,32 @@ def editing(visit: Visit, card: Card, fields: Sequence[InputField]) -> Editing:
     return Editing(Form(fields, values, "edit", view=visit.view, stored=True), json.dumps(values))
 
 
-def _fields(visit: Visit, card: Card, *, words: bool) -> tuple[InputField, ...]:
+def _fields(visit: Visit, card: Card, *, words: bool, costs: bool) -> tuple[InputField, ...]:
+    if costs:
+        return terms_fields(card, visit.view)
     if words:
         return card.wordings
     record = visit.view.thing(card.name, card.kind).record
     own = () if isinstance(record, SavedAction) else record.fields(visit.view.world.draft())
-    covered = typed(own, FormData(card.entries))
+    covered = typed(own, FormData(card.entries)) | card.terms.entries()
     return (*own, *(InputField(name) for name in card.entries if name not in covered))
 
 
 @campaign_router.get("/edit")
-def edit_form(visit: Visiting, kind: str, name: str, words: bool = False) -> Response:
+def edit_form(
+    visit: Visiting, kind: str, name: str, words: bool = False, costs: bool = False
+) -> Response:
     card = visit.view.show(name, kind=kind)
-    edit = editing(visit, card, _fields(visit, card, words=words))
-    return visit.page("edit.html", card=card, edit=edit, words=words)
+    edit = editing(visit, card, _fields(visit, card, words=words, costs=costs))
+    return visit.page("edit.html", card=card, edit=edit)
 
 
 @campaign_router.post("/edit")
-def edit(visit: Visiting, kind: str, name: str, posted: Posted, words: bool = False) -> Response:
+def edit(
+    visit: Visiting, kind: str, name: str, posted: Posted, words: bool = False, costs: bool = False
+) -> Response:
     card = visit.view.show(name, kind=kind)
-    fields = _fields(visit, card, words=words)
+    fields = _fields(visit, card, words=words, costs=costs)
     sent = Form.sent(fields, posted, view=visit.view)
     changes = _changes(sent, posted)
     # If it is refused, the form shows the values as they are now, under the changes.
@@ -109,7 +116,7 @@ def edit(visit: Visiting, kind: str, name: str, posted: Posted, words: bool = Fa
         if changes:
             visit.view.run(Set.of(name=name, kind=kind, values=changes, version=version), request)
         return visit.go("/show", kind=kind, name=card.name)
-    return visit.page("edit.html", now.form.status, card=card, edit=now, words=words)
+    return visit.page("edit.html", now.form.status, card=card, edit=now)
 
 
 def _changes(form: Form, posted: FormData) -> dict[str, str]:

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from gearwright.campaign.reports import Card
+from gearwright.campaign.stock import STOCK
 from gearwright.commands.reading import ShowRules
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField
@@ -37,7 +38,9 @@ def show(visit: Visiting, name: str, kind: str | None = None) -> Response:
     if card.standing:
         return visit.page("project.html", 200, **shared, **_forecasts(visit, card))
     status = visit.view.status() if card.kind == "character" else None
-    cards = [one for kind in status.things.values() for one in kind] if status else []
+    cards = (
+        [c for kind, own in status.things.items() if kind != STOCK for c in own] if status else []
+    )
     return visit.page("thing.html", 200, **shared, owned=[c for c in cards if c.owner == card.name])
 
 
@@ -49,7 +52,9 @@ def _forecasts(visit: Visit, card: Card) -> dict[str, object]:
         deadline.error = error
     cards = [card] if card.work_left else []
     ahead = awaited(forecast_chart, cards, _SECONDS_TO_WAIT)
-    advice: list[Awaited[object]] = awaited(advise_project, cards, _SECONDS_TO_WAIT / 2)
+    advice: list[Awaited[object]] = awaited(
+        advise_project, cards, _SECONDS_TO_WAIT / 2, priced=True
+    )
     return {
         "deadline": deadline,
         "ahead": next(iter(ahead), None),

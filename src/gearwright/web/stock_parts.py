@@ -1,0 +1,84 @@
+"""What `templates/stock.html` draws on other pages: amounts, their form, and a forecast of cost."""
+
+from dataclasses import replace
+from typing import Any
+
+from starlette.datastructures import ImmutableMultiDict
+
+from gearwright.campaign.ledger import Balance, ledger
+from gearwright.campaign.reports import Card
+from gearwright.campaign.stock import STOCK
+from gearwright.campaign.view import View
+from gearwright.commands.stock_entries import takes_terms
+from gearwright.core.fields import InputField, fields_of
+from gearwright.core.names import key
+from gearwright.core.record import DESIGN, PROJECT
+from gearwright.core.terms import TABLES, Terms
+from gearwright.publish.blocks import Block
+from gearwright.publish.stock_layout import spending_blocks, terms_rows
+from gearwright.web.forms import Form
+from gearwright.web.project_forecasts import Awaited, awaited
+
+_SECONDS_TO_WAIT = 0.25
+
+
+def held(view: View, first: str | None = None) -> list[Balance]:
+    """The stocks in play: those of the character `first`, then the party's, then all others."""
+    in_play = set(view.names(STOCK))
+    stocks = [one for one in ledger(view).stocks if one.title in in_play]
+    return sorted(stocks, key=lambda one: first is None or one.owner != first)
+
+
+def within_reach(stocks: list[Balance], player: str | None) -> list[Balance]:
+    """A player reaches their own, and those of the party whose name none of their own has."""
+    if player is None:
+        return stocks
+    own = [one for one in stocks if one.owner == player]
+    names = {key(one.name) for one in own}
+    return own + [one for one in stocks if one.owner is None and key(one.name) not in names]
+
+
+def moving_form(stocks: list[Balance], sent: ImmutableMultiDict[str, Any] | None = None) -> Form:
+    fields = (
+        InputField("name", "", "choice", required=True, choices=tuple(s.title for s in stocks)),
+        InputField("amount", kind="number", least=0),
+        InputField("note"),
+    )
+    form = Form.sent(fields, sent or ImmutableMultiDict(), name="move")
+    form.values = {"name": stocks[0].title if stocks else "", **form.values}
+    form.aliases = {"cost": "amount", "yields": "amount"}
+    return form
+
+
+def terms(card: Card) -> list[tuple[str, str]]:
+    return terms_rows(card)
+
+
+def may_have_terms(card: Card, view: View) -> bool:
+    """Nothing more is paid for what is finished or retired."""
+    return takes_terms(view.system, card.kind) and not (card.outcome or card.retired)
+
+
+def terms_fields(card: Card, view: View) -> tuple[InputField, ...]:
+    """The fields of a thing's terms, with the names that each could hold."""
+    stocks = tuple(dict.fromkeys(one.name for one in held(view)))
+    made = (name for kind in (PROJECT, DESIGN) for name in view.names(kind) if name != card.name)
+    offered = dict.fromkeys(TABLES, stocks) | {"needs": tuple(made)}
+    # A project's cost was paid when it started, and only secret work can show its payments.
+    unused = {"cost": card.kind == PROJECT, "show_payment": not card.secret}
+    return tuple(
+        replace(field, choices=offered.get(field.name, ()))
+        for field in fields_of(Terms)
+        if not unused.get(field.name)
+    )
+
+
+def _cost_blocks(card: Card) -> list[Block]:
+    return list(spending_blocks(card))
+
+
+def cost_from_here(card: Card) -> Awaited[list[Block]] | None:
+    """None if the project's rolls cost nothing."""
+    if not (card.purse and card.bill.costs):
+        return None
+    return awaited(_cost_blocks, [replace(card, deadline=None)], _SECONDS_TO_WAIT, priced=True)[0]
