@@ -5,16 +5,27 @@ import pytest
 from gearwright import BadInput, Roll, nwod, quest, sweep
 from gearwright.core import limits
 from gearwright.core.work_budget import measured
-from gearwright.lab import estimating, sweeping
+from gearwright.lab import estimating
 
 INVENTION = quest.Invention(pool=8, difficulty=2, tier=3)
 
 
-def test_an_oversized_sweep_is_refused_before_it_begins(monkeypatch):
-    monkeypatch.setattr(sweeping, "tried", lambda *_: pytest.fail("It began."))
+def steps_until_refused(work, **values):
+    """What the sweep itself spent, which leaves out the trials of its estimate."""
+    return measured(lambda: sweep(work, **values) and pytest.fail("It fits."), limits.WORK_BUDGET)
+
+
+def test_an_oversized_sweep_is_refused_as_it_begins():
     work = quest.Invention(pool=8, difficulty=2, target=2000)
+    values = {"pool": range(900, 1000), "difficulty": range(1, 101)}
+    assert steps_until_refused(work, **values) < limits.WORK_BUDGET / 50
     with pytest.raises(BadInput, match="steps of work"):
-        sweep(work, pool=range(900, 1000), difficulty=range(1, 101))
+        sweep(work, **values)
+
+
+def test_a_cheap_sweep_is_not_estimated(monkeypatch):
+    monkeypatch.setattr(estimating, "tried", lambda *_: pytest.fail("It was estimated."))
+    assert len(sweep(INVENTION, pool=range(1, 21), tier=range(1, 7)).rows) == 120
 
 
 @pytest.mark.parametrize(
@@ -28,11 +39,9 @@ def test_a_few_costly_cells_are_refused_after_two_of_them(monkeypatch, work, val
     ((name, listed),) = values.items()
     one = measured(work.changed(**{name: listed[0]}).odds, limits.WORK_BUDGET)
     monkeypatch.setattr(limits, "WORK_BUDGET", 5 * one)
-    monkeypatch.setattr(sweeping, "tried", lambda *_: pytest.fail("It began."))
     trials, tried = [], estimating.tried
     monkeypatch.setattr(estimating, "tried", lambda *given: trials.append(given) or tried(*given))
-    with pytest.raises(BadInput, match="steps of work"):
-        sweep(work, **values)
+    assert steps_until_refused(work, **values) < 2 * one
     assert len(trials) == 2
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 HIDDEN = "???"
@@ -132,9 +133,15 @@ class HasFigures:
     figures: Mapping[str, Any]
 
     def __post_init__(self) -> None:
+        own, taken = vars(self), _attributes(type(self))
         for name, value in self.figures.items():
-            if not hasattr(type(self), name):
-                vars(self).setdefault(name, value)
+            if name not in taken:
+                own.setdefault(name, value)
+
+
+@lru_cache(maxsize=512)
+def _attributes(kind: type) -> frozenset[str]:
+    return frozenset(dir(kind))
 
 
 @dataclass(frozen=True)

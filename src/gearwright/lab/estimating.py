@@ -3,17 +3,19 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from gearwright.core import limits
 from gearwright.core.errors import GearwrightError
 from gearwright.core.inputs import Raw
-from gearwright.core.work_budget import expect, measured
+from gearwright.core.work_budget import checked_after, expect, measured
 from gearwright.engine import LongWork
 from gearwright.lab.cells import BATCH, Setup, tried
 
+# The part of the limit that a sweep may spend before it is estimated. Most end sooner.
+_HEAD_START = 0.005
 # Costs are in shares: one is the limit of work, divided evenly among the cells.
 _SAMPLES = 12
 _FEWEST_CELLS = 8
@@ -21,29 +23,29 @@ _MANY_CELLS = 100
 # Where cost grows along an axis, half of the cells cost at least as much as the middle one.
 # Many cells can afford a wider sample, so there the middle must be further out to decide alone.
 _MIDDLE_OF_FEW, _MIDDLE_OF_MANY = 2, 4
-_CHEAP = 0.1
 # A sample can be unlucky, so a sweep near the limit is begun, and its work counted as it goes.
 _MARGIN = 1.5
 # No cell of the sample counts for more than this, so one alone refuses nothing.
 _MOST_SHARES = 10
 
 
-def refuse_if_too_costly(
+def refused_if_too_costly(
     setup: Setup, sizes: Sequence[int], change: Callable[[Sequence[int]], Raw], within: float | None
-) -> None:
+) -> AbstractContextManager[None]:
     """`sizes` are the lengths of the axes, and `change` gives the inputs at a place on each."""
-    total = math.prod(sizes)
+    grid = _Grid(setup, sizes, change, within, limits.WORK_BUDGET / math.prod(sizes))
+    return checked_after(_HEAD_START * limits.WORK_BUDGET, lambda: _estimate(grid))
+
+
+def _estimate(grid: "_Grid") -> None:
+    sizes, total = grid.sizes, math.prod(grid.sizes)
     if total < _FEWEST_CELLS:
         return
-    grid = _Grid(setup, sizes, change, within, limits.WORK_BUDGET / total)
     too_much = _MIDDLE_OF_FEW if total < _MANY_CELLS else _MIDDLE_OF_MANY
     middle = grid.own_cost([size // 2 for size in sizes], too_much)
     if middle >= too_much:
         expect(middle * limits.WORK_BUDGET)
-    corners = [0] * len(sizes), [size - 1 for size in sizes]
-    if total < _MANY_CELLS or (
-        middle < _CHEAP and all(grid.cost(place, 1) < _CHEAP for place in corners)
-    ):
+    if total < _MANY_CELLS:
         return
     estimate = 0.0
     for place in _sample(sizes, _SAMPLES):

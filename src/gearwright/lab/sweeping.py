@@ -23,7 +23,7 @@ from gearwright.lab.cells import (
     require_sense,
     tried,
 )
-from gearwright.lab.estimating import refuse_if_too_costly
+from gearwright.lab.estimating import refused_if_too_costly
 
 MOST_AXES = 6
 _WATCHED_BATCH = 36
@@ -77,18 +77,18 @@ def sweep(
     axes = tuple(islice(axes_from(setup, wanted), MOST_AXES + 1))
     total, names = _size(axes), [axis.name for axis in axes]
     sizes, change = [len(axis.values) for axis in axes], _changer(axes)
-    refuse_if_too_costly(setup, sizes, change, within)
     inputs = product(*(axis.values for axis in axes))
     changes = map(change, product(*map(range, sizes)))
     rows: list[Cell] = []
-    while batch := list(islice(changes, _WATCHED_BATCH if watcher else BATCH)):
-        for found in tried(setup, batch, within):
-            if total > BATCH and isinstance(found, Forecast):
-                # The turn-by-turn chances of thousands of cells would fill the memory.
-                found = replace(found, timing=None)
-            rows.append(Cell(dict(zip(names, next(inputs), strict=True)), found))
-        if watcher:
-            watcher(len(rows), total)
+    with refused_if_too_costly(setup, sizes, change, within):
+        while batch := list(islice(changes, _WATCHED_BATCH if watcher else BATCH)):
+            for found in tried(setup, batch, within):
+                if total > BATCH and isinstance(found, Forecast):
+                    # The turn-by-turn chances of thousands of cells would fill the memory.
+                    found = replace(found, timing=None)
+                rows.append(Cell(dict(zip(names, next(inputs), strict=True)), found))
+            if watcher:
+                watcher(len(rows), total)
     require_sense(rows)
     return Sweep(setup.title, described(setup, names), axes, tuple(rows))
 

@@ -182,10 +182,9 @@ class Invention(DifficultyRule, RaceRule):
         return max(boost.actions for boost in self.boosts) if self.boosts else int(self.lowered > 0)
 
     def race(self) -> Race:
-        opening = tuple(map(self._turn, range(1, self._opening + 1)))
+        *opening, usual = map(self._turn, range(1, self._opening + 2))
         carried = self.leftover if self.book.rulings["leftover"] == "carried" else 0
-        usual = self._turn(len(opening) + 1)
-        return Race(self.total - self.progress, usual, _invented, opening, carry=carried)
+        return Race(self.total - self.progress, usual, _invented, tuple(opening), carry=carried)
 
     def heading(self, turn: int) -> str:
         return f"Action {self.actions + turn}"
