@@ -25,7 +25,13 @@ class _Forms(HTMLParser):
         elif tag == "option" and self._open and "selected" in given:
             self.forms[-1][1][self._open[1]] = given["value"]
         elif tag == "input" and "name" in given and not unticked:
-            self.forms[-1][1][given["name"]] = given.get("value", "")
+            values, name, value = self.forms[-1][1], given["name"], given.get("value", "")
+            earlier = values.get(name)
+            if earlier in (None, "", "no"):
+                values[name] = value
+            elif value:
+                # Several ticks of one name.
+                values[name] = [*(earlier if isinstance(earlier, list) else [earlier]), value]
 
     def handle_endtag(self, tag):
         if tag in ("select", "textarea"):

@@ -11,10 +11,10 @@ expect.set_options(timeout=20_000)
 QUEST = "/campaigns/quest"
 # A short piece of long work in each system that has any: its rule, and what to fill in.
 PROJECTS = {
-    "quest": ("invention", {"using": "mind, engineering", "difficulty": "1", "tier": "1"}),
-    "nwod": ("craft", {"item": "Breech-loader"}),
+    "quest": ("invention", {"start": "Trial", "difficulty": "1", "tier": "1"}),
+    "nwod": ("craft", {"start": "Trial", "item": "Breech-loader"}),
     "reign": ("build", {"design": "Alarm"}),
-    "ironkingdoms": ("duel", {"opponent": "Sherron"}),
+    "ironkingdoms": ("duel", {"start": "Trial", "opponent": "Sherron"}),
 }
 
 
@@ -31,8 +31,14 @@ def test_a_project_is_played_to_its_end_while_another_browser_follows(workshop, 
             campaign.set(duellist, {"hp": 1})
     reader = open_page("reader", width=390)
     page = open_page("master", f"/campaigns/{system}/act/rule/{rule}")
-    for name, value in {"start": "Trial", **inputs}.items():
-        page.locator(f"[name={name}]").fill(value)
+    for name, value in inputs.items():
+        if (choice := page.locator(f"[type=radio][name={name}][value='{value}']")).count():
+            choice.check()
+        else:
+            page.locator(f"[name={name}]").fill(value)
+    if "start" not in inputs:
+        page.get_by_text("More options").click()
+        page.locator("[name=start]").fill("Trial")
     expect(page.locator("#preview .tag").first).to_have_text("forecast")
     press(page, "Start the project")
     expect(reader.locator("#projects")).to_contain_text("Trial")
@@ -50,8 +56,8 @@ def test_a_device_is_repaired_with_a_real_die_while_another_browser_follows(work
     tock = reader.locator(".tile", has_text="Tock")
     expect(tock).to_contain_text("broken")
     page = open_page("Adilet", "/campaigns/atwc/act/rule/attempt", own_dice=True)
-    page.get_by_label("Device").fill("Tock")
-    page.get_by_label("Task").select_option("repair")
+    page.get_by_role("radio", name="Tock (broken)").check()
+    page.get_by_role("radio", name="Repair").check()
     page.get_by_text("Real dice, or a seed").click()
     press(page, "Tell me which dice to roll")
     page.get_by_label("Roll 1d6").fill("6")
@@ -74,11 +80,8 @@ def test_a_newcomer_rolls_a_project_with_the_keyboard_alone(open_page):
     page = open_page()
     steps = [
         {"Name": "Hot Air"},
-        {"Add a character": ""},
         {"name": "Ada", "Mind": "3", "skill:name": "Clockwork", "skill:value": "4"},
-        {"Act": ""},
-        {"Invention": ""},
-        {"start": "Pump", "Using": "mind, clockwork", "Difficulty": "2", "Tier": "1"},
+        {"start": "Pump", "Difficulty": "2", "Tier": "1"},
         {"Work on it": ""},
     ]
     for step in steps:

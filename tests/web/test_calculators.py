@@ -69,7 +69,7 @@ def test_a_roll_gets_an_address_that_repeats_it_and_real_dice_can_be_typed(anyon
     faces = [int(face) for face in re.findall(r'aria-label="(\d) on a d6', rolled.text)]
     assert faces == quest.Check(pool=6, difficulty=2).roll(seed=seed).dice
     few = anyone.get(f"{CHECK}?pool=3&difficulty=2&dice=5,6")
-    assert "1d6 more" in fault_beside(few, "dice")
+    assert 'for="more">Roll 1d6' in few.text
     assert 'id="odds"' in few.text
 
 

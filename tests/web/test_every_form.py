@@ -22,7 +22,7 @@ from gearwright.commands import gate
 from gearwright.core.rule import Rule
 from gearwright.hosting import worker_pool
 from gearwright.systems import SYSTEMS, load
-from gearwright.web import forms, project_forecasts, rendering
+from gearwright.web import forms, project_forecasts, rendering, usual_inputs
 from gearwright.web.calculator_form import as_typed
 from gearwright.web.pages import act
 
@@ -186,10 +186,13 @@ class Crawler:
         for _ in range(20):
             if not (asked := re.search(r'for="more">Roll (\d+)d', response.text)):
                 break
-            again = Page(response.text).forms[0]
+            again = next(one for one in Page(response.text).forms if ":more" in one.controls)
             kept = {name: control.value for name, control in again.controls.items()}
             kept |= {":more": "2 " * int(asked[1]), **again.buttons[0][1]}
-            response = self.client.post(again.action, data=kept, follow_redirects=False)
+            sent = {"params" if again.method == "get" else "data": kept}
+            response = self.client.request(
+                again.method, again.action, follow_redirects=False, **sent
+            )
         assert response.status_code < 500
         html, stored = response.text, []
         if form.method == "post":
@@ -324,8 +327,8 @@ def repeatable(monkeypatch):
         Rule, "__init__", lambda rule, **raw: make(rule, **raw) or RULES.append(rule)
     )
     # The odds beside a form are not what it does.
-    monkeypatch.setattr(act, "_preview", lambda *_: ([], []))
-    monkeypatch.setattr(act, "usual_inputs", lambda *_: ())
+    monkeypatch.setattr(act, "_preview", lambda *_: act.Preview())
+    monkeypatch.setattr(usual_inputs, "usual_inputs", lambda *_: ())
     monkeypatch.setattr(project_forecasts, "begun", lambda *_: _not_yet)
 
 

@@ -59,7 +59,7 @@ def test_a_plan_that_fails_halfway_rolls_nothing(quest, master):
     before = quest.version
     page = submit(master, master.get(f"{QUEST}/plan"), "pasted", {"plan": "[X] Boiler x2"})
     refused = submit(master, page, "matches", {"dice": "1 1 1 1 1 1 1 1"})
-    assert "Too few faces" in refused.text
+    assert 'for="more">Roll ' in refused.text
     assert quest.version == before
     long = submit(master, page, "pasted", {"plan": "[X] Rest\n" * 400})
     assert "limit of 300 lines" in long.text

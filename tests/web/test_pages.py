@@ -56,12 +56,12 @@ def test_every_rule_and_command_has_a_form_that_refuses_nonsense(workshop, syste
 
 def test_from_an_empty_workshop_to_a_rolled_project(workshop):
     client = workshop.client()
-    board = submit(client, client.get("/"), "new", {"name": "Ünter / Dampf"})
-    assert board.url.path == "/campaigns/unter-dampf"
+    first = submit(client, client.get("/"), "new", {"name": "Ünter / Dampf"})
+    assert first.url.path == "/campaigns/unter-dampf/add/character"
     sheet = {"name": "Ada", "mind": "3", "skill:name": "Engineering", "skill:value": "5"}
-    submit(client, client.get(f"{board.url}/add/character"), "form", sheet)
+    submit(client, first, "form", sheet)
     invention = {"start": "Pump", "using": "mind, engineering", "difficulty": "2", "tier": "3"}
-    form = client.get(f"{board.url}/act/rule/invention", params=invention)
+    form = client.get("/campaigns/unter-dampf/act/rule/invention", params=invention)
     assert "Usually 14 actions" in form.text
     roll = submit(client, submit(client, form, "act", {":start": "yes"}), "/do/work")
     assert len(re.findall(r'aria-label="\d on a d6', roll.text)) == 8

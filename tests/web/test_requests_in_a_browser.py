@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -17,7 +18,6 @@ def test_a_player_proposes_an_invention_and_rolls_it_once_approved(workshop, ope
     phone = open_page("Greta", "/campaigns/quest/act/rule/invention", width=390)
     expect(phone.locator("[name=tier]")).to_be_hidden()
     phone.locator("[name=start]").fill("Breech-loading rifle")
-    phone.locator("[name=using]").fill("mind, engineering")
     expect(phone.locator("#preview")).to_contain_text("will wait for the game master")
     press(phone, "Start the project")
     expect(phone.locator("#requests")).to_contain_text("Waiting for the game master.")
@@ -47,7 +47,7 @@ def test_a_link_from_the_last_release_is_untrusted_until_a_tap(workshop, open_pa
     def roll_with_luck():
         phone.goto("/campaigns/quest/do/work?project=Boiler")
         phone.locator("[name=modifiers]").fill("Luck=+1")
-        press(phone, "Roll")
+        press(phone, re.compile("^Roll"))
         return campaign.entry(campaign.version)
 
     assert roll_with_luck().kind == "request"

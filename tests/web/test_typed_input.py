@@ -78,7 +78,7 @@ def test_a_start_that_must_wait_takes_no_dice(workshop, quest):
 
 def test_like_meets_no_example_on_an_act_form(quest, master):
     _, values = form_in(master.get(f"{QUEST}/act/rule/invention"), "act")
-    assert [name for name, value in values.items() if value] == [":request", "by"]
+    assert [name for name, value in values.items() if value] == [":request", "by", "using"]
     invent(master, {":start": "yes", "tier": "", "like": "Steam tank"})
     tank = quest.rule("invention", pool=3, difficulty=2, like="Steam tank")
     assert quest.show("Rifle", kind="project").standing.target == tank.total
@@ -124,9 +124,7 @@ def test_forms_offer_the_sheets_specialities(workshop, master):
     page = master.get(f"{NWOD}/act/rule/craft?by=Ida").text
 
     def offered(name):
-        return re.findall(
-            'value="(.*?)"', re.search(f'id="act-{name}-options">(.*?)</data', page)[1]
-        )
+        return re.findall(f'name="{name}" value="([^"]+)"', page)
 
     assert (offered("speciality"), offered("science_speciality")) == (
         ["Saddles", "Locks"],

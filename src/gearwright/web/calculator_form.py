@@ -17,10 +17,11 @@ from gearwright.core.names import key, match_loosely
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import spoken
+from gearwright.dice.sources import DiceWanted
 from gearwright.engine import LongWork
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
-from gearwright.web.forms import Form, typed
+from gearwright.web.forms import Form, deadline_field, typed
 
 RULING = "ruling"
 HOUSE_RULES = "house_rules"
@@ -52,7 +53,7 @@ def groups(kind: type[Rule]) -> list[Group]:
     usual = {name for example in kind.examples for name in as_typed(example)}
     usual_ends = {name.rpartition(".")[2] for name in usual}
     grouped: dict[str, list[InputField]] = {}
-    for field in asked(kind):
+    for field in (one for one in asked(kind) if not one.is_deadline):
         grouped.setdefault(field.short_name.rpartition(".")[0], []).append(field)
     found = []
     for title, own in grouped.items():
@@ -108,11 +109,13 @@ def blamed(name: str) -> Iterator[None]:
 
 @contextmanager
 def beside(form: Form) -> Iterator[None]:
-    """Show a refusal in the form, which keeps its values."""
+    """Show a refusal, or a call for more dice, in the form, which keeps its values."""
     try:
         yield
     except Busy:
         raise
+    except DiceWanted as wanted:
+        form.wanted = wanted
     except GearwrightError as refusal:
         form.error = refusal
 
@@ -126,7 +129,7 @@ def filled_in(
     """An address that gives none of the rule's inputs starts from its first example."""
     own = [*asked(kind), *more, InputField(EXAMPLE)]
     if issubclass(kind, LongWork):
-        own.append(InputField("within", f"A deadline, in {_unit(kind)}.", "number", least=0))
+        own.append(deadline_field(kind))
     own += rule_fields(kind.game)
     form = Form.sent(own, query, name="bench", book=kind.game.rulebook() if kind.game else None)
     example = as_typed(kind.examples[0]) if kind.examples else {}
@@ -161,11 +164,6 @@ def _clear_examples(
     left = (untouched - cleared) & {*suppliable, _LIKE}
     form.values = {name: text for name, text in form.values.items() if name not in cleared}
     form.values = {**form.values, EXAMPLE: " ".join(sorted(left))}
-
-
-def _unit(kind: type[LongWork]) -> str:
-    unit = getattr(kind, "unit", None)
-    return unit if isinstance(unit, str) else "the forecast’s unit of time"
 
 
 def inputs_in(kind: type[Rule], form: Form) -> Raw:

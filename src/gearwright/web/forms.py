@@ -2,33 +2,49 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from starlette.datastructures import ImmutableMultiDict
 
 from gearwright.campaign.view import View
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField
+from gearwright.core.form_layout import WITHIN, Ask, FormLayout, Option
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import OnSheet
 from gearwright.core.names import key, match
 from gearwright.core.record import CHARACTER
+from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import quoted
 from gearwright.dice.sources import DiceWanted
+from gearwright.web import offers
+from gearwright.web.offers import Offer
 from gearwright.web.refusals import status_of
 from gearwright.web.submitted import Posted as Posted
 from gearwright.web.submitted import Submitted
 
 _HALVES = ("name", "value")
+# Ends the name of the box in which something is typed that a field does not offer.
+_OTHER = ":other"
 
 
 def optional(fields: Iterable[InputField]) -> tuple[InputField, ...]:
     """The same fields where a sheet or an earlier roll may fill them in."""
     return tuple(replace(field, required=False) for field in fields)
+
+
+def deadline_field(kind: type[Rule]) -> InputField:
+    """The deadline for which the odds of long work are asked."""
+    unit = getattr(kind, "unit", None)
+    unit = unit if isinstance(unit, str) else "of the forecast’s units of time"
+    about = f"The odds then give the chance of finishing in this many {unit}."
+    return InputField(WITHIN, about, "number", least=0, own_label="Done within")
 
 
 def typed(fields: Iterable[InputField], data: ImmutableMultiDict[str, Any]) -> dict[str, str]:
@@ -37,7 +53,7 @@ def typed(fields: Iterable[InputField], data: ImmutableMultiDict[str, Any]) -> d
 
 
 class FaultyRow(NamedTuple):
-    """A new row of a table that cannot be entered. The form shows it again as it was typed."""
+    """A table's new row, or a name beside a choice, that cannot be entered. It is shown again."""
 
     table: str
     name: str
@@ -46,7 +62,7 @@ class FaultyRow(NamedTuple):
 
 
 def _read(
-    fields: Iterable[InputField], data: ImmutableMultiDict[str, Any]
+    fields: Iterable[InputField], data: ImmutableMultiDict[str, Any], several: Collection[str] = ()
 ) -> tuple[dict[str, str], list[FaultyRow]]:
     texts: dict[str, list[str]] = {}
     for name, value in data.multi_items():
@@ -66,8 +82,16 @@ def _read(
                 else:
                     values[entry] = text
                     held.add(key(entry))
-        elif sent := texts.get(field.name):
-            values[field.name] = "\n".join(sent).strip() if field.repeatable else sent[-1]
+            continue
+        if sent := texts.get(field.name):
+            between = "\n" if field.repeatable else ", " if field.name in several else None
+            values[field.name] = between.join(filter(None, sent)) if between else sent[-1]
+        if other := texts.get(field.name + _OTHER, [""])[-1]:
+            if chosen := values.get(field.name):
+                fault = f"{quoted(chosen)} is chosen and {quoted(other)} is typed. Keep one."
+                faulty.append(FaultyRow(field.name, other, "", fault))
+            else:
+                values[field.name] = other
     return values, faulty
 
 
@@ -106,6 +130,8 @@ class Form:
     # The field that shows the faults of an input which has no field of its own.
     aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)
     faulty_rows: Sequence[FaultyRow] = ()
+    # What a layout says of each field.
+    asks: Mapping[str, Ask] = dataclasses.field(default_factory=dict)
     # The names that were asked for, shared with the `Submitted` that this came from.
     read: set[str] = dataclasses.field(default_factory=set)
     _sorted: tuple[GearwrightError, dict[str, list[str]]] | None = dataclasses.field(
@@ -114,11 +140,18 @@ class Form:
 
     @classmethod
     def sent(
-        cls, fields: Sequence[InputField], data: ImmutableMultiDict[str, Any], **more: Any
+        cls,
+        fields: Sequence[InputField],
+        data: ImmutableMultiDict[str, Any],
+        layout: FormLayout | None = None,
+        **more: Any,
     ) -> "Form":
         """The form as it was posted, or as a query string fills it in."""
-        values, faulty = _read(fields, data)
-        form = cls(fields, values, faulty_rows=faulty, **more)
+        asks = layout.asks if layout else {}
+        labels = {name: ask.label for name, ask in asks.items() if ask.label}
+        fields = [replace(f, own_label=labels[f.name]) if f.name in labels else f for f in fields]
+        values, faulty = _read(fields, data, [name for name, ask in asks.items() if ask.several])
+        form = cls(fields, values, faulty_rows=faulty, asks=asks, **more)
         if isinstance(data, Submitted):
             form.read = data.read
             data.faults += [Problem(row.fault, row.table) for row in faulty]
@@ -147,7 +180,7 @@ class Form:
         return texts
 
     def text(self, name: str) -> str:
-        self.read.add(name)
+        self.read.update((name, name + _OTHER))
         return self.values.get(name, "")
 
     def on(self, name: str) -> bool:
@@ -199,6 +232,83 @@ class Form:
     def chosen(self, field: InputField) -> str | None:
         return match(self.text(field.name), self.options(field))
 
+    @cached_property
+    def _draft(self) -> Draft | None:
+        if self.view is None:
+            return None
+        draft = self.view.world.draft()
+        draft.by = self.view.world.named(CHARACTER, self.actor) if self.actor else None
+        return draft
+
+    @cached_property
+    def _offered(self) -> dict[str, list[Option] | None]:
+        return {}
+
+    def _to_choose_from(self, field: InputField) -> list[Option] | None:
+        """None for a field that is typed. Set `actor` before the first call."""
+        if field.name not in self._offered:
+            self._offered[field.name] = self._found(field)
+        return self._offered[field.name]
+
+    def _found(self, field: InputField) -> list[Option] | None:
+        ask, draft = self.asks.get(field.name), self._draft
+        if draft is None:
+            return None
+        if ask and ask.options:
+            return list(ask.options(draft))
+        if offers.is_term(field):
+            return list(offers.term_options(field, draft))
+        if self.stored or field.kind == "table":
+            return None
+        names = self.options(field)
+        if offers.is_held_by_campaign(field):
+            return list(map(Option, names)) if names or ask else None
+        few = ask and self.closed(field) and len(names) <= offers.MOST_BUTTONS
+        return list(offers.in_words(names)) if few else None
+
+    def _ask(self, field: InputField) -> Ask:
+        ask = self.asks.get(field.name, Ask(field.name))
+        plain = ask == Ask(field.name) and offers.is_held_by_campaign(field)
+        return offers.plain_ask(field) if plain else ask
+
+    def offer(self, field: InputField) -> Offer | None:
+        """What to choose from, if the campaign or the rules hold any."""
+        if not (options := self._to_choose_from(field)):
+            return None
+        ask, text = self._ask(field), self.text(field.name)
+        if field.kind == "table" and not offers.is_term(field):
+            return None
+        offer = offers.offer_of(ask, options, text, several=field.repeatable or ask.several)
+        beside = next((row.name for row in self.faulty_rows if row.table == field.name), "")
+        return replace(offer, typed=offer.typed or beside)
+
+    def offers_nothing(self, field: InputField) -> bool:
+        """Whether it can only be chosen, and there is nothing to choose, so that it is left out."""
+        empty = self._to_choose_from(field) == [] and not self._ask(field).other
+        return empty and not self.touched([field])
+
+    def choose_usual(self) -> None:
+        """Fill a fresh form with what is usually chosen, unless its address says otherwise."""
+        usual: dict[str, str] = {}
+        for field in (one for one in self.fields if one.name in self.asks):
+            names = [one.value for one in self._to_choose_from(field) or () if one.usual]
+            if field.kind == "table":
+                usual |= {f"{field.name}.{name}": "" for name in names}
+            elif names:
+                usual[field.name] = ("\n" if field.repeatable else ", ").join(names)
+        self.values = {**usual, **self.values}
+
+    def help(self, field: InputField) -> str:
+        """A player is not told what the game master can hide."""
+        for_player = self.view is not None and self.view.world.side != "master"
+        return self._ask(field).help or (field.players_help if for_player else field.help)
+
+    def placeholder(self, field: InputField) -> str:
+        """What an empty box stands for. In a campaign's roll, the sheet may overrule a default."""
+        shown = (self.stored or not self.view) and type(field.default) in (int, float, str)
+        ask = self.asks.get(field.name, Ask(field.name))
+        return ask.placeholder or ask.other or (str(field.default) if shown else "")
+
     @property
     def status(self) -> int:
         """The HTTP status of a page that shows this form."""
@@ -219,6 +329,9 @@ class Form:
         for problem in error.problems:
             field = self._field_of(problem)
             text = _labelled(problem._replace(text=problem.worded(labels)), field)
+            offer = self.offer(field) if field else None
+            if field and offer and offer.several and not offer.chosen and field.kind != "table":
+                text = f"{field.label}: tick at least one."
             texts.setdefault(field.name if field else "", []).append(text)
         return texts
 
@@ -237,7 +350,7 @@ def _labelled(problem: Problem, field: InputField | None) -> str:
     """The message with the field's label for its key, and without the help that stands by it."""
     if field is None:
         return problem.text
-    text = problem.text.removesuffix(f" {field.help}")
+    text = problem.text.removesuffix(f" {field.help}").removesuffix(f" {field.players_help}")
     if text.startswith(f"{quoted(field.name)} is filled in"):
         return field.label + text.removeprefix(quoted(field.name))
     if text.startswith((f"{field.name} ", f"{field.name}:")):

@@ -2,14 +2,30 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from gearwright.core.errors import GearwrightError
 from gearwright.core.fields import InputField, fields_of, flattened
+from gearwright.core.form_layout import START, WITHIN, FormLayout
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
+from gearwright.systems.layouts import layout_of
 from gearwright.web.access import Visit
 
-_ALWAYS_SHOWN = ("using", "like", "speciality", "assistants", "modifiers")
+_ALWAYS_SHOWN = ("like", "modifiers")
+
+
+def layout_for(
+    visit: Visit, rule: type[Rule], inputs: tuple[InputField, ...], by: str | None
+) -> FormLayout:
+    """The system's layout, or else one from the rule's examples. With no sheet, more is asked."""
+    layout = layout_of(visit.view.system, rule)
+    if layout and (by or visit.character):
+        return layout
+    layout = layout or FormLayout(rule, (START, WITHIN))
+    usual = (field.name for field in usual_inputs(visit, rule, inputs, by))
+    more = [layout.asks.get(name, name) for name in usual]
+    return replace(layout, first=(*layout.first, *more))
 
 
 def usual_inputs(
@@ -21,8 +37,6 @@ def usual_inputs(
     usual = {field.name for field in fields_of(rule) if field.required} | first.keys()
     usual |= {name for name, _ in flattened(first, inputs) if InputField(name).is_entry}
     usual |= {b.name for b in inputs if b.default is None and any(b.name in one for one in others)}
-    if by and any(field.name == "using" for field in inputs):
-        usual.discard("pool")
     # A whole side of a contest, such as `second.hp`, can come from an opponent's sheet.
     rivals = [name for name in visit.view.names("character") if name != by][:4]
     sides = [{b.name: one for b in inputs if b.names == "character"} for one in rivals]

@@ -1,12 +1,21 @@
 """The form of a system file's rule: its own inputs first, and what a sheet gives folded away."""
 
+from collections.abc import Iterable
+
 from gearwright.core.form_layout import START, WITHIN, Ask, Fold, FormLayout
+from gearwright.core.rule import Rule
 from gearwright.systems.files.definition import Entry
 from gearwright.systems.files.entries import FIELD, allowed, under_way
 from gearwright.systems.files.rule import FileRule
 
 
-def layout_of(rule: type[FileRule]) -> FormLayout:
+def layouts(rules: Iterable[type[Rule]]) -> tuple[FormLayout, ...]:
+    """Long work comes first."""
+    own = [rule for rule in rules if issubclass(rule, FileRule)]
+    return tuple(map(_layout, sorted(own, key=lambda rule: not rule.definition.target)))
+
+
+def _layout(rule: type[FileRule]) -> FormLayout:
     definition = rule.definition
     own = [_asked(entry, own=True) for entry in definition.inputs.values()]
     on_sheet = [

@@ -44,7 +44,7 @@ def _tiers(draft: Draft) -> Iterator[Option]:
 
 _DUE = Ask("due", "Ready by", "A time like dawn or 06:00, hours of work, or '3 days'.")
 _TIER = Ask("tier", help="How new it is to the world.", options=_tiers)
-_SPECIALITY = Ask("speciality", other="Another one", blank="Whichever fits")
+_SPECIALITY = Ask("speciality", blank="Whichever fits")
 _ASSISTANTS = Ask(
     "assistants",
     help="Each rolls too, and their successes add dice.",
@@ -123,7 +123,12 @@ FORMS = (
             Ask("modifiers", for_players=True),
             replace(_ASSISTANTS, help="Who helps with this roll, if not the usual ones."),
         ),
-        (Fold("Workshop and tools this once", ("workshop", "tools", "magic", _SPECIALITY)),),
+        (
+            Fold(
+                "Workshop and tools this once",
+                ("workshop", "tools", "magic", replace(_SPECIALITY, other="Another one")),
+            ),
+        ),
     ),
     FormLayout(
         Sheet,

@@ -81,7 +81,6 @@ _TRAITS = Ask(
 )
 _WITHOUT = Ask("without", "Leave out", "A trait to save for later.", _traits_to_leave_out)
 _DICE = Fold("Traits and modifiers", (_TRAITS, "modifiers", _WITHOUT, "tags", "lowered"))
-_NO_SHEET = Fold("A pool that is not on the sheet", ("pool", "success_on"))
 _DESIGN = Ask("item", "Design", options=_designs, other="Its name", blank="Something new")
 _DIFFICULTY = Fold("Its Difficulty", ("difficulty",), unless="item")
 
@@ -96,12 +95,12 @@ FORMS = (
             "tier",
             Ask("like", "Or as advanced as", "An example, which gives the Tier."),
         ),
-        (_DICE, Fold("Work already done", ("target", "progress", "leftover")), _NO_SHEET),
+        (_DICE, Fold("Work already done", ("target", "progress", "leftover"))),
         title="Start an invention",
     ),
-    FormLayout(Craft, (_DESIGN, _DIFFICULTY, _AT_THE_BENCH), (_DICE, _NO_SHEET)),
-    FormLayout(Practice, (_DESIGN, _DIFFICULTY, WITHIN, "goal", _AT_THE_BENCH), (_DICE, _NO_SHEET)),
-    FormLayout(Check, (_USING, "difficulty"), (_DICE, _NO_SHEET)),
+    FormLayout(Craft, (_DESIGN, _DIFFICULTY, _AT_THE_BENCH), (_DICE,)),
+    FormLayout(Practice, (_DESIGN, _DIFFICULTY, WITHIN, "goal", _AT_THE_BENCH), (_DICE,)),
+    FormLayout(Check, (_USING, "difficulty"), (_DICE,)),
     FormLayout(
         Contest,
         (
@@ -119,7 +118,6 @@ FORMS = (
                     "against_success_on",
                 ),
             ),
-            _NO_SHEET,
         ),
     ),
     FormLayout(Advance, (Ask("stat", options=_stats, other="Its name", blank="A new skill"), "to")),

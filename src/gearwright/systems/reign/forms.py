@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gearwright.core.draft import Draft
-from gearwright.core.form_layout import START, WITHIN, Ask, Fold, FormLayout, Option, acting_sheets
+from gearwright.core.form_layout import WITHIN, Ask, Fold, FormLayout, Option, acting_sheets
 from gearwright.core.wording import spoken
 from gearwright.systems.reign.building import Build
 from gearwright.systems.reign.checks import Check
@@ -35,12 +35,11 @@ FORMS = (
         (
             Ask(
                 "design",
-                help="Building a design again is quicker.",
+                help="A known one is quicker to build. A new name is saved as a design.",
                 options=_designs,
-                other="Name the new design, to save it",
+                other="Its name",
                 blank="Something new",
             ),
-            START,
             WITHIN,
             Fold("What it can do", (*_OPTIONS, Ask("complexity", "Or its Complexity")), "design"),
         ),

@@ -1,5 +1,6 @@
 """The act pages: a character plays or starts any rule, or runs any command of the system."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,26 +9,32 @@ from fastapi import APIRouter
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import Response
 
-from gearwright.campaign.preparing import FREE_ROLL, naming_option, rule_named
+from gearwright.campaign.bills import Bill, bill_of
+from gearwright.campaign.preparing import FREE_ROLL, naming_option, prepare, rule_named
+from gearwright.campaign.pricing import terms_of
 from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
-from gearwright.commands.authority import needs_of
 from gearwright.commands.rolls import Play, RunSystemCommand, Start, Work
 from gearwright.core.action import Action, Command
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField, distinct, fields_of
+from gearwright.core.form_layout import START, WITHIN, FormLayout
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Authority
+from gearwright.core.record import PROJECT
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Rule
+from gearwright.core.terms import Terms
+from gearwright.core.wording import listed
 from gearwright.engine import DiceRule, LongWork
 from gearwright.engine.dice_rule import checked_deadline
 from gearwright.hosting.worker_pool import in_worker
 from gearwright.lab.questions import odds_or_result
-from gearwright.publish.blocks import Block
+from gearwright.publish.blocks import Block, Line
 from gearwright.publish.layout import blocks
+from gearwright.systems.layouts import layout_of
 from gearwright.web.access import Visit, Visiting, open_to
-from gearwright.web.forms import Form, Posted, optional
+from gearwright.web.arranging import Arranged, arranged
+from gearwright.web.forms import Form, Posted, deadline_field, optional
 from gearwright.web.roll_forms import (
     NOTE,
     SECRET,
@@ -37,13 +44,17 @@ from gearwright.web.roll_forms import (
     dice_fields,
     dice_in,
     kept_in,
+    waits_for,
 )
-from gearwright.web.usual_inputs import usual_inputs
+from gearwright.web.usual_inputs import layout_for
 
 campaign_router = APIRouter(dependencies=[open_to(Play.role)])
 
-_START = InputField("start", "What the project is called.")
-_WITHIN = InputField("within", "A deadline, for the odds.", "number", least=0)
+_NAME = InputField(START, "What the board and the log will call it.", own_label="Name")
+_NAME_OR_NONE = replace(_NAME, help="For the board and the log, if not the design's.")
+_PURPOSE = replace(
+    NOTE, own_label="What it should do", help="In your own words, for the game master to judge."
+)
 
 
 @campaign_router.get("/act")
@@ -64,23 +75,28 @@ def choose_act(visit: Visiting) -> Response:
 
 @dataclass
 class Act:
-    """One rule's or command's form. Its `inputs` are those `shown`, and the rest folded away."""
+    """One rule's or command's form: its own `inputs`, and the `terms` on which it is done."""
 
     kind: type[Documented]
     form: Form
+    layout: FormLayout
     inputs: tuple[InputField, ...]
-    shown: tuple[InputField, ...]
-    # Whether it was sent with "Start the project".
+    terms: tuple[InputField, ...]
+    # Whether it was sent to start a project.
     starting: bool = False
 
     @property
     def rolls(self) -> bool:
         return issubclass(self.kind, DiceRule)
 
+    @property
+    def starts(self) -> bool:
+        return START in self.form
+
     def fields(self) -> Raw:
         """The fields of the command that this form runs."""
         own: Raw = {name: self.form.text(name) for name in ("note", "secret_note")}
-        own["secret"] = self.form.on("secret")
+        own |= {"secret": self.form.on("secret"), **self.form.raw(self.terms)}
         return own | {"by": self.form.text("by") or None, "inputs": self.form.raw(self.inputs)}
 
 
@@ -95,26 +111,49 @@ def _may_be_logged(visit: Visit, kind: type[Documented]) -> bool:
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
     by = character_field(visit, "by", "Whose sheet supplies the numbers.")
     remarks = [NOTE, *([SECRET_NOTE, SECRET] if visit.is_game_master else [])]
-    own = [*by, *(remarks if _may_be_logged(visit, kind) else [])]
-    inputs = shown = fields_of(kind)
+    own = [replace(one, own_label="Character") for one in by]
+    own += remarks if _may_be_logged(visit, kind) else []
+    inputs, system = fields_of(kind), visit.view.system
+    terms: tuple[InputField, ...] = ()
     actor = data.get("by", by[0].choices[0]) if by else data.get("by")
     if issubclass(kind, Rule):
-        action = visit.view.system.action(kind)
+        action = system.action(kind)
         # The form has one Name, whichever button is pressed.
         options = [field for field in fields_of(action) if field.name != naming_option(action)]
         inputs = distinct(options, optional(inputs))
-        shown = tuple(usual_inputs(visit, kind, inputs, actor or None))
-        if visit.must_ask and issubclass(kind, DiceRule):
-            shown = tuple(one for one in shown if one.authority is not Authority.GAME_MASTER)
-        own += [_START] if action.starts else []
+        layout = layout_for(visit, kind, inputs, actor or None)
+        if action.starts:
+            own = [_PURPOSE if one is NOTE and visit.must_ask else one for one in own]
+            own.append(_NAME_OR_NONE if layout.named_after else _NAME)
         own += dice_fields(visit) if issubclass(kind, DiceRule) else ()
-        own += [_WITHIN] if issubclass(kind, LongWork) else []
-    elif not any("by" in example for example in kind.examples):
-        actor = data.get("by")
-    form = Form.sent((*own, *inputs), data, view=visit.view, name="act")
+        own += [deadline_field(kind)] if issubclass(kind, LongWork) else []
+        terms = _terms(visit, starts=action.starts) if issubclass(kind, DiceRule) else ()
+    else:
+        layout = layout_of(system, kind) or FormLayout(kind, tuple(one.name for one in inputs))
+        actor = actor if any("by" in example for example in kind.examples) else data.get("by")
+    form = Form.sent((*own, *inputs, *terms), data, layout, view=visit.view, name="act")
     form.values = {**form.values, "by": str(actor or "")}
     form.actor = visit.character or str(actor or "")
-    return Act(kind, form, inputs, shown, ":start" in data)
+    if visit.request.method == "GET":
+        form.choose_usual()
+    starting = ":start" in data or (START in form and ":by-hand" in data)
+    return Act(kind, form, layout, inputs, terms, starting)
+
+
+def _terms(visit: Visit, *, starts: bool) -> tuple[InputField, ...]:
+    offered = {"roll_cost": starts, "show_payment": visit.is_game_master}
+    return tuple(field for field in fields_of(Terms) if offered.get(field.name, True))
+
+
+def _arranged(visit: Visit, act: Act) -> Arranged:
+    form, layout, asks = act.form, act.layout, visit.must_ask and act.rolls
+    several = "by" in form and form["by"].choices[1:]
+    before = ["by"] if several or not form.text("by") else []
+    after = ["secret", *(["note"] if asks and act.starts else [])]
+    if asks and issubclass(act.kind, Rule) and visit.view.system.action(act.kind).hidden_inputs:
+        # There are no odds for a deadline to bear on until the game master has set the work.
+        layout = replace(layout, first=tuple(one for one in layout.first if one != WITHIN))
+    return arranged(form, layout, before=before, after=after, asking=act.inputs if asks else ())
 
 
 def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
@@ -123,46 +162,65 @@ def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]
     return list(blocks(rule.public(report) if public and isinstance(report, Result) else report))
 
 
-def _preview(visit: Visit, act: Act) -> tuple[list[Block], list[str]]:
-    """What would come of the form as it stands, or else what it still lacks."""
-    given = {"by": visit.character or act.form.text("by") or None, **act.form.raw(act.inputs)}
+@dataclass(frozen=True)
+class Preview:
+    """What would come of a form as it stands, or else what it still lacks."""
+
+    blocks: Sequence[Block] = ()
+    lacking: Sequence[str] = ()
+    # The labels of the fields that are needed and still empty.
+    empty: Sequence[str] = ()
+
+    @property
+    def gist(self) -> str:
+        if self.empty:
+            return f"For the odds, fill in {listed(self.empty)}."
+        lines = [one for one in self.blocks if isinstance(one, Line) and one.tone == "strong"]
+        return next(iter([*(line.text for line in lines), *self.lacking]), "")
+
+
+def _preview(visit: Visit, act: Act) -> Preview:
+    given = {"by": act.form.actor or None, **act.form.raw(act.inputs)}
     try:
         if issubclass(act.kind, Rule):
-            rule = visit.view.rule(act.kind.command, **given)
-            return in_worker(
-                shown_odds, rule, act.form.number("within"), public=not visit.is_game_master
-            ), []
+            rule, within = visit.view.rule(act.kind.command, **given), act.form.number(WITHIN)
+            return Preview(in_worker(shown_odds, rule, within, public=not visit.is_game_master))
         if issubclass(act.kind, Command) and not act.kind.writes:
-            return list(blocks(visit.view.command(act.kind.command, **given))), []
+            return Preview(list(blocks(visit.view.command(act.kind.command, **given))))
     except GearwrightError as error:
         form = replace(act.form, error=error)
-        return [], [text for field in (None, *form.fields) for text in form.problems(field)]
-    return [], []
+        marked = [field for field in (None, *form.fields) if form.problems(field)]
+        empty = [f.label for f in marked if f and not (form.raw([f]) or act.form.offers_nothing(f))]
+        only_empty = act.rolls and isinstance(error, BadInput) and len(empty) == len(marked)
+        return Preview((), [text for f in marked for text in form.problems(f)], empty * only_empty)
+    return Preview()
 
 
-def _waits_for(visit: Visit, act: Act) -> str:
-    """Who would have to answer, if a player sent the form as it stands."""
-    if visit.is_game_master or not issubclass(act.kind, Rule):
-        return ""
-    with suppress(GearwrightError):
-        fields = {"rule": act.kind.command, **act.fields()}
-        name = act.form.text("start") or "this"
-        command = Start(name=name, **fields) if "start" in act.form else Play(**fields)
-        if not command.only_asks(visit.view.call):
-            return needs_of(visit.view.call, command).waits_for(trusted=visit.actor.trusted)
-    return ""
+def _bill(visit: Visit, act: Act) -> Bill | None:
+    """What is paid on pressing the form's first button."""
+    with suppress(GearwrightError), visit.view.reading(act.form.actor or None) as draft:
+        if act.terms:
+            prepared = prepare(draft, draft.system, act.kind.command, act.form.raw(act.inputs))
+            terms = terms_of(prepared, Terms(**act.form.raw(act.terms)))
+            return bill_of(draft, terms.but(roll_cost={}) if act.starts else terms)
+    return None
+
+
+def _proposed(act: Act) -> Play | Start:
+    fields = {"rule": act.kind.command, **act.fields()}
+    return Start(name=act.form.text(START) or "this", **fields) if act.starts else Play(**fields)
 
 
 def _page(visit: Visit, act: Act, entry: Entry | None = None) -> Response:
-    preview, lacking = (list(blocks(entry)), []) if entry else _preview(visit, act)
     sheet = None
     with suppress(BadInput):
-        sheet = visit.view.show(visit.character or act.form.text("by"), kind="character")
+        sheet = visit.view.show(act.form.actor or "", kind="character")
     context = {
         "act": act,
-        "preview": preview,
-        "lacking": lacking,
-        "waits_for": _waits_for(visit, act),
+        "arranged": _arranged(visit, act),
+        "preview": Preview(list(blocks(entry))) if entry else _preview(visit, act),
+        "waits_for": issubclass(act.kind, Rule) and waits_for(visit, lambda: _proposed(act)),
+        "bill": _bill(visit, act),
         "sheet": sheet,
     }
     return visit.page("act.html", act.form.status, **context)
@@ -207,24 +265,33 @@ def play_rule(visit: Visiting, name: str, posted: Posted) -> Response:
 
 def _start(visit: Visit, act: Act, posted: Posted) -> Response:
     """Start a project. Typed dice, or a seed, are its first roll: both happen, or neither."""
-    called, dice = act.form.text("start") or act.form.text("item"), dice_in(act.form, posted)
-    if not called:
-        raise BadInput("Give the project a name.", "start")
-    start = Start(rule=act.kind.command, name=called, **act.fields())
+    dice = dice_in(act.form, posted)
+    start = Start(rule=act.kind.command, name=_project_name(visit, act), **act.fields())
     within = checked_deadline(act.form.number("within"))
 
     def begin() -> None:
         started = visit.view.run(start)
-        if given := [name for name, value in dice.items() if value is not None]:
-            if started.kind == "request":
+        given = [name for name, value in dice.items() if value is not None]
+        if started.kind == "request":
+            if given:
                 said = "This waits as a request. Empty this, and roll once it is approved."
                 raise BadInput(said, given[0])
+        elif given or posted.get(":start") == "roll":
             visit.view.run(Work(project=start.name, **dice))
 
     last = visit.view.once(visit.accept(posted), begin)[-1]
     if within is not None and last.kind != "request":
         return visit.go("/show", kind="project", name=last.subject, within=f"{within:g}")
     return _done(visit, act, last)
+
+
+def _project_name(visit: Visit, act: Act) -> str:
+    if called := act.form.text(START):
+        return called
+    for name in filter(None, map(act.form.text, act.layout.named_after)):
+        return visit.view.world.draft().free_name(PROJECT, name)
+    in_sight = START if START in act.layout.first else next(iter(act.layout.named_after), START)
+    raise BadInput("Give the project a name.", in_sight)
 
 
 def _role(visit: Visit, command: type[Command]) -> Role:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from starlette.datastructures import QueryParams
 from starlette.responses import RedirectResponse, Response
 
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
@@ -21,12 +21,12 @@ from gearwright.web.builder_context import BUILDERS
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.questions import FILE_TYPES, as_file, shown, shown_roll
 from gearwright.web.rendering import page
+from gearwright.web.roll_forms import FACES, dice_in
 from gearwright.web.rule_addresses import rule_at, system_at
 
 router = APIRouter()
 
 NEW_SEED = "new"
-_DICE = InputField("dice", "Faces in rolling order, like 5,6,1.")
 
 
 def index(request: Request, tab: str) -> Response:
@@ -51,7 +51,8 @@ def calculator(request: Request, system: str, rule: str) -> Response:
 
 def _calculator(request: Request, kind: type[Rule]) -> Response:
     query, rolls = request.query_params, issubclass(kind, DiceRule)
-    form = calculator_form.filled_in(kind, query, [_DICE] if rolls else [])
+    form = calculator_form.filled_in(kind, query, [FACES] if rolls else [])
+    dice = dice_in(form, query)["dice"] if rolls else None
     if query.get("seed") == NEW_SEED:
         # With its seed in the address, a roll can be shared, and its choices made again.
         seed = "" if form.text("dice") else secrets.randbelow(10**9)
@@ -63,18 +64,18 @@ def _calculator(request: Request, kind: type[Rule]) -> Response:
         question = calculator_form.question_in(kind, form)
         if "format" in query:
             return as_download(question, query["format"])
-        if rolls and (form.text("dice") or query.get("seed", "").strip()):
+        if rolls and (dice is not None or query.get("seed", "").strip()):
             with calculator_form.beside(form):
-                rolled = CALCULATORS.run(shown_roll, question.setup, **_dice(form, query))
+                rolled = CALCULATORS.run(shown_roll, question.setup, dice=dice, **_choices(query))
         odds = CALCULATORS.run(shown, question)
     context = {"odds": odds, "rolled": rolled, "rolls": rolls, "seed": query.get("seed", "")}
     return calculator_page(request, "tools/calculator.html", kind, form, **context)
 
 
-def _dice(form: Form, query: QueryParams) -> dict[str, Any]:
+def _choices(query: QueryParams) -> dict[str, Any]:
     choices = [whole_number(n, "choices") or 0 for n in query.get("choices", "").split()]
     seed = whole_number(query.get("seed"), "seed")
-    return {"choices": choices, "dice": form.text("dice") or None, "seed": seed}
+    return {"choices": choices, "seed": seed}
 
 
 def as_download(question: Question, format: str) -> Response:

@@ -1,6 +1,6 @@
 """A plain form for any command that writes, made from its declaration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastapi import APIRouter
@@ -11,22 +11,28 @@ from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.reports import Entry
 from gearwright.commands.base import Command, WithInputs, command_named
 from gearwright.commands.requests import Approve
+from gearwright.commands.rolls import Work
 from gearwright.commands.shared import OtherRules, WithDice
 from gearwright.core.errors import NotFound
 from gearwright.core.fields import InputField, distinct, fields_of
+from gearwright.core.form_layout import FormLayout
 from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT
 from gearwright.core.terms import TABLES
+from gearwright.systems.layouts import layout_of
 from gearwright.web.access import Visit, Visiting
+from gearwright.web.arranging import Arranged, arranged
 from gearwright.web.calculator_form import as_typed
 from gearwright.web.forms import Form, Posted, optional
-from gearwright.web.roll_forms import attempt, character_field, dice_fields, dice_in
-from gearwright.web.usual_inputs import usual_inputs
+from gearwright.web.offers import is_term
+from gearwright.web.roll_forms import attempt, character_field, dice_fields, dice_in, waits_for
+from gearwright.web.usual_inputs import layout_for
 
 campaign_router = APIRouter()
 
 _WITH_OWN_SCREENS = ("house-rules use", "resolve")
-_USUAL_INPUTS = ("modifiers", "willpower", "using")
+_RARE = ("secret_note", "show_payment")
+_USUAL_INPUTS = ("modifiers", "willpower")
 
 
 @dataclass
@@ -37,7 +43,7 @@ class Asked:
     settled: Raw
     own: list[InputField]
     inputs: tuple[InputField, ...]
-    usual: list[InputField]
+    layout: FormLayout
     form: Form
     # For an approval, what the player sent, as the form's text.
     sent: dict[str, str]
@@ -65,20 +71,51 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
         inputs = tuple(kind.of(**so_far).input_fields(visit.view.call))
     # A duel's `yields` is not the stock's.
     own = [f for f in own if f.name not in TABLES or all(one.name != f.name for one in inputs)]
-    usual = [f for f in inputs if f.required or f.names or f.name in _USUAL_INPUTS]
-    rule, by, sent = settled.get("rule"), None, {}
+    rule, by, sent, rolls = settled.get("rule"), None, {}, issubclass(kind, WithDice)
+    of_project = "project" in settled
     if kind is Approve and visit.is_game_master:
         proposed = Approve.of(**settled).asked(visit.view.call)
         rule, sent = getattr(proposed, "rule", None), as_typed(proposed.inputs)
-        by = _request(visit, settled).by
-    if rule:
-        usual = list(usual_inputs(visit, rule_named(visit.view.system, rule), inputs, by))
-    usual = [field for field in inputs if field in usual or field.name in sent]
-    dice = dice_fields(visit) if issubclass(kind, WithDice) else ()
-    form = Form.sent(distinct(own, optional(inputs), dice), data, view=visit.view, name="command")
+        by, rolls = _request(visit, settled).by, isinstance(proposed, WithDice)
+        of_project = isinstance(proposed, Work)
+        own = [f for f in own if f.name in type(proposed).model_fields or not is_term(f)]
+    layout = _layout(visit, kind, inputs, rule, by, of_project=of_project)
+    more = [layout.asks.get(name, name) for name in sent]
+    layout = replace(layout, first=(*layout.first, *more))
+    fields = distinct(own, optional(inputs), dice_fields(visit) if rolls else ())
+    form = Form.sent(fields, data, layout, view=visit.view, name="command")
     form.values = {**sent, **form.values} if ":whole" not in data else form.values
     form.actor = by or form.values.get("by") or _owner(visit, settled) or visit.character
-    return Asked(kind, settled, own, optional(inputs), list(optional(usual)), form, sent)
+    if kind is Approve and ":whole" not in data and _request(visit, settled).incomplete:
+        form.choose_usual()
+    return Asked(kind, settled, own, optional(inputs), layout, form, sent)
+
+
+def _layout(
+    visit: Visit,
+    kind: type[Command[Any]],
+    inputs: tuple[InputField, ...],
+    rule: str | None,
+    by: str | None,
+    *,
+    of_project: bool,
+) -> FormLayout:
+    """That of the rule or the project's turn whose inputs the command takes."""
+    system = visit.view.system
+    if rule:
+        return layout_for(visit, rule_named(system, rule), inputs, by)
+    usual = (
+        f.name for f in inputs if f.required or f.names or f.is_entry or f.name in _USUAL_INPUTS
+    )
+    return (of_project and layout_of(system, system.project_turn)) or FormLayout(kind, tuple(usual))
+
+
+def _arranged(visit: Visit, asked: Asked) -> Arranged:
+    """Beside a roll's inputs, the command's other fields are folded away."""
+    before = [field.name for field in asked.own if field.required]
+    after = [f.name for f in asked.own if not (asked.inputs and (is_term(f) or f.name in _RARE))]
+    asking = asked.inputs if visit.must_ask else ()
+    return arranged(asked.form, asked.layout, before=before, after=after, asking=asking)
 
 
 def _owner(visit: Visit, settled: Raw) -> str | None:
@@ -101,6 +138,10 @@ def _page(visit: Visit, asked: Asked) -> Response:
         "command.html",
         asked.form.status,
         asked=asked,
+        arranged=_arranged(visit, asked),
+        waits_for=asked.kind is Work
+        and card
+        and waits_for(visit, lambda: Work.of(project=card.name)),
         card=card,
         entry=entry,
         wanted=_request(visit, asked.settled) if "request" in asked.settled else None,

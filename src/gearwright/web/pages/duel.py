@@ -21,13 +21,14 @@ from gearwright.web.access import Visit, Visiting
 from gearwright.web.builder_context import SAVING, BuilderContext, routers
 from gearwright.web.forms import Form, Posted, whole_number
 from gearwright.web.questions import Shown, shown_odds
+from gearwright.web.roll_forms import FACES, dice_in
 
 MOST_STEPS = 200
 _STEPS_SHOWN = 30
 _TERMS = tuple(field for field in fields_of(Duel) if "." not in field.name)
 _CHALLENGE = (*fields_of(DuelAction), *_TERMS)
 _BY = InputField("by", names=CHARACTER)
-_STEP = (*fields_of(NextStep), InputField("dice", "Faces in rolling order, like 11,12,9,4."))
+_STEP = (*fields_of(NextStep), FACES)
 
 _TELLS = {side: [field for field in _STEP if field.name.startswith(side)] for side in SIDES}
 _AT_ONCE = ("called", "hp", "levels", "dex", "armor", "damage")
@@ -150,6 +151,7 @@ def next_step(visit: Visiting, posted: Posted, name: str) -> Response:
     )
 
     with calculator_form.beside(form):
-        visit.run(Work.of(form.raw(), project=name, version=posted.get("version")), posted)
+        fields = form.raw(fields_of(NextStep)) | dice_in(form, posted)
+        visit.run(Work.of(fields, project=name, version=posted.get("version")), posted)
         return visit.go("/builders/duel", name=name)
     return _under_way(builder, visit, form)

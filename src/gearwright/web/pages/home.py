@@ -14,6 +14,7 @@ from gearwright.commands.campaign import Campaign
 from gearwright.commands.things import Rename
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField
+from gearwright.core.form_layout import Ask
 from gearwright.publish.layout import turn_title
 from gearwright.systems import STARTERS, SYSTEMS, load
 from gearwright.systems.files import STARTERS as TITLED
@@ -27,8 +28,9 @@ router = APIRouter()
 campaign_router = APIRouter()
 
 _A_YEAR = 365 * 24 * 3600
+_UNNAMED = "Our campaign"
 _NEW = (
-    InputField("name", "What the table calls this game."),
+    InputField("name", "What the table calls this game. It can be changed later."),
     InputField("system", kind="choice", choices=(*SYSTEMS, *STARTERS), required=True),
 )
 
@@ -90,6 +92,7 @@ def listed(request: Request) -> Iterator[Listed]:
 
 def _home(request: Request, new: Form | None = None, imported: Form | None = None) -> Response:
     new = new or Form(_NEW, {"system": next(iter(SYSTEMS))}, "new")
+    new.asks = {"name": Ask("name", placeholder=_UNNAMED)}
     imported = imported or Form((), name="import")
     status = max(new.status, imported.status)
     campaigns = list(listed(request))
@@ -135,11 +138,12 @@ def new(request: Request, site: AsGameMaster, posted: Posted) -> Response:
     try:
         system, name, example = form.text("system"), form.text("name"), "example" in posted
         posted.refuse_unread()
-        path = create(site, system, name, example=example)
+        path = create(site, system, name or (None if example else _UNNAMED), example=example)
     except GearwrightError as error:
         form.error = error
         return _home(request, new=form)
-    return RedirectResponse(f"{CAMPAIGNS}/{site.campaigns.slug_of(path)}", 303)
+    first = "" if example else "/add/character"
+    return RedirectResponse(f"{CAMPAIGNS}/{site.campaigns.slug_of(path)}{first}", 303)
 
 
 @router.post("/import")

@@ -18,7 +18,7 @@ from gearwright.votes.plans import Plan, PlanLine
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, whole_number
-from gearwright.web.roll_forms import DICE
+from gearwright.web.roll_forms import DICE, dice_in
 
 campaign_router = APIRouter(dependencies=[open_to(Resolve.role)])
 
@@ -139,7 +139,10 @@ def roll(visit: Visiting, posted: Posted) -> Response:
     with calculator_form.beside(form):
         text, corrections = pasted.text(_TEXT.name), _corrections(plan, form)
         done = visit.run(
-            Resolve(plan=text, corrections=corrections, **form.raw((*DICE, _AGAIN))), posted
+            Resolve(
+                plan=text, corrections=corrections, **form.raw([_AGAIN]), **dice_in(form, posted)
+            ),
+            posted,
         )
         return visit.page("tools/resolved.html", entries=done.events, spare=done.spare)
     return _page(visit, pasted, plan, form)

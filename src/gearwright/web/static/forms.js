@@ -6,9 +6,18 @@ document.addEventListener("input", ({ target }) => {
   const row = target.closest("[data-more]");
   if (row && target.value) {
     const next = row.cloneNode(true);
-    for (const input of next.querySelectorAll("input")) input.value = "";
+    for (const input of next.querySelectorAll("input, select")) input.value = "";
     row.removeAttribute("data-more");
     row.after(next);
+  }
+  const picks = target.closest("[data-picks]");
+  if (!picks || target.matches(".other")) return;
+  // What is chosen takes the place of a typed name, and of the figures that it gives.
+  const other = picks.querySelector(".instead");
+  if (other && target.value) other.value = "";
+  for (const fold of target.form.querySelectorAll(`[data-unless="${picks.dataset.picks}"]`)) {
+    const filled = [...fold.querySelectorAll("[type=text], :checked")].some(({ value }) => value);
+    fold.open = !target.value || filled;
   }
 });
 

@@ -3,7 +3,7 @@ import { fetched, morph } from "./morph.js";
 
 const { body } = document;
 const notice = document.getElementById("notice");
-let stream, drawing, again, later;
+let stream, drawing, again, later, typing;
 
 async function draw() {
   if (drawing || document.querySelector("form[aria-busy]")) {
@@ -15,6 +15,7 @@ async function draw() {
   try {
     const [response, fresh] = await fetched(location.href);
     if (response.ok) {
+      if (!again && !typing) changeActor(fresh);
       morph(document.getElementById("main"), fresh.getElementById("main"));
       body.dataset.version = fresh.body.dataset.version;
       notice.textContent = "";
@@ -29,6 +30,16 @@ async function draw() {
   drawing = false;
   if (again) draw();
   else if (document.querySelector("[data-pending]")) soon();
+}
+
+// Another character has other stats to offer. The address holds all that was typed.
+function changeActor(fresh) {
+  const old = document.querySelector("form[data-actor]");
+  const form = old && fresh.getElementById(old.id)?.cloneNode(true);
+  if (!form || form.dataset.actor === old.dataset.actor) return;
+  const focused = document.activeElement.id;
+  old.replaceWith(form);
+  document.getElementById(focused)?.focus();
 }
 
 function soon() {
@@ -61,12 +72,15 @@ function listen() {
 // A form marked data-follow keeps the address in step with itself, and the page follows.
 function follow(form) {
   const typed = [...new FormData(form)].filter(
-    ([name, value]) => !name.startsWith(":") && (value || name === "by"),
+    ([name, value]) => !name.startsWith(":") && (value || /^by$|:(name|value)$/.test(name)),
   );
+  // Left out of the address, a choice would go back to the usual one.
+  for (const { dataset } of form.querySelectorAll("[data-picks]")) {
+    if (!typed.some(([name]) => name === dataset.picks)) typed.push([dataset.picks, ""]);
+  }
   history.replaceState(null, "", `?${new URLSearchParams(typed)}`);
 }
 
-let typing;
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-follow]");
   if (!form) return;
@@ -74,6 +88,7 @@ document.addEventListener("input", ({ target }) => {
   if (form.method === "get") form.removeAttribute("data-dirty");
   clearTimeout(typing);
   typing = setTimeout(() => {
+    typing = null;
     if (form.hasAttribute("aria-busy")) return;
     follow(form);
     draw();

@@ -1,5 +1,5 @@
 // Makes a part of the page match a newer copy in place, so that focus and scrolling stay.
-// A form in which something was typed is left exactly as it is.
+// A form in which something was typed is left as it is, but for its parts marked data-follows.
 
 const id = (node) => node.getAttribute?.("id");
 const alike = (old, fresh) => old.nodeName === fresh.nodeName && id(old) === id(fresh);
@@ -9,7 +9,13 @@ export function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.matches("form[data-dirty]")) return;
+  if (old.matches("form[data-dirty]")) {
+    for (const part of old.querySelectorAll("[data-follows][id]")) {
+      const twin = fresh.querySelector(`#${CSS.escape(part.id)}`);
+      if (twin) morph(part, twin);
+    }
+    return;
+  }
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;

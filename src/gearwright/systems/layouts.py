@@ -1,0 +1,20 @@
+"""The layouts of a system's forms. Only the web asks for them, so a command never loads them."""
+
+from importlib import import_module
+
+from gearwright.core.form_layout import FormLayout
+from gearwright.core.system import System
+
+
+def layouts_of(system: System) -> tuple[FormLayout, ...]:
+    """A new campaign leads to the first, if that is a rule's."""
+    if system.text:
+        from gearwright.systems.files.forms import layouts
+
+        return layouts(system.rules)
+    declared: tuple[FormLayout, ...] = import_module(f"{__package__}.{system.name}.forms").FORMS
+    return declared
+
+
+def layout_of(system: System, of: type | None) -> FormLayout | None:
+    return next((layout for layout in layouts_of(system) if layout.of is of), None)
