@@ -29,7 +29,7 @@ COMMANDS = [
     "quest advance --by Greta --stat mind",
     "quest craft --by Greta --using mind --item 'Doom cannon' --odds",
     "quest check --by Greta --using mind --difficulty 2 --trait Curse --odds",
-    "rules", "post",
+    "rules", "post", "ballot",
     "quest invention --by Greta --using mind --difficulty 2 --like airship --odds",
     "quest invention --by Greta --using mind --difficulty 2 --like airshp --odds",
     "quest invention --pool 4 --difficulty 2 --like flintlock --odds",
@@ -43,7 +43,7 @@ PASTED_ONLY = [
     "amend --modifier Tools=+1 --dice 6", "undo",
 ]  # fmt: skip
 PASTES = ("bbcode", "markdown", "discord")
-EVERY_FORMAT = ("status", "log --all", "show Boiler", "rules")
+EVERY_FORMAT = ("status", "log --all", "show Boiler", "rules", "ballot")
 PAGES = [
     "", "/things", "/log", "/log?search=doom", "/rules", "/post", "/builders", "/lab", "/export",
     "/show?name=Boiler", "/show?name=Greta", "/act/rule/invention",
@@ -53,6 +53,7 @@ IN_DISCORD = [
     *((who, "status", {"everything": True, "share": True}) for who in ("master", "reader")),
     *(("master", "show", {"name": n, "share": True}) for n in ("Boiler", "Greta", "Doom cannon")),
     ("master", "post", {}),
+    ("master", "ballot", {}),
     ("master", "stock", {"share": True}),
     ("Greta", "advice", {"project": "Boiler"}),
     ("Greta", "odds", {"rule": "craft", "inputs": "using: mind; item: Doom cannon"}),
@@ -63,7 +64,7 @@ IN_DISCORD = [
     ("Greta", "start", {"rule": "invention", "name": "Doom cannon", "inputs": "using: mind"}),
     ("Greta", "requests", {}),
 ]
-ROUTES = ["", "/log", "/rules", "/post", "/export", "/log.csv", "/show?name=Boiler"]
+ROUTES = ["", "/log", "/rules", "/post", "/ballot", "/export", "/log.csv", "/show?name=Boiler"]
 
 
 def nothing(game):

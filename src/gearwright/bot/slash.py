@@ -119,5 +119,6 @@ SLASHES = {
     "undo": Slash("undo"),
     "reveal": Slash("reveal"),
     "turn": Slash("turn"),
+    "ballot": Slash("ballot", "Post the next vote in the channel.", shared=True),
     "post": Slash("post", "Post this turn's results and the sheets in the channel.", shared=True),
 }

@@ -1,5 +1,7 @@
 """A saved action: a rule with its inputs, under a name that a plan can use."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
@@ -8,9 +10,10 @@ from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.preparing import action_fields, prepare, rule_named
-from gearwright.core.action import Command
+from gearwright.core.action import Action, Command
 from gearwright.core.draft import Draft
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.errors import GearwrightError
+from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import match, pick
 from gearwright.core.record import Description, Record, Thing, as_typed, split_list
@@ -48,10 +51,12 @@ class SavedAction(Record):
     inputs: dict[str, JsonValue] = {}  # noqa: RUF012
     # The id of each thing that an input names, by input and name, so that renames are followed.
     things: dict[str, dict[str, str]] = {}  # noqa: RUF012
+    # Whether players know the inputs. A change to any input hides them all again.
+    shown: bool = False
 
     def known(self) -> Raw:
         # An input can be a hidden modifier, or a tier that players must not learn.
-        return self.only("rule")
+        return self.only("rule", *(("inputs", "things", "shown") if self.shown else ()))
 
     @classmethod
     def of(cls, draft: Draft, system: System, rule: str, typed: Mapping[str, Any]) -> Self:
@@ -70,6 +75,23 @@ class SavedAction(Record):
                 if sort and (thing := draft.world.named(sort, name)) and thing.id in draft.used:
                     things.setdefault(field, {})[name] = thing.id
         return cls(rule=rule, inputs=inputs, things=things)
+
+    def may_be_shown(self, players: Draft, by: Thing[Any] | None) -> bool:
+        """Whether no input is hidden, and all make sense in the players' view."""
+        known = replace(players, by=players.peek(by.id) if by else None)
+        if by and not known.by:
+            return False
+        if not self.rolls(players.system):
+            return True
+        try:
+            prepared = prepare(known, players.system, self.rule, self.inputs)
+        except GearwrightError:
+            return False
+        assert isinstance(prepared.options, Action)
+        given = dict(flattened(self.inputs, saved_fields(players.system, self.rule)))
+        # A hidden modifier says so, both as text and by its parts.
+        concealed = re.search(r'hidden(?!": false)', json.dumps(self.inputs), re.IGNORECASE)
+        return not concealed and prepared.options.hidden_inputs.isdisjoint(given)
 
     def rolls(self, system: System) -> bool:
         return self.rule not in without_dice(system)
@@ -114,4 +136,5 @@ class SavedAction(Record):
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         system = draft.system
         acting = replace(draft, by=draft.get(system.sheet, thing.owner))
-        draft.put(replace(thing, record=self.of(acting, system, self.rule, self.typed(draft))))
+        record = self.of(acting, system, self.rule, self.typed(draft))
+        draft.put(replace(thing, record=record.replace(shown=self.shown)))

@@ -29,6 +29,7 @@ from gearwright.commands import (
     things,
 )
 from gearwright.commands.actor import GAME_MASTER, READER, Actor, Role
+from gearwright.commands.ballot import WriteBallot
 from gearwright.commands.base import Command
 from gearwright.commands.call import Call
 from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from gearwright.publish.post import Post
     from gearwright.spreadsheets.tables import Imported
     from gearwright.systems import SystemSource
+    from gearwright.votes.ballot import Ballot
     from gearwright.votes.plans import Corrections, Plan
     from gearwright.votes.resolving import Resolution
 
@@ -233,8 +235,21 @@ class Campaign(View):
     def roll_action(self, name: str, /, **options: Any) -> Entry:
         return self.run(plans.RollAction.of(options, name=name))
 
-    def plan(self, text: str, corrections: "Corrections | None" = None) -> "Plan":
-        return self.run(plans.PreviewPlan.of(plan=text, corrections=corrections or {}))
+    @overload
+    def ballot(self, *, format: None = None) -> "Ballot": ...
+
+    @overload
+    def ballot(self, *, format: str) -> str: ...
+
+    def ballot(self, *, format: str | None = None) -> "Ballot | str":
+        """The next vote as players know it: as text in one of a post's formats, or as data."""
+        from gearwright.publish.formats import render
+
+        ballot = self.run(WriteBallot())
+        return ballot if format is None else render(ballot, format)
+
+    def plan(self, text: str, corrections: "Corrections | None" = None, **options: Any) -> "Plan":
+        return self.run(plans.PreviewPlan.of(options, plan=text, corrections=corrections or {}))
 
     def resolve(self, plan: "Plan", **options: Any) -> "Resolution":
         return self.run(plans.Resolve.of(options, plan=plan))

@@ -14,8 +14,9 @@ from gearwright.commands.call import Call
 from gearwright.commands.rolls import OfRule, Rolling, log_command
 from gearwright.commands.shared import Character, Noted, OtherRules, Secret, WithDice
 from gearwright.commands.things import log_added
+from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
-from gearwright.core.fields import InputField, fields_of
+from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Mark, Names, about
 from gearwright.core.result import Result
@@ -43,6 +44,9 @@ class SaveAction(Terms, Noted, Secret, OfRule, Command[Entry]):
     examples = ({"rule": "check", "name": "Tinker", "inputs": {"pool": 5, "difficulty": 2}},)
 
     name: Annotated[str, about("The words that voters will use for it."), Mark.POSITIONAL]
+    show_inputs: Annotated[
+        bool, about("Let players see inputs such as a Difficulty, so that a ballot has its odds.")
+    ] = False
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
@@ -54,11 +58,28 @@ class SaveAction(Terms, Noted, Secret, OfRule, Command[Entry]):
         record = SavedAction.of(draft, call.system, self.rule, self.typed(call))
         if record.rule == NO_ROLL and not (self.cost or self.roll_cost or self.yields):
             raise BadInput("That action would do nothing. Give it `cost` or `yields`.", "cost")
+        record = record.replace(shown=self._shows(call, draft, record))
         thing = priced(draft, draft.create(self.name, record, draft.by), self.terms)
         for label, text in self.terms.rows():
             draft.tell(f"{label}: {text}.")
         sentence = "It rolls {}." if record.rolls(call.system) else "{}."
         return log_added(call, draft, thing, "Saved action", sentence, self.note)
+
+    def _shows(self, call: Call, draft: Draft, record: SavedAction) -> bool:
+        """Unasked, players know only inputs that they could have chosen themselves."""
+        fields = self.input_fields(call)
+        given = dict(flattened(record.inputs, fields))
+        theirs = {field.name for field in fields if field.authority.is_choice}
+        if not (self.show_inputs or (record.rolls(call.system) and given.keys() <= theirs)):
+            return False
+        if record.may_be_shown(call.recorder.players.draft(), draft.by):
+            return True
+        if self.show_inputs:
+            raise NotAllowed(
+                "It has an input that is hidden from players, so leave out `show_inputs`.",
+                "show_inputs",
+            )
+        return False
 
 
 class RollAction(Terms, OtherRules, Rolling, WithInputs, Command[Entry]):

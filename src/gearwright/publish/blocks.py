@@ -1,7 +1,7 @@
 """A report's layout, apart from any format. All text in a block is plain: renderers escape it."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from gearwright.core.result import Die, Part, Section
 from gearwright.core.wording import listed
@@ -22,6 +22,15 @@ class Heading:
 class Line:
     text: str
     tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Box(Line):
+    """A line of a ballot, with a box to tick. It is never wrapped, since it is pasted back."""
+
+    EMPTY: ClassVar[str] = "[ ]"
+
+    boxed: bool = True
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from gearwright.core.result import Die, Section
 from gearwright.core.wording import plain
-from gearwright.publish.blocks import Bars, Block, Heading, Line, Throw
+from gearwright.publish.blocks import Bars, Block, Box, Heading, Line, Throw
 
-Style: TypeAlias = Literal["", "bold", "italic", "struck"]
+Style: TypeAlias = Literal["", "bold", "italic", "struck", "box"]
 Role: TypeAlias = Literal["title", "heading", "line", "item"]
 
 _TONES: dict[str, Style] = {"good": "bold", "bad": "bold", "strong": "bold", "quiet": "italic"}
@@ -40,6 +40,8 @@ def row(role: Role, *spans: Span) -> Row:
 
 
 def styled(span: Span, forms: Mapping[str, str], escaped: Callable[[str], str]) -> str:
+    if span.style == "box":
+        return span.text
     return forms.get(span.style, "{}").format(escaped(span.text))
 
 
@@ -55,6 +57,8 @@ def _rows(block: Block) -> Iterator[Row]:
     if isinstance(block, Heading):
         tags = Span(f"({', '.join(block.tags)})" if block.tags else "", "italic")
         yield row("title" if block.level == 1 else "heading", Span(block.text, "bold"), tags)
+    elif isinstance(block, Box) and block.boxed:
+        yield Row("line", (Span(Box.EMPTY, "box"), Span(" ".join(plain(block.text).split()))))
     elif isinstance(block, Line):
         arrow = "→ " if block.tone == "effect" else ""
         yield row("line", Span(arrow + block.text, _TONES.get(block.tone, "")))

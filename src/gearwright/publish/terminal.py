@@ -12,7 +12,7 @@ from rich.text import Text
 
 from gearwright.core.result import Die, Section
 from gearwright.core.wording import plain
-from gearwright.publish.blocks import Bars, Block, Heading, Heat, Line, Throw
+from gearwright.publish.blocks import Bars, Block, Box, Heading, Heat, Line, Throw
 
 _TONES = {
     "": "",
@@ -55,7 +55,7 @@ def write(blocks: Iterable[Block], file: IO[str] | None = None) -> None:
             if (isinstance(block, Heading) or titled) and not first:
                 out.print()
             for renderable in _rendered(block):
-                out.print(renderable)
+                out.print(renderable, soft_wrap=isinstance(block, Box))
         # Tables pad every line to their width, which is litter in a pipe or a pasted post.
         out.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
         first = False
@@ -70,6 +70,8 @@ def _rendered(block: Block) -> list[RenderableType]:
         heading = _text(block.text, "bold underline" if block.level == 1 else "bold")
         tags = _text(f"  ({', '.join(block.tags)})" if block.tags else "", "dim")
         return [Text.assemble(heading, tags)]
+    if isinstance(block, Box):
+        return [_text(f"{Box.EMPTY} {block.text}" if block.boxed else block.text)]
     if isinstance(block, Line):
         arrow = "→ " if block.tone == "effect" else ""
         return [_indented(_text(arrow + block.text, _TONES[block.tone]))]

@@ -22,7 +22,7 @@ router = APIRouter(prefix=CAMPAIGN)
 
 _USUAL_PAGE = 50
 # These answer with a file or with messages, so `files` has their routes.
-_ELSEWHERE = ("post", "export", "catalogue export")
+_ELSEWHERE = ("post", "ballot", "export", "catalogue export")
 _TYPES = {"number": "number", "switch": "boolean", "table": "object", "choice": "string"}
 _KEY = "A request with a key that was seen before acts no more, and gets the first one's answer."
 

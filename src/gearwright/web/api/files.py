@@ -29,6 +29,13 @@ class Paste(answers.Answer):
     messages: list[str]
 
 
+class Ballot(Paste):
+    """The same as data: `lines` to tick, and `stocks` to spend."""
+
+    lines: list[dict[str, Any]]
+    stocks: list[answers.Stock]
+
+
 class Imported(answers.Answer):
     verdict: str
     rows: list[dict[str, Any]]
@@ -38,6 +45,13 @@ class Imported(answers.Answer):
 def post(visit: Visiting, turn: str | None = None, format: Format = "bbcode") -> Any:
     """A turn's results and sheets as players know them, ready to paste."""
     return {"messages": in_worker(formats.messages, visit.view.post(turn=turn), format)}
+
+
+@router.get("/ballot", **gives(Ballot))
+def ballot(visit: Visiting, format: Format = "bbcode") -> Any:
+    """The next vote as players know it, ready to paste."""
+    written = visit.view.ballot()
+    return written.to_json() | {"messages": formats.messages(written, format)}
 
 
 @router.get("/copy", **gives(Paste))
