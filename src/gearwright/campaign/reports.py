@@ -107,6 +107,10 @@ class Card(HasFigures):
     # For its next roll, or for one of a design, as its owner would pay.
     bill: Bill = field(default_factory=Bill)
     purse: Purse | None = None
+    # How a finished project ended, in words.
+    ending: str = ""
+    # The builder in which a project is played, if it has one.
+    screen: str = ""
 
     @property
     def progress(self) -> float | None:

@@ -33,11 +33,12 @@ from gearwright.core.rule import Lever, Rule
 from gearwright.core.rulebook import Rulebook
 from gearwright.core.system import System
 from gearwright.core.terms import NO_TERMS, Terms
-from gearwright.core.wording import listed, plain
+from gearwright.core.wording import listed, plain, spoken
 from gearwright.engine.dice_rule import checked_deadline
 from gearwright.engine.spending import Purse
 
 LATEST_SHOWN = 12
+_ROLLS_RECALLED = 40
 _PAST_ANY_EVENT = 2**62
 # An event that changed only a thing's hidden values is not about it, as far as players know.
 _OPENLY_ABOUT = """mentions.thing IN (
@@ -208,6 +209,15 @@ class View:
         latest: int | None = self._store.value(sql, thing.id, json.dumps(kinds))
         return latest
 
+    def latest_rolls(self, thing: Thing[Any]) -> Iterator[Event]:
+        """The rolls that stand among the latest events to mention a thing, newest first."""
+        told = "" if self.world.side == "master" else "AND event IN (SELECT event FROM told)"
+        sql = f"SELECT event FROM mentions WHERE thing = ? {told} ORDER BY event DESC LIMIT ?"
+        for (number,) in self._store.rows(sql, thing.id, _ROLLS_RECALLED):
+            event = self._store.event(number)
+            if event.rolled and self._store.state(number, self.world.side) == "stands":
+                yield event
+
     def origin(self, thing_id: str | None = None) -> str:
         """When and how a thing, or the campaign, began. A restored backup reuses ids, not this."""
         numbers = self._store.mentioning(thing_id or SETTINGS, most=1)
@@ -320,6 +330,8 @@ def card_of(thing: Thing[Any], draft: Draft, version: int, *, forecast: bool = T
         sections=tuple(section for section in described.sections if section.rows),
         entries=record.entries(draft) | thing.terms.entries(),
         wordings=record.wordings(),
+        ending=(described.ending or spoken(standing.outcome or "").lower()) if standing else "",
+        screen=record.screen if isinstance(record, Project) else "",
         standing=standing,
         work_left=work_left,
         terms=thing.terms,

@@ -9,6 +9,7 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.marks import Authority
+from gearwright.core.offer import Offer
 from gearwright.core.record import PROJECT, Record, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Documented, Lever, Rule
@@ -42,6 +43,8 @@ class Project(Record):
     """Long work that is rolled a turn at a time."""
 
     kind: ClassVar[str] = PROJECT
+    # The builder in which it is played, if a plain roll is not enough.
+    screen: ClassVar[str] = ""
 
     def standing(self) -> Standing:
         raise NotImplementedError
@@ -115,6 +118,10 @@ class Action(Options, Generic[RuleT]):
         """The known design that it makes, and how many, so that they can be paid for."""
         return None, 0
 
+    def again(self, draft: Draft, rule: str, typed: Raw) -> Offer | None:
+        """The offer to repeat a roll that was made with these inputs."""
+        return Offer("Roll again", rule, typed)
+
     def require(self, draft: Draft, rule: RuleT) -> None:
         """Refuse, before any die falls, whatever `settle` could not keep."""
 
@@ -152,3 +159,7 @@ class Command(Documented, Options):
     def perform(self, draft: Draft) -> Result:
         """Players see the result's title, verdict, sections and public steps."""
         raise NotImplementedError
+
+    def next_steps(self, draft: Draft) -> Iterable[Offer]:
+        """For a question: what its answer leads to."""
+        return ()

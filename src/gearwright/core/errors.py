@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, NamedTuple
 
+from gearwright.core.wording import spoken
+
+_INPUT = r"`([\w.]+)`"
+
 
 class Problem(NamedTuple):
     """One thing that is wrong, and the input that it belongs to, if any.
@@ -16,7 +20,13 @@ class Problem(NamedTuple):
 
     def worded(self, names: Mapping[str, str]) -> str:
         """The text with each input as a front end calls it, such as "--by" or "Character"."""
-        return re.sub(r"`([\w.]+)`", lambda found: names.get(found[1], found[1]), self.text)
+        return re.sub(_INPUT, lambda found: names.get(found[1], found[1]), self.text)
+
+    @property
+    def in_words(self) -> str:
+        """The text where there are neither flags nor fields: each input is a label in quotes."""
+        names = re.findall(_INPUT, self.text)
+        return self.worded({name: f"“{spoken(name.replace('.', ' '))}”" for name in names})
 
 
 class GearwrightError(Exception):
@@ -28,6 +38,10 @@ class GearwrightError(Exception):
         listed = [problems] if isinstance(problems, str) else problems
         self.problems = tuple(p if isinstance(p, Problem) else Problem(p, field) for p in listed)
         super().__init__("\n".join(problem.text for problem in self.problems))
+
+    @property
+    def in_words(self) -> str:
+        return " ".join(problem.in_words for problem in self.problems)
 
     def __reduce__(self) -> tuple[type["GearwrightError"], tuple[object, ...]]:
         return type(self), (self.problems,)

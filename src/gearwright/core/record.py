@@ -17,6 +17,7 @@ from gearwright.core.lists import Separated, entries_of, has_separator, joined
 from gearwright.core.lists import split_list as split_list
 from gearwright.core.marks import OnSheet
 from gearwright.core.names import key, match, match_loosely, unknown
+from gearwright.core.offer import Offer
 from gearwright.core.result import Section
 from gearwright.core.thing import DESIGN as DESIGN
 from gearwright.core.thing import PROJECT as PROJECT
@@ -33,6 +34,8 @@ class Description:
     summary: str = ""
     sections: tuple[Section, ...] = ()
     figures: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    # How a finished project ended, if the name of its outcome does not say it: "Ash wins".
+    ending: str = ""
 
 
 class Record(Values):
@@ -69,6 +72,10 @@ class Record(Values):
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         """Apply what follows from values that the game master has just typed in."""
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterable[Offer]:
+        """What `draft.by` might do with it next, likeliest first. Players' come from their copy."""
+        return ()
 
     def wordings(self) -> tuple[InputField, ...]:
         """The entries that the game master puts into words as play goes on."""

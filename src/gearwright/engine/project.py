@@ -1,6 +1,7 @@
 """A project for any long work that is taken up again through its own inputs."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -14,6 +15,7 @@ from gearwright.core.fields import InputField, declared, fields_of, flattened
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark
 from gearwright.core.names import match, pick
+from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing, as_typed
 from gearwright.core.result import HIDDEN, Result, Section
 from gearwright.core.rule import Rule
@@ -42,6 +44,10 @@ class ProjectAction(Action[RuleT]):
     def carried(self, result: Result) -> Raw:
         """The inputs that take the work up where this result left it."""
         return {"progress": result.figures["progress"]}
+
+    def afresh(self, project: "WorkProject") -> Raw:
+        """The inputs that would start the same work from the beginning."""
+        return {name: value for name, value in project.inputs.items() if name != "progress"}
 
     def standing(self, rule: Any) -> Standing:
         return Standing(rule.progress, rule.target)
@@ -138,6 +144,12 @@ class WorkProject(Project):
                 "Put it back, or retire the project."
             )
         return action
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        with suppress(NotAllowed):
+            if self.outcome:
+                inputs = self.action(draft).afresh(self)
+                yield Offer("Start another", self.rule, inputs, starts=thing.name)
 
     def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
         if self.target is None:

@@ -89,6 +89,14 @@ class Visit:
         # A name may hold any character, so it is never part of a path.
         return self.url(path, kind=card.kind, name=card.name)
 
+    def screen_url(self, card: Card) -> str:
+        """Where a thing is played: its own screen if it has one, or else its page."""
+        own = card.screen and self.url(f"/builders/{card.screen}", name=card.name)
+        return own or self.card_url(card)
+
+    def go_to(self, card: Card) -> RedirectResponse:
+        return RedirectResponse(self.screen_url(card), 303)
+
     def page(self, template: str, /, status: int = 200, **context: Any) -> HTMLResponse:
         return page(self.request, template, status, visit=self, **context)
 

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
-from gearwright.web import pages
+from gearwright.web import next_steps, pages
 from gearwright.web.access import AS_PLAYER, CAMPAIGNS
 from gearwright.web.api import commands, files, lab, systems, workshop
 from gearwright.web.api.document import document
@@ -20,7 +20,7 @@ from gearwright.web.api.strictness import refuse_ignored
 from gearwright.web.events import Watcher
 from gearwright.web.guard import Guard
 from gearwright.web.refusals import status_of
-from gearwright.web.rendering import API, page, refusal_json
+from gearwright.web.rendering import API, TEMPLATES, page, refusal_json
 from gearwright.web.site import Site
 
 # Modules of `pages`. A module's `router` is served from the root, and its `campaign_router`
@@ -39,6 +39,8 @@ def create_app(site: Site) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
+    # It reads `Visit`, which draws pages, so the templates cannot be given it any earlier.
+    TEMPLATES.globals["onward"] = next_steps
     app.state.site, app.state.watcher = site, Watcher()
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
         if router := getattr(module, "router", None):

@@ -1,6 +1,6 @@
 """Attempts in a campaign, and the command that says who should make the next one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
 from gearwright.core.action import Action, Command
@@ -10,6 +10,7 @@ from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, about
 from gearwright.core.names import Name, match_loosely, unknown
+from gearwright.core.offer import Offer
 from gearwright.core.record import Thing
 from gearwright.core.result import Result, Section, Step
 from gearwright.core.rule import Rule
@@ -89,9 +90,12 @@ class AttemptAction(Action[Attempt]):
 
     def require(self, draft: Draft, rule: Attempt) -> None:
         if self.item:
-            draft.claim(DEVICE, self.item)
+            draft.claim(DEVICE, draft.free_name(DEVICE, self.item))
         if rule.unfamiliar and draft.lookup(Device, rule.device):
             draft.actor(Sheet)
+
+    def again(self, draft: Draft, rule: str, typed: Raw) -> Offer:
+        return Offer("Attempt again", rule, typed)
 
     def inputs(self, draft: Draft, typed: Raw) -> Raw:
         inputs = dict(typed)
@@ -142,7 +146,7 @@ class AttemptAction(Action[Attempt]):
         if not result.succeeded:
             return
         model = pattern.record.model if pattern else rule.device if rule.named else None
-        name = self.item or draft.free_name(DEVICE, model or "Device")
+        name = draft.free_name(DEVICE, self.item or model or "Device")
         familiarity = pattern.record.only("unfamiliar", "lore") if pattern else {}
         record = Device(model=model, ratings=written(rule.rated), **familiarity)
         made = draft.create(name, record, draft.by)
@@ -213,6 +217,13 @@ class Who(_Wanted):
                     f"and alone would succeed {percent(in_the_end)} of the time."
                 )
         return _advice(f"Who should {self.task} {rule.subject}?", plan, notes)
+
+    def next_steps(self, draft: Draft) -> Iterator[Offer]:
+        device = _device(draft, self.device, self.task, asking=True)
+        inputs: Raw = {"device": device.name if device else self.device, "task": self.task}
+        inputs |= {"unfamiliar": True} if self.unfamiliar else {}
+        for first in self.perform(draft).figures["order"][:1]:
+            yield Offer("Attempt", Attempt.command, inputs, by=first["name"])
 
 
 def _advice(title: str, plan: Plan, notes: list[str]) -> Result:

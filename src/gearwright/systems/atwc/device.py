@@ -12,10 +12,11 @@ from gearwright.core.inputs import Raw
 from gearwright.core.items import Usable
 from gearwright.core.marks import Listed, Mark, about
 from gearwright.core.names import Name, Note, key, match, match_loosely, pick, unknown
+from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing, split_list
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, listed, percent, spoken
-from gearwright.systems.atwc.attempt import DEVICE, Damage, obstacles, rating_now
+from gearwright.systems.atwc.attempt import DEVICE, Attempt, Damage, obstacles, rating_now
 from gearwright.systems.atwc.lore import Lore, candidates, pooled, who_did
 from gearwright.systems.atwc.party import Job
 from gearwright.systems.atwc.ratings import TASKS, Ratings, ratings_in
@@ -177,6 +178,15 @@ class Device(Usable):
             self.only("model", "ratings", "unfamiliar", "damage", "description")
             | {"condition": condition, "tasks": tasks},
         )
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        lore = self.all_lore(draft) if self.unfamiliar else self.lore
+        party = list(draft.every(Sheet))
+        for task in self.rated:
+            now = self._standing(draft, party, lore, task)
+            if now["next"] and now["chance"]:
+                inputs = {"device": thing.name, "task": task}
+                yield Offer(f"Attempt to {task} it", Attempt.command, inputs, by=now["next"])
 
     def _standing(self, draft: Draft, party: list[Thing[Sheet]], lore: Lore, task: str) -> Raw:
         ready = not any(obstacles("It", task, self.broken))

@@ -53,6 +53,10 @@ class StartWork(FromSheet, ProjectAction[FileWork]):
         names = {key(name) for name in (*(entry.name for entry in own), *typed.get(FIELD, ()))}
         return {FIELD: {name: value for name, value in rule.inputs.items() if key(name) in names}}
 
+    def afresh(self, project: WorkProject) -> Raw:
+        own = {key(f"{FIELD}.{entry.name}") for entry in self.definition.inputs.values()}
+        return {name: value for name, value in project.inputs.items() if key(name) in own}
+
     def carried(self, result: Result) -> Raw:
         figures = result.figures
         counts = {**figures["counters"], PROGRESS: figures["progress"], TURN: figures["turns"] + 1}

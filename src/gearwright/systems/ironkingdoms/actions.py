@@ -59,7 +59,8 @@ class MatrixAction(Action[Matrix]):
             saved = draft.find(Design, self.design)
             draft.update(saved, count=rule.count, plates=rule.plates)
         else:
-            saved = draft.create(self.save, Design(count=rule.count, plates=rule.plates), draft.by)
+            name = draft.free_name(Design.kind, self.save)
+            saved = draft.create(name, Design(count=rule.count, plates=rule.plates), draft.by)
         draft.tell(f"Saved as the design {saved.name}.")
 
 

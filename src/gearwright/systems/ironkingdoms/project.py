@@ -11,6 +11,7 @@ from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Mark, ProjectName, about
 from gearwright.core.names import pick
+from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Rule
@@ -46,6 +47,7 @@ Learned = Annotated[dict[SideName, dict[str, int]], Mark.INTERNAL]
 
 class DuelProject(Project):
     form: ClassVar[str] = "duel"
+    screen: ClassVar[str] = "duel"
 
     judged: Judged = False
     holstered: Holstered = False
@@ -110,7 +112,17 @@ class DuelProject(Project):
             f"{names[0]} against {names[1]}. {news}{bout.NEXT[now.stage]}".rstrip(". "),
             (Section.of("", facts), Section.of("Duellists", rows, columns)),
             figures,
+            bout.decision(now.decided, names) if now.decided and now.stage == bout.OVER else "",
         )
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        ids = [self.duellists[side] for side in SIDES]
+        if self.so_far.stage != bout.OVER or not draft.by or draft.by.id not in ids:
+            return
+        terms = self.model_dump(include=set(_TERMS), exclude_defaults=True)
+        if foe := draft.name_of(ids[draft.by.id == ids[0]]):
+            name = f"{draft.by.name} against {foe}"
+            yield Offer("Rematch", Duel.command, {"opponent": foe, **terms}, starts=name)
 
     def work_left(self, thing: Thing[Any], draft: Draft) -> Iterator[WorkLeft]:
         for who in self.sheets(draft):
@@ -151,9 +163,9 @@ def _hurt(draft: Draft, sheets: Sequence[Thing[Sheet] | None], result: Duel.OwnR
 
 def _unready(who: Thing[Sheet], inputs: Raw) -> Iterator[str]:
     if "hp" not in inputs:
-        yield f"{who.name} has no hit points on the sheet. Set hp."
+        yield f"{who.name} has no hit points. Put them on the sheet."
     if "damage" not in inputs:
-        yield f"{who.name} has no weapon. Save one, and set it among the sheet's weapons."
+        yield f"{who.name} has no weapon. Add a new weapon with them as its owner."
 
 
 class NextStep(ProjectTurn):
@@ -220,6 +232,11 @@ class DuelAction(Armed, Action[Duel]):
                 "Only a duel between two armed sheets is kept, so it needs no name.", "kept_as"
             )
 
+    def again(self, draft: Draft, rule: str, typed: Raw) -> Offer | None:
+        if not (draft.by and self.opponent):
+            return Offer("Roll again", rule, typed)
+        return Offer("Rematch", rule, typed, starts=f"{draft.by.name} against {self.opponent}")
+
     def _can_be_kept(self, draft: Draft) -> bool:
         return all(self._sheets(draft)) and all(self._weapons(draft))
 
@@ -256,7 +273,7 @@ class DuelAction(Armed, Action[Duel]):
         for who in self._sheets(draft)[1:]:
             if who and not who.record.hidden and not who.secret:
                 warning = f"Players can read {who.name}'s sheet, so no bluff will fool them."
-                draft.tell(f"{warning} To hide it, set hidden=yes.", secret=True)
+                draft.tell(f"{warning} To prevent that, mark the sheet as hidden.", secret=True)
         return self._project(draft, rule)
 
     def _project(self, draft: Draft, rule: Duel) -> DuelProject:

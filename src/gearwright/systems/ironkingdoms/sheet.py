@@ -12,6 +12,7 @@ from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Listed, Mark, Names, about
 from gearwright.core.names import Name, key, match, match_loosely, pick, unknown
+from gearwright.core.offer import Offer
 from gearwright.core.record import CHARACTER, Description, Record, Thing, split_list
 from gearwright.core.result import Section, summed
 from gearwright.core.wording import quoted, spoken
@@ -111,6 +112,14 @@ class Sheet(Protected, Record):
     def carried(self, draft: Draft) -> list[Thing[SavedWeapon]]:
         things = map(draft.peek, self.weapons)
         return [thing for thing in things if thing and not thing.retired]
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterable[Offer]:
+        if not draft.by or draft.by.id != thing.id:
+            return
+        if self.carried(draft):
+            yield Offer("Challenge to a duel", inputs={"by": thing.name}, screen="duel")
+        else:
+            yield Offer("New weapon", inputs={"owner": thing.name}, adds=SavedWeapon.kind)
 
     @classmethod
     def fields(cls, draft: Draft) -> tuple[InputField, ...]:

@@ -1,6 +1,6 @@
 """Saved matrix designs and weapons."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self
 
 from gearwright.core.draft import Draft
@@ -9,6 +9,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.items import Usable
 from gearwright.core.marks import about
 from gearwright.core.names import Note
+from gearwright.core.offer import Offer
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted
@@ -48,6 +49,9 @@ class Design(Record):
     def known(self) -> Raw:
         return self.only("count", "plates", "description")
 
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        yield Offer("Open it in the builder", inputs={"start": thing.name}, screen=Matrix.command)
+
     def priced(self, draft: Draft) -> Result:
         return draft.rule(
             Matrix, count=self.count, plates=self.plates, makers=plate_makers(draft)
@@ -80,8 +84,16 @@ class SavedWeapon(Weapon, Usable):
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         if self.arm(draft.book.tables, thing.name).penetration is None:
-            hint = "If it should, set like=pistol, or set its penetration."
+            hint = "If it should, say which firearm it is like, or give its penetration."
             draft.tell(f"{thing.name} pierces no armour. {hint}", secret=True)
+        owner = draft.peek(thing.owner)
+        if thing.id in draft.created and owner and not (thing.secret or draft.is_secret):
+            if not owner.record.carried(draft):
+                draft.update(owner, weapons=(*owner.record.weapons, thing.id))
+                draft.tell(f"{owner.name} now carries it.", secret=owner.record.hidden)
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        yield Offer("Shoot with it", "shot", {"weapon": thing.name}, asks=True)
 
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         tables = draft.book.tables

@@ -12,6 +12,7 @@ from gearwright.core.lists import entries_of, split_long_entries
 from gearwright.core.marks import Authority, Names, OnSheet, ProjectName, about
 from gearwright.core.names import Name, key, match_loosely, pick, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
+from gearwright.core.offer import Offer
 from gearwright.core.record import PROJECT, Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
@@ -195,6 +196,13 @@ class _Building(WithWillpower, Action[Any]):
         if rule.design and (self.item is None or key(self.item) == key(rule.design)):
             return rule.design
         return self.item
+
+    def again(self, draft: Draft, rule: str, typed: Raw) -> Offer:
+        """A design may be easier by now, and the first one's clock has run on."""
+        spent = ["begins", "due", "progress", "rolls", "hours_spent"]
+        if draft.lookup(Design, self.item or ""):
+            spent += ["like", "tier", "complexity", "size", "components"]
+        return Offer("Craft again", rule, {n: v for n, v in typed.items() if n not in spent})
 
     def crafts(self, draft: Draft, rule: Crafter) -> tuple[Thing[Design] | None, int]:
         return draft.lookup(Design, rule.design or ""), getattr(rule, "quantity", 1)

@@ -1,6 +1,6 @@
 """Known designs, and the items that projects leave behind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -11,6 +11,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.items import Ingredient, Usable
 from gearwright.core.marks import Mark, OneOf, about
 from gearwright.core.names import Name, Note
+from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Record, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, spoken
@@ -70,6 +71,10 @@ class Design(Record):
         if faults:
             raise BadInput(faults)
 
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        rule = "machine" if self.components else "craft"
+        yield from craft_offers(draft, "Craft it", rule, thing.name, {"item": thing.name})
+
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         what = f"{self.complexity}, Size {self.size}"
         words = [
@@ -84,6 +89,13 @@ class Design(Record):
         return Description(", ".join(filter(None, words)), sections, self.known())
 
 
+def craft_offers(draft: Draft, label: str, rule: str, name: str, inputs: Raw) -> Iterator[Offer]:
+    """A project. The game master, who keeps the time, may also roll it to its end."""
+    yield Offer(label, rule, inputs, starts=name)
+    if draft.sees_secrets:
+        yield Offer(f"{label}, all at once", rule, inputs)
+
+
 class Item(Usable):
     kind: ClassVar[str] = "item"
     form: ClassVar[str] = "item"
@@ -96,6 +108,10 @@ class Item(Usable):
 
     def known(self) -> Raw:
         return self.only("condition", "quantity", "description", "project")
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        if project := draft.peek(self.project):
+            yield from project.record.next_steps(project, draft)
 
     def ingredient(self, draft: Draft) -> Ingredient:
         if self.condition == SALVAGE:

@@ -10,6 +10,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Names, ProjectName, about
 from gearwright.core.names import Name, key, match, nearest, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
+from gearwright.core.offer import Offer
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.result import Result
 from gearwright.core.rule import Lever, Rule
@@ -167,6 +168,13 @@ class CraftAction(PracticeAction):
     def crafts(self, draft: Draft, rule: Craft) -> tuple[Thing[Design] | None, int]:
         return draft.lookup(Design, self.item or ""), 1
 
+    def again(self, draft: Draft, rule: str, typed: Raw) -> Offer:
+        """What a new design was given, the campaign now holds."""
+        design = draft.lookup(Design, self.item or "")
+        if design and str(typed.get("difficulty")) == str(design.record.difficulty):
+            typed = {n: v for n, v in typed.items() if n not in ("difficulty", "experience")}
+        return Offer("Craft again", rule, typed)
+
     def settle(self, draft: Draft, rule: Craft, result: Result) -> None:
         CheckAction.settle(self, draft, rule, result)
         if self.item is None:
@@ -208,7 +216,10 @@ class InventionAction(CheckAction):
 
     def require(self, draft: Draft, rule: Invention) -> None:
         if self.item:
-            draft.claim(PROJECT, self.item)
+            draft.claim(PROJECT, draft.free_name(PROJECT, self.item))
+
+    def again(self, draft: Draft, rule: str, typed: Raw) -> None:
+        """A thing is invented once. Its project offers to craft it."""
 
     def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
         return True

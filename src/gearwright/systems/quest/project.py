@@ -15,6 +15,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import Mark, about
 from gearwright.core.modifier import Modifiers
 from gearwright.core.names import Name, match
+from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
 from gearwright.core.rulebook import Rulebook, TableEntry
@@ -31,7 +32,7 @@ from gearwright.systems.quest.game import GAME, HIGHEST_DIFFICULTY
 from gearwright.systems.quest.inventing import Invention, TypedTier
 from gearwright.systems.quest.pool import SuccessOn
 from gearwright.systems.quest.sheet import Sheet
-from gearwright.systems.quest.things import Count, Design, Item, Marked
+from gearwright.systems.quest.things import Count, Design, Item, Marked, craft_offer
 from gearwright.systems.quest.traits import Trait
 
 _MOST_TO_WORD = 50
@@ -114,6 +115,11 @@ class InventionProject(Marked, Project):
             # Said of every hidden project, since naming only those that moved would tell a tier.
             told = f"{thing.name} follows the new totals, whatever its tier."
             draft.tell("", secret=True, instead=told)
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        design = draft.world.named(Design.kind, thing.name)
+        if self.invented and design and not design.retired:
+            yield craft_offer(draft, design, "Craft it")
 
     def wordings(self) -> tuple[InputField, ...]:
         return tuple(

@@ -1,6 +1,6 @@
 """Known designs, and the items made from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -10,10 +10,11 @@ from gearwright.core.inputs import Raw
 from gearwright.core.items import Ingredient, Usable
 from gearwright.core.marks import Mark, OneOf, about
 from gearwright.core.names import Note
-from gearwright.core.record import Description, Record, Thing
+from gearwright.core.offer import Offer
+from gearwright.core.record import PROJECT, Description, Record, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, listed, quoted, spoken
-from gearwright.systems.quest.crafting import QUALITIES
+from gearwright.systems.quest.crafting import QUALITIES, Craft
 from gearwright.systems.quest.game import HIGHEST_DIFFICULTY, HIGHEST_TIER
 
 Count = Annotated[int, about("A count.", 0, 10**6)]
@@ -92,6 +93,16 @@ class Design(Record):
         about_it = Section.of("", [(self.description,)] if self.description else [])
         return Description(", ".join(filter(None, words)), (about_it,), self.known())
 
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        yield craft_offer(draft, thing, "Craft it")
+
+
+def craft_offer(draft: Draft, design: Thing[Any], label: str) -> Offer:
+    """With the stats that the character last crafted with, or else those that invented it."""
+    project = draft.world.named(PROJECT, design.name)
+    using = {"using": ",".join(project.record.using)} if project and project.record.using else {}
+    return Offer(label, Craft.command, {"item": design.name, **using}, remembered=("using",))
+
 
 class Item(Usable):
     kind: ClassVar[str] = "item"
@@ -109,6 +120,12 @@ class Item(Usable):
 
     def known(self) -> Raw:
         return self.only("quality", "description", "project", "design")
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        invented = draft.world.named(Design.kind, draft.name_of(self.project) or "")
+        design = draft.peek(self.design) or invented
+        if design and not design.retired:
+            yield craft_offer(draft, design, "Craft another" if self.design else "Craft one")
 
     def ingredient(self, draft: Draft) -> Ingredient:
         return Ingredient(self.design, (*QUALITIES, "prototype").index(self.quality))

@@ -11,6 +11,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Names, ProjectName, about
 from gearwright.core.names import Name, unknown
 from gearwright.core.near_miss import NewDesign, check_new_design
+from gearwright.core.offer import Offer
 from gearwright.core.record import Thing, split_list
 from gearwright.core.result import Result
 from gearwright.core.rule import Rule
@@ -84,7 +85,8 @@ class DesignAction(Action[Design]):
 
     def settle(self, draft: Draft, rule: Design, result: Result) -> None:
         if self.save:
-            saved = draft.create(self.save, SavedDesign(**rule.options), draft.by)
+            name = draft.free_name(SavedDesign.kind, self.save)
+            saved = draft.create(name, SavedDesign(**rule.options), draft.by)
             draft.tell(f"New design: {saved.name}, never tried.")
 
 
@@ -104,6 +106,11 @@ class BuildAction(Action[Build]):
 
     def crafts(self, draft: Draft, rule: Build) -> tuple[Thing[SavedDesign] | None, int]:
         return draft.lookup(SavedDesign, self.design or ""), 1
+
+    def again(self, draft: Draft, rule: str, typed: Raw) -> Offer:
+        """How well the builder knows a saved design is the sheet's to say by now."""
+        spent = ("progress", "snags", "height", *(("familiarity",) if self.design else ()))
+        return Offer("Build again", rule, {n: v for n, v in typed.items() if n not in spent})
 
     def require(self, draft: Draft, rule: Build) -> None:
         own = draft.actor(Sheet).record.rating("wealth") if draft.by else None

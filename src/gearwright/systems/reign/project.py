@@ -11,6 +11,7 @@ from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.modifier import Modifiers
+from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted, spoken, timed
@@ -28,7 +29,7 @@ from gearwright.systems.reign.days import FAMILIARITY, Aim, Familiarity, words_i
 from gearwright.systems.reign.from_sheet import clockworker, expert_die_authority
 from gearwright.systems.reign.pool import ExpertDie, SetMaster
 from gearwright.systems.reign.sheet import Sheet, learn
-from gearwright.systems.reign.things import Clockwork, Device, SavedDesign
+from gearwright.systems.reign.things import Clockwork, Device, SavedDesign, build_offers
 
 # What was typed when the project began, and holds for each of its days.
 STANDING = (
@@ -70,6 +71,10 @@ class BuildProject(Clockwork, Project):
 
     def standing(self) -> Standing:
         return Standing(self.progress, self.complexity, None if self.days is None else BUILT)
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        if self.days is not None:
+            yield from build_offers(draft, self.design, "Build again")
 
     def familiarity_for(self, draft: Draft, who: Thing[Sheet] | None) -> str:
         """An open first build is a repeat once its builder has finished one of the design."""

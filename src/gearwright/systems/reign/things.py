@@ -1,6 +1,6 @@
 """Saved designs, and the devices built from them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self
 
 from gearwright.core.draft import Draft
@@ -9,11 +9,13 @@ from gearwright.core.inputs import Raw
 from gearwright.core.items import Ingredient, Usable
 from gearwright.core.marks import Mark, about
 from gearwright.core.names import key
+from gearwright.core.offer import Offer
 from gearwright.core.record import CHARACTER, Description, Record, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, spoken
 from gearwright.dice.sets import SIDES
-from gearwright.systems.reign.building import with_height
+from gearwright.systems.reign.building import Build, with_height
+from gearwright.systems.reign.checks import Check
 from gearwright.systems.reign.days import FAMILIARITY, Purpose, words_in
 from gearwright.systems.reign.designing import Options, priced, sized, wealth
 from gearwright.systems.reign.game import Complexity
@@ -90,6 +92,9 @@ class SavedDesign(Clockwork):
         plan = {} if self.plan == {"complexity": 1} else self.plan
         return ", ".join(f"{option} {value}" for option, value in plan.items())
 
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        yield from build_offers(draft, thing.id, "Build it")
+
     def describe(self, thing: Thing[Any], draft: Draft) -> Description:
         tables, complexity = draft.book.tables, self.total(draft)
         people = [who for who in draft.world.every(CHARACTER) if not who.secret]
@@ -109,6 +114,15 @@ class SavedDesign(Clockwork):
         )
 
 
+def build_offers(draft: Draft, design_id: str | None, label: str) -> Iterator[Offer]:
+    """A first build is a project. One who has made the design needs only one roll."""
+    design = draft.peek(design_id)
+    if design and draft.by and not design.retired:
+        first = draft.by.record.familiarity(design) == "first"
+        name = design.name if first or design.terms.roll_cost else ""
+        yield Offer(label, Build.command, {"design": design.name}, starts=name)
+
+
 class Device(Clockwork, Usable):
     kind: ClassVar[str] = "device"
     form: ClassVar[str] = "device"
@@ -118,6 +132,10 @@ class Device(Clockwork, Usable):
     ]
     quantity: Annotated[int, about("How many there are.", 1, MOST_DEVICES)] = 1
     design: Annotated[str | None, Mark.INTERNAL] = None
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        yield from build_offers(draft, self.design, "Build another")
+        yield Offer("Try to beat it", Check.command, {"device": thing.name}, asks=True)
 
     def ingredient(self, draft: Draft) -> Ingredient:
         return Ingredient(self.design, self.height, self.quantity, rolled_quantity=True)
