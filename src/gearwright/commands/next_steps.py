@@ -103,7 +103,7 @@ def obstacle_to_work(call: Call, project: str) -> str:
     """Why a project's next roll cannot be made as things stand. Empty if it can."""
     try:
         with call.view.reading():
-            _waits_for(call, Work(project=project))
+            _waits_for(call, Work.of(project=project))
     except GearwrightError as refusal:
         return refusal.in_words
     return ""
@@ -156,6 +156,8 @@ def _players_choices(call: Call, event: Event) -> Raw:
 
 
 def _tried(call: Call, offer: Offer, by: str | None, more: Raw | None = None) -> NextStep:
+    if offer.starts:
+        offer = replace(offer, starts=call.view.world.draft().free_name(PROJECT, offer.starts))
     step = NextStep(offer, offer.by or by if call.is_game_master else by, more or {})
     if not offer.rule:
         return step
@@ -184,6 +186,8 @@ def _waits_for(call: Call, command: Play | Start | Work) -> str:
 
 def _bill(call: Call, command: Play | Start) -> Bill:
     with call.view.reading(command.by) as draft, suppress(GearwrightError):
-        terms = terms_of(prepare(draft, call.system, command.rule, command.typed(call)), command.terms)
+        terms = terms_of(
+            prepare(draft, call.system, command.rule, command.typed(call)), command.terms
+        )
         return bill_of(draft, terms.but(roll_cost={}) if isinstance(command, Start) else terms)
     return Bill()

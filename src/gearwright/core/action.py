@@ -90,6 +90,8 @@ class Action(Options, Generic[RuleT]):
     rule: ClassVar[type[Rule]]
     # Whether it can be started as a project.
     starts: ClassVar[bool] = False
+    # Whether several projects of one name can be under way, as crafts can. They are numbered.
+    repeatable: ClassVar[bool] = False
     # Whether another character has a say part way, so that a player cannot roll it all at once.
     only_in_steps: ClassVar[bool] = False
     # Inputs that players do not learn from the log, even if one of them typed it.

@@ -97,6 +97,15 @@ class Visit:
     def go_to(self, card: Card) -> RedirectResponse:
         return RedirectResponse(self.screen_url(card), 303)
 
+    def made_by(self, entry: Entry) -> list[Card]:
+        """The things that an event made, as far as they are still there and may be seen."""
+        ids = self.view.event(entry.event).created if entry.event else []
+        things = filter(None, map(self.view.world.get, ids))
+        kinds = self.view.kinds
+        return [
+            self.view.show(t.name, kind=t.record.kind) for t in things if t.record.kind in kinds
+        ]
+
     def page(self, template: str, /, status: int = 200, **context: Any) -> HTMLResponse:
         return page(self.request, template, status, visit=self, **context)
 

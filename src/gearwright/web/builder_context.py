@@ -139,5 +139,7 @@ def save_design(
         done = visit.run(
             Play(rule=rule, by=by, secret=secret, inputs=inputs() | {"save": name}), posted
         )
-        return visit.go_on(done, "/show", kind="design", name=name)
+        # A second design of the same name is numbered.
+        made = visit.made_by(done)
+        return visit.go_on(done, "/show", kind="design", name=made[0].name if made else name)
     return redraw(builder, saving)

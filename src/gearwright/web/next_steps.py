@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from gearwright.campaign.reports import Card
+from gearwright.campaign.reports import Card, Entry
 from gearwright.commands import next_steps
 from gearwright.commands.next_steps import NextStep
 from gearwright.core.fields import InputField
@@ -23,6 +23,13 @@ def after(visit: Visit, card: Card) -> list[NextStep]:
 
 def after_answer(visit: Visit, command: str, inputs: Mapping[str, Any]) -> list[NextStep]:
     return next_steps.after_answer(visit.view.call, command, dict(inputs))
+
+
+def after_event(visit: Visit, entry: Entry) -> list[NextStep]:
+    """A roll that stands can be made again."""
+    if entry.state != "stands" or entry.event is None:
+        return []
+    return next_steps.after_roll(visit.view.call, visit.view.event(entry.event))
 
 
 def obstacle(visit: Visit, project: Card) -> str:

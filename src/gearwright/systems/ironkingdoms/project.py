@@ -218,6 +218,7 @@ class NextStep(ProjectTurn):
 class DuelAction(Armed, Action[Duel]):
     rule: ClassVar[type[Rule]] = Duel
     starts: ClassVar[bool] = True
+    repeatable: ClassVar[bool] = True
     only_in_steps: ClassVar[bool] = True
 
     opponent: Annotated[

@@ -87,10 +87,10 @@ class SavedWeapon(Weapon, Usable):
             hint = "If it should, say which firearm it is like, or give its penetration."
             draft.tell(f"{thing.name} pierces no armour. {hint}", secret=True)
         owner = draft.peek(thing.owner)
-        if thing.id in draft.created and owner and not (thing.secret or draft.is_secret):
-            if not owner.record.carried(draft):
-                draft.update(owner, weapons=(*owner.record.weapons, thing.id))
-                draft.tell(f"{owner.name} now carries it.", secret=owner.record.hidden)
+        openly_new = thing.id in draft.created and not draft.is_secret
+        if openly_new and owner and not owner.record.carried(draft):
+            draft.update(owner, weapons=(*owner.record.weapons, thing.id))
+            draft.tell(f"{owner.name} now carries it.", secret=owner.record.hidden)
 
     def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
         yield Offer("Shoot with it", "shot", {"weapon": thing.name}, asks=True)

@@ -106,6 +106,7 @@ class CheckAction(WithWillpower, Action[Check]):
 
 class _Building(WithWillpower, Action[Any]):
     starts: ClassVar[bool] = True
+    repeatable: ClassVar[bool] = True
 
     item: Annotated[
         Name | None,

@@ -13,6 +13,7 @@ from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.lists import entries_of, joined, split_list
 from gearwright.core.marks import about
 from gearwright.core.names import Name, pick, unknown
+from gearwright.core.offer import Offer
 from gearwright.core.record import CHARACTER, Description, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import listed, number, spoken, timed
@@ -28,6 +29,7 @@ from gearwright.systems.nwod.machine import worst
 from gearwright.systems.nwod.piece import Piece, Stage
 from gearwright.systems.nwod.promises import Scheduled, promised, waited
 from gearwright.systems.nwod.sheet import Sheet
+from gearwright.systems.nwod.things import Design, craft_offers
 from gearwright.systems.nwod.typed import MOST_ASSISTANTS, Assistant, Dots, tier_named
 
 # The inputs of a rule that a sheet would give.
@@ -109,6 +111,18 @@ class Work(Scheduled):
                 dict(one) | {"modifier": one.modifier.revealed} for one in self.roll_modifiers
             ],
         )
+
+    def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
+        """From its design if it has one, or else the same piece afresh."""
+        if not self.standing().outcome:
+            return
+        name, rule = self.item or thing.name, self.rule.command
+        design = draft.world.named(Design.kind, name)
+        if design and not design.retired:
+            yield from craft_offers(draft, "Craft again", rule, name, {"item": design.name})
+        elif isinstance(self, Stage):
+            piece = {"item": name} | self.only("tier", "complexity", "size")
+            yield from craft_offers(draft, "Craft again", rule, name, piece)
 
     def standing(self) -> Standing:
         stages = self.stages.values()

@@ -93,6 +93,7 @@ class DesignAction(Action[Design]):
 class BuildAction(Action[Build]):
     rule: ClassVar[type[Rule]] = Build
     starts: ClassVar[bool] = True
+    repeatable: ClassVar[bool] = True
 
     design: Annotated[
         Name | None,

@@ -50,6 +50,9 @@ def _as_typed(builder: BuilderContext, card: Card) -> dict[str, Any]:
 
 def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
     form, result, unmet = _form(builder), None, []
+    if builder.visit and (start := builder.request.query_params.get("start")):
+        saved = builder.visit.view.show(start, kind="design")
+        form.values = calculator_form.as_typed(_as_typed(builder, saved))
     with calculator_form.beside(form):
         # A machine with too many plates is still priced, so that the total keeps running.
         matrix = builder.rule(Matrix, **_inputs(builder, form))
