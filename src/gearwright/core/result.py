@@ -133,7 +133,8 @@ class HasFigures:
     figures: Mapping[str, Any]
 
     def __post_init__(self) -> None:
-        own, taken = vars(self), _attributes(type(self))
+        kind: type = type(self)
+        own, taken = vars(self), _attributes(kind)
         for name, value in self.figures.items():
             if name not in taken:
                 own.setdefault(name, value)
