@@ -97,6 +97,12 @@ def ledger(view: View, turn: int | str | None = None) -> Ledger:
     return Ledger(number, name, tuple(sorted(balances, key=lambda one: one.owner or "")))
 
 
+def held_now(view: View) -> list[Balance]:
+    """This turn's balances, less the stocks that were retired in it."""
+    in_play = set(view.names(STOCK))
+    return [one for one in ledger(view).stocks if one.title in in_play]
+
+
 def _turn(view: View, turn: int | str | None) -> tuple[int, str]:
     settings = view.world.settings.record
     if turn is None or str(turn) == str(settings.turn):

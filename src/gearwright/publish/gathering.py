@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gearwright.campaign.history import TurnEnd, turn_ends
+from gearwright.campaign.ledger import held_now, ledger
+from gearwright.campaign.needs import needs_of
 from gearwright.campaign.reports import Card
 from gearwright.campaign.view import View
 from gearwright.core.action import Project
@@ -28,6 +30,7 @@ def turn_post(players: View, turn: int | str | None = None) -> Post:
 
 def publish(players: View, folder: Path) -> Path:
     """Write the pages, and give the path of the first."""
+    from gearwright.publish.needs_chart import needs_chart
     from gearwright.publish.site import Site, pages
 
     posts = []
@@ -42,8 +45,10 @@ def publish(players: View, folder: Path) -> Path:
         named = {p.name: points for i, points in progress.items() if (p := end.past.get(i))}
         status = players.status(everything=True)
         rules = handout(players.system.game, players.rulebook)
+        ledgers = {post.turn: ledger(players, post.turn) for post in posts}
+        stock = ledgers, held_now(players), needs_chart(needs_of(players))
     things = {kind: status.things[kind] for kind in players.system.kinds}
-    write_folder(folder, pages(Site(replace(status, things=things), posts, named, rules)))
+    write_folder(folder, pages(Site(replace(status, things=things), posts, named, rules, *stock)))
     return folder / "index.html"
 
 

@@ -8,17 +8,19 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
+from gearwright.campaign.ledger import Balance, Ledger
 from gearwright.campaign.reports import Card, Status
 from gearwright.core.record import CHARACTER, PROJECT
 from gearwright.core.wording import plain
 from gearwright.lab.handout import Handout
 from gearwright.publish.blocks import Block, Heading
 from gearwright.publish.html import environment
+from gearwright.publish.needs_chart import Chain
 from gearwright.publish.post import Post, results
 from gearwright.publish.progress_chart import progress_chart
 
 _PAGES = "pages"
-_STYLES = ("static/paper.css", "static/reports.css", "pages/style.css")
+_STYLES = ("static/paper.css", "static/reports.css", "static/stock.css", "pages/style.css")
 _LONGEST_SLUG = 60
 
 
@@ -30,6 +32,11 @@ class Site:
     posts: Sequence[Post]
     progress: Mapping[str, Sequence[tuple[int, float]]]
     rules: Handout
+    # By the turn's number.
+    ledgers: Mapping[int, Ledger]
+    # The stocks in play now.
+    held: Sequence[Balance]
+    chains: Sequence[Chain]
 
 
 def pages(site: Site) -> dict[str, str]:
@@ -46,6 +53,8 @@ def pages(site: Site) -> dict[str, str]:
     made = {
         f"{name}.html": page(name) for name in ("sheets", "projects", "things", "turns", "rules")
     }
+    if site.held or site.chains:
+        made["stock.html"] = page("stock")
     for place, post in enumerate(site.posts):
         made[f"turn-{post.turn}.html"] = page(
             "turn",

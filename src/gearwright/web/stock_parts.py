@@ -5,9 +5,8 @@ from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict
 
-from gearwright.campaign.ledger import Balance, ledger
+from gearwright.campaign.ledger import Balance, held_now
 from gearwright.campaign.reports import Card
-from gearwright.campaign.stock import STOCK
 from gearwright.campaign.view import View
 from gearwright.commands.stock_entries import takes_terms
 from gearwright.core.fields import InputField, fields_of
@@ -24,9 +23,7 @@ _SECONDS_TO_WAIT = 0.25
 
 def held(view: View, first: str | None = None) -> list[Balance]:
     """The stocks in play: those of the character `first`, then the party's, then all others."""
-    in_play = set(view.names(STOCK))
-    stocks = [one for one in ledger(view).stocks if one.title in in_play]
-    return sorted(stocks, key=lambda one: first is None or one.owner != first)
+    return sorted(held_now(view), key=lambda one: first is None or one.owner != first)
 
 
 def within_reach(stocks: list[Balance], player: str | None) -> list[Balance]:
