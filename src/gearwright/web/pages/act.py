@@ -277,7 +277,7 @@ def _start(visit: Visit, act: Act, posted: Posted) -> Response:
                 said = "This waits as a request. Empty this, and roll once it is approved."
                 raise BadInput(said, given[0])
         elif given or posted.get(":start") == "roll":
-            visit.view.run(Work(project=start.name, **dice))
+            visit.view.run(Work(project=started.subject or start.name, **dice))
 
     last = visit.view.once(visit.accept(posted), begin)[-1]
     if within is not None and last.kind != "request":

@@ -139,7 +139,7 @@ def start(visit: Visiting, posted: Posted) -> Response:
     with calculator_form.beside(saving):
         secret = saving.on("secret")
         done = visit.run(Start(rule="duel", name=name, by=by, secret=secret, inputs=inputs), posted)
-        return visit.go_on(done, "/builders/duel", name=name)
+        return visit.go_on(done, "/builders/duel", name=done.subject)
     return _challenge(builder, visit, saving)
 
 
