@@ -1,18 +1,21 @@
 """Prints blocks on a terminal. Nothing is shown by colour alone."""
 
+import os
+import shutil
 import sys
-from collections.abc import Iterable
-from itertools import repeat
-from typing import IO
-
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, TypeAlias
 
 from gearwright.core.result import Die, Section
 from gearwright.core.wording import plain
-from gearwright.publish.blocks import Bars, Block, Box, Heading, Heat, Line, Throw
+from gearwright.publish.blocks import Bars, Block, Box, Heading, Line, Throw
+
+if TYPE_CHECKING:
+    from gearwright.publish.terminal_rich import Printer
+
+# Text and its style.
+Span: TypeAlias = tuple[str, str]
 
 _TONES = {
     "": "",
@@ -22,121 +25,91 @@ _TONES = {
     "quiet": "dim",
     "effect": "cyan",
 }
-_BAR_TONES = {"good": "green", "bad": "red"}
 _FACES = {
     "": ("{}", "bold"),
     "hit": ("[{}]", "bold green"),
     "miss": ("{}", "dim"),
     "dropped": ("({})", "dim"),
 }
-# Pale yellow to deep blue, which reads in order without telling red from green.
-_SHADES = (
-    *(f"color(16) on color({n})" for n in (230, 193, 151, 115, 74)),
-    *(f"color(231) on color({n})" for n in (31, 25)),
-)
-_BAR_WIDTH = 24
-_EIGHTHS = " ▏▎▍▌▋▊▉"
+_CODES = {"bold": "1", "dim": "2", "underline": "4", "red": "31", "green": "32", "cyan": "36"}
+_COLOUR_SETTINGS = ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE")
 _PIPED_WIDTH = 100
 
 
-def console(file: IO[str] | None = None) -> Console:
-    """A console that reads no markup. Rich itself honours NO_COLOR and pipes."""
-    file = file or sys.stdout
-    width = None if file.isatty() else _PIPED_WIDTH
-    return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
+class _Screen:
+    """Loading Rich takes a tenth of a roll's time, so a line that fits is written without it."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self.file, self.coloured = file, file.isatty()
+        self.width = shutil.get_terminal_size().columns if self.coloured else _PIPED_WIDTH
+        unusual = os.name == "nt" or os.environ.get("TERM", "").lower() in ("dumb", "unknown")
+        self.usual = not (self.coloured and unusual) and not any(
+            name in os.environ for name in _COLOUR_SETTINGS
+        )
+
+    @cached_property
+    def rich(self) -> "Printer":
+        from gearwright.publish.terminal_rich import Printer
+
+        return Printer(self.file, None if self.coloured else _PIPED_WIDTH)
+
+    def line(self, indent: int, spans: Sequence[Span]) -> str:
+        spans = [(plain(text), style) for text, style in spans if text]
+        whole = "".join(text for text, _ in spans)
+        # Any character beyond ASCII might take two columns.
+        widest = indent + len(whole) + sum(not one.isascii() for one in whole)
+        if not (self.usual and widest <= self.width and whole.isprintable()):
+            return self.rich.line(indent, spans)
+        shown = "".join(_styled(*span) for span in spans) if self.coloured else whole
+        return f"{' ' * indent}{shown}\n"
+
+
+def _styled(text: str, style: str) -> str:
+    codes = ";".join(_CODES[word] for word in style.split())
+    return f"\x1b[{codes}m{text}\x1b[0m" if codes else text
 
 
 def write(blocks: Iterable[Block], file: IO[str] | None = None) -> None:
-    out = console(file)
-    first = True
-    for block in blocks:
+    screen = _Screen(file or sys.stdout)
+    for number, block in enumerate(blocks):
         titled = isinstance(block, Section | Bars) and block.title
-        with out.capture() as captured:
-            if (isinstance(block, Heading) or titled) and not first:
-                out.print()
-            for renderable in _rendered(block):
-                out.print(renderable, soft_wrap=isinstance(block, Box))
+        gap = "\n" if number and (isinstance(block, Heading) or titled) else ""
+        text = gap + "".join(_rendered(screen, block))
         # Tables pad every line to their width, which is litter in a pipe or a pasted post.
-        out.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
-        first = False
+        screen.file.write("".join(f"{line.rstrip()}\n" for line in text.splitlines()))
 
 
-def _text(text: str, style: str = "") -> Text:
-    return Text(plain(text), style)
-
-
-def _rendered(block: Block) -> list[RenderableType]:
+def _rendered(screen: _Screen, block: Block) -> Iterator[str]:
     if isinstance(block, Heading):
-        heading = _text(block.text, "bold underline" if block.level == 1 else "bold")
-        tags = _text(f"  ({', '.join(block.tags)})" if block.tags else "", "dim")
-        return [Text.assemble(heading, tags)]
-    if isinstance(block, Box):
-        return [_text(f"{Box.EMPTY} {block.text}" if block.boxed else block.text)]
-    if isinstance(block, Line):
+        tags = f"  ({', '.join(block.tags)})" if block.tags else ""
+        style = "bold underline" if block.level == 1 else "bold"
+        yield screen.line(0, [(block.text, style), (tags, "dim")])
+    elif isinstance(block, Box):
+        # It is never wrapped, so that it can be copied as one line.
+        yield plain(f"{Box.EMPTY} {block.text}" if block.boxed else block.text) + "\n"
+    elif isinstance(block, Line):
         arrow = "→ " if block.tone == "effect" else ""
-        return [_indented(_text(arrow + block.text, _TONES[block.tone]))]
-    if isinstance(block, Throw):
-        return _throw(block)
-    body = _section(block) if isinstance(block, Section) else _bars(block)
-    if not block.title:
-        return [_indented(body)]
-    return [_indented(_text(block.title, "bold")), _indented(body, 4)]
+        yield screen.line(2, [(arrow + block.text, _TONES[block.tone])])
+    elif isinstance(block, Throw):
+        yield from _throw(screen, block)
+    else:
+        if block.title:
+            yield screen.line(2, [(block.title, "bold")])
+        yield screen.rich.table(4 if block.title else 2, block)
 
 
-def _indented(renderable: RenderableType, by: int = 2) -> Padding:
-    return Padding(renderable, (0, 0, 0, by), expand=False)
-
-
-def _throw(throw: Throw) -> list[RenderableType]:
+def _throw(screen: _Screen, throw: Throw) -> Iterator[str]:
     pool = f"{throw.itemised} → {throw.handful}" if throw.parts else throw.handful
-    faces = Text(" ").join(map(_face, throw.dice))
-    result = _text(f"{'  ' if throw.dice else ''}→ {throw.text}" if throw.text else "")
-    head = Text.assemble(_text(f"{throw.label}: ", "bold"), _text(pool))
-    if not throw.parts:
-        return [_indented(Text.assemble(head, "  ", faces, result))]
-    return [_indented(head), _indented(Text.assemble(faces, result), 4)]
+    faces = [span for die in throw.dice for span in ((" ", ""), _face(die))][1:]
+    result = f"{'  ' if throw.dice else ''}→ {throw.text}" if throw.text else ""
+    head = [(f"{throw.label}: ", "bold"), (pool, "")]
+    if throw.parts:
+        yield screen.line(2, head)
+        yield screen.line(4, [*faces, (result, "")])
+    else:
+        yield screen.line(2, [*head, ("  ", ""), *faces, (result, "")])
 
 
-def _face(die: Die) -> Text:
+def _face(die: Die) -> Span:
     form, style = _FACES[die.mark]
-    return Text(("+" if die.added else "") + form.format(die.face), style)
-
-
-def _heat(heat: Heat) -> Table:
-    table = Table(box=None, padding=0, header_style="dim")
-    table.add_column(_text(heat.columns[0]), overflow="fold")
-    widths = [max(map(len, column)) + 2 for column in zip(heat.columns, *heat.rows, strict=True)]
-    for header in heat.columns[1:]:
-        table.add_column(_text(f"  {header}"), justify="right", overflow="fold")
-    for (label, *cells), shades in zip(heat.rows, heat.shades or repeat(()), strict=False):
-        texts = [_text(cell.rjust(width)) for cell, width in zip(cells, widths[1:], strict=True)]
-        for text, shade in zip(texts, shades, strict=False):
-            if shade is not None:
-                text.stylize(_SHADES[round(shade * (len(_SHADES) - 1))])
-        table.add_row(_text(label), *texts)
-    return table
-
-
-def _section(section: Section) -> Table:
-    if isinstance(section, Heat):
-        return _heat(section)
-    table = Table(box=None, show_header=bool(section.columns), padding=(0, 2, 0, 0), pad_edge=False)
-    width = max(len(section.columns), *map(len, section.rows), 0)
-    for n in range(width):
-        header = section.columns[n] if n < len(section.columns) else ""
-        table.add_column(_text(header), header_style="dim", overflow="fold")
-    for row in section.rows:
-        table.add_row(*map(_text, row))
-    return table
-
-
-def _bars(chart: Bars) -> Table:
-    table = Table.grid(padding=(0, 1))
-    table.add_column(overflow="fold")
-    table.add_column(width=_BAR_WIDTH, no_wrap=True)
-    table.add_column(justify="right", no_wrap=True)
-    for bar in chart.bars:
-        full, part = divmod(max(int(bar.share > 0), round(bar.share * _BAR_WIDTH * 8)), 8)
-        drawn = Text(("█" * full + _EIGHTHS[part]).rstrip(), _BAR_TONES.get(bar.tone, "blue"))
-        table.add_row(_text(bar.label), drawn, _text(bar.text))
-    return table
+    return ("+" if die.added else "") + form.format(die.face), style
