@@ -11,6 +11,7 @@ from gearwright.bot.slash import INPUTS, SHARE, SLASHES, Slash
 from gearwright.bot.visit import Asker, Visit, Workshop, request_id
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.requests import Requests
+from gearwright.campaign.series import Series
 from gearwright.commands.actor import Role
 from gearwright.commands.base import Command
 from gearwright.core.errors import BadInput, NotAllowed, NotFound, Stale
@@ -97,7 +98,8 @@ def _logged(visit: Visit, entry: Entry) -> Reply:
         return Reply((messages.of_entry(entry, buttons.under(entry, visit.view, visit.channel)),))
     own, told = messages.of_entry(entry), entry.for_players or entry
     says_more = list(layout.blocks(entry))[1:] != list(layout.blocks(told))[1:]
-    return Reply((own,) if says_more else (), logged=own)
+    why = messages.said(entry.stop.words) if isinstance(entry, Series) and entry.more_to_say else ()
+    return Reply((own,) if says_more else why, logged=own)
 
 
 def _signed(found: tuple[Message, ...], asker: Asker) -> tuple[Message, ...]:

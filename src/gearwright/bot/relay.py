@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from gearwright.bot import buttons, messages
 from gearwright.bot.messages import Message
 from gearwright.bot.visit import request_id
 from gearwright.campaign.reports import Entry, Log
+from gearwright.campaign.series import Series
 from gearwright.commands.campaign import Campaign
 from gearwright.hosting.channels import Channel, Channels, new_key
 from gearwright.publish import layout
@@ -32,12 +34,24 @@ def due(channel: Channel) -> list[Due]:
             return []
         numbers = range(channel.posted + 1, last + 1)
         entries = [players.entry(n) for n in numbers if _wanted(channel, players, n)]
-        found = list(_posts(channel, players, entries))
+        found = list(_posts(channel, players, list(_summed_up(players, entries))))
     return found if found and found[-1].event == last else [*found, Due(last)]
 
 
 def _wanted(channel: Channel, players: Campaign, number: int) -> bool:
     return channel.follows or request_id(channel) in (players.event(number).request or "")
+
+
+def _summed_up(players: Campaign, entries: list[Entry]) -> Iterator[Entry]:
+    """Rolls that were made at once are posted as one message."""
+
+    def series(entry: Entry) -> int | None:
+        return players.event(entry.event or 0).batch if entry.kind == "work" else None
+
+    for batch, run in groupby(entries, series):
+        rolls = list(run)
+        standing = all(roll.state == "stands" for roll in rolls)
+        yield from [Series.summing_up(rolls)] if batch and standing and rolls[1:] else rolls
 
 
 def _posts(channel: Channel, players: Campaign, entries: list[Entry]) -> Iterator[Due]:

@@ -12,7 +12,9 @@ from gearwright.campaign.preparing import FREE_ROLL, Prepared, prepare, prepare_
 from gearwright.campaign.pricing import check_names
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.rolling import roll_and_log
+from gearwright.campaign.series import series_of
 from gearwright.campaign.stock_steps import fixed_changes, taken_back
+from gearwright.campaign.view import View
 from gearwright.campaign.world import Rewound, document
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, NotFound
@@ -37,13 +39,35 @@ _FINAL = {
 }
 
 
-def undo(recorder: Recorder, number: int | None, note: str, *, only: bool = False) -> list[Event]:
-    """Take back an event and, unless `only`, the rest of the import that it is part of."""
+def undo(
+    recorder: Recorder, number: int | None, note: str, *, only: bool = False, series: bool = False
+) -> list[Event]:
+    """Take back an event and, unless `only`, the rest of the import that it is part of.
+
+    With `series`, all the rolls that were made at once with it are taken back.
+    """
     # Whoever regrets a reveal must not lose the event before it instead.
     kinds = [kind for kind in get_args(EventKind) if kind not in _NEVER_LATEST]
     event = _standing(recorder, number, kinds, "undo")
-    events = [event] if only or event.batch is None else _imported(recorder, event, event.batch)
+    if series:
+        events = _series(recorder, event)
+    elif only or event.batch is None or event.kind == "work":
+        events = [event]
+    else:
+        events = _imported(recorder, event, event.batch)
     return [_undo(recorder, one, note) for one in events]
+
+
+def _series(recorder: Recorder, event: Event) -> list[Event]:
+    """The rolls of one series that still stand, newest first."""
+    view = View(recorder.world)
+    if not (rolls := series_of(view, event.number)):
+        raise BadInput(
+            f"Event {event.number} is not one of several rolls. Leave out `series`.", "series"
+        )
+    if amended := [roll.event for roll in rolls if roll.state == "amended"]:
+        raise NotAllowed(f"Event {amended[0]} was amended. Undo the amendment first.")
+    return [view.event(roll.event or 0) for roll in reversed(rolls) if roll.state == "stands"]
 
 
 def _imported(recorder: Recorder, event: Event, batch: int) -> list[Event]:

@@ -116,7 +116,7 @@ class Event(Stored):
     request: str | None = None
     # The id of the plan that made this roll.
     plan: str | None = None
-    # For an event of a spreadsheet's import: the number of that import's first event.
+    # For an event of a spreadsheet's import, or of a series of rolls: the number of the first.
     batch: int | None = None
     rolled: Rolled | None = None
 

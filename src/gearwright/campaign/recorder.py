@@ -87,8 +87,8 @@ class Recorder:
             self._secret_note = ""
 
     @contextmanager
-    def importing(self) -> Iterator[None]:
-        """A transaction whose events are undone together."""
+    def together(self) -> Iterator[None]:
+        """A transaction whose events can be undone together: an import, or a series of rolls."""
         with self.transaction():
             self._batch = self.store.latest("master") + 1
             try:

@@ -1,6 +1,6 @@
 """Commands that take an event back, correct a roll, or make a secret public."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -15,7 +15,7 @@ from gearwright.commands.call import Call
 from gearwright.commands.rolls import Play, Work
 from gearwright.commands.shared import Choices, Kind, Noted, OtherRules, WithDice
 from gearwright.commands.things import CORRECTIONS
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.fields import InputField
 from gearwright.core.marks import ANY_KIND, Authority, Mark, Names, about
 from gearwright.core.system import System
@@ -44,14 +44,25 @@ class Undo(OfEvent):
     examples = ({}, {"event": 12, "note": "Wrong character"})
 
     only: Annotated[bool, about("Of an import, take back this one event alone.")] = False
+    series: Annotated[bool, about("Of several rolls that were made at once, take back all.")] = (
+        False
+    )
+
+    def faults(self) -> Iterable[Problem]:
+        if self.only and self.series:
+            yield Problem("Choose one of `only` and `series`.", "series")
 
     def perform(self, call: Call) -> Entry:
-        events = corrections.undo(call.recorder, self.event, self.note, only=self.only)
+        events = corrections.undo(
+            call.recorder, self.event, self.note, only=self.only, series=self.series
+        )
         entry = call.entry(events[-1])
         if len(events) == 1:
             return entry
         span = f"events {events[-1].target} to {events[0].target}"
-        return replace(entry, verdict=f"Undone: the whole import, {span}.")
+        return replace(
+            entry, verdict=f"Undone: the whole {'series' if self.series else 'import'}, {span}."
+        )
 
 
 class Amend(Terms, OtherRules, WithDice, WithInputs, OfEvent):

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from gearwright.campaign.preparing import every_input
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.requests import REQUEST, Request, RequestCard, Requests, State
+from gearwright.campaign.series import Series
 from gearwright.commands.actor import Actor, Role
 from gearwright.commands.authority import Needs, Proposable, needs_of, shown_inputs
 from gearwright.commands.base import Command, WithInputs, commands
@@ -230,7 +231,9 @@ class Approve(Terms, WithDice, WithInputs, _OfRequest):
         # The request's note is in the log already.
         command = asked.model_copy(update={"inputs": inputs, "note": ""} | self._dice(asked, dice))
         command = command.model_copy(update=self._terms(asked))
-        command.perform(theirs)
+        if isinstance(done := command.perform(theirs), Series):
+            rolls = [call.entry(call.players.event(roll.event or 0)) for roll in done.rolls]
+            return Series.summing_up(rolls, done.stop)
         return call.entry(call.recorder.store.event(call.recorder.store.latest("master")))
 
     def _terms(self, asked: Any) -> dict[str, Any]:

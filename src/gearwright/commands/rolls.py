@@ -24,10 +24,12 @@ from gearwright.campaign.pricing import check_names, design_terms, priced, terms
 from gearwright.campaign.recorder import account
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.rolling import roll_and_log
+from gearwright.campaign.series import NO_NEXT_ROLL, Series, stop_after
 from gearwright.commands.actor import Role
 from gearwright.commands.authority import Proposable
 from gearwright.commands.base import Command, Versioned, WithInputs
 from gearwright.commands.call import Call
+from gearwright.commands.series import roll_series
 from gearwright.commands.shared import (
     By,
     Character,
@@ -37,6 +39,7 @@ from gearwright.commands.shared import (
     WithDice,
     Within,
 )
+from gearwright.core import limits
 from gearwright.core.action import Action, Project, ProjectTurn
 from gearwright.core.action import Command as SystemCommand
 from gearwright.core.draft import Draft
@@ -51,6 +54,7 @@ from gearwright.core.result import Result, known_steps
 from gearwright.core.system import System
 from gearwright.core.terms import NO_TERMS, Amounts, Costs, Terms
 from gearwright.core.wording import plain, spoken
+from gearwright.dice.sources import DiceSource
 from gearwright.engine import Calculation, DiceRule
 
 _AN_INVENTION = {"using": "mind", "tier": 2, "difficulty": 2}
@@ -238,7 +242,7 @@ class Start(Terms, Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
 
 
 class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
-    """Make a project's next roll.
+    """Make a project's next roll, or several.
 
     The campaign's system adds options, such as a modifier.
     """
@@ -248,6 +252,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
     role = Role.PLAYER
     examples = (
         {"project": "Boiler"},
+        {"project": "Boiler", "times": 5},
         {"project": "Boiler", "inputs": {"modifiers": ["Rain=-1"]}, "note": "The roof leaks"},
     )
 
@@ -264,6 +269,16 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
     cost: Annotated[
         Amounts, about("Paid for this roll alone, on top of its roll cost."), Authority.CHOICE
     ] = Field(default_factory=dict)
+    times: Annotated[
+        int,
+        Field(ge=1, le=limits.ROLLS_A_SERIES),
+        about("Make up to this many rolls. It stops at a choice, a shortfall or the end."),
+        Authority.CHOICE,
+    ] = 1
+
+    def faults(self) -> Iterable[Problem]:
+        if self.times > 1 and self.choices:
+            yield Problem("Several rolls stop at a choice, so leave out `choices`.", "choices")
 
     def asked_terms(self) -> Terms:
         return Terms(cost=self.cost) if self.cost else NO_TERMS
@@ -277,6 +292,31 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
         return fields_of(system.project_turn) if system.project_turn else ()
 
     def perform(self, call: Call) -> Entry:
+        if self.times == 1:
+            return self._roll_once(call)
+
+        def roll(dice: DiceSource, first: bool) -> Entry:
+            own = {"dice": dice, "seed": None, "ask": False, "note": self.note if first else ""}
+            return self.model_copy(update=own)._roll_once(call)
+
+        return roll_series(
+            call,
+            self,
+            roll,
+            project=self.project,
+            times=self.times,
+            source=self.source,
+            ask=self.ask,
+        )
+
+    def repeated(self, entries: Sequence[Entry]) -> Entry:
+        rolls = [entry for entry in entries if entry.kind == "work"]
+        if self.times == 1 or not rolls:
+            return entries[-1]
+        cut_short = NO_NEXT_ROLL if len(rolls) < self.times else None
+        return Series.summing_up(rolls, stop_after(rolls[-1]) or cut_short)
+
+    def _roll_once(self, call: Call) -> Entry:
         draft = call.draft(self.by)
         project = draft.find(Project, self.project, PROJECT)
         prepared = prepare_work(draft, call.system, project, self.typed(call) | self.other_rules)
@@ -291,7 +331,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
         return self.roll(call, prepared, self.asked_terms())
 
     def in_words(self) -> str:
-        return f"work on {plain(self.project)}"
+        return f"work on {plain(self.project)}" + f" up to {self.times} times" * (self.times > 1)
 
     def options(self, call: Call, typed: Raw) -> ProjectTurn:
         return (call.system.project_turn or ProjectTurn)(**typed)

@@ -138,6 +138,21 @@ class Typed(DiceSource):
         raise BadInput(f"Too many faces: the roll ends with {ending}. Leave out {spare}.", "dice")
 
 
+class Shared(Typed):
+    """Typed faces for several rolls in a row. Each roll starts where the one before finished."""
+
+    def __init__(self, typed: Typed) -> None:
+        super().__init__(typed._faces)
+
+    @property
+    def left(self) -> int:
+        return len(self._faces)
+
+    def finish(self) -> None:
+        del self._faces[: self._used]
+        self.rewind()
+
+
 class Kept(DiceSource):
     """The faces of an earlier roll, draw by draw. Dice that it did not have come from `extra`.
 

@@ -9,6 +9,7 @@ from functools import singledispatch
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import Requests
+from gearwright.campaign.series import Series
 from gearwright.core.forecast import Forecast
 from gearwright.core.result import Result
 from gearwright.core.wording import plain
@@ -85,6 +86,11 @@ def _forecast(forecast: Forecast) -> Iterator[Row]:
 @rows.register
 def _entry(entry: Entry) -> Iterator[Row]:
     return rows(Log((entry,)))
+
+
+@rows.register
+def _series(series: Series) -> Iterator[Row]:
+    return rows(Log(series.rolls))
 
 
 @rows.register

@@ -133,7 +133,7 @@ class Importer:
         sorting = Sorting(grid, self._record, self.world.draft(), answers)
         columns = Columns(sorting, grid.header)
         faults, done = Faults(columns), []
-        with suppress(_Previewed), self.recorder.importing():
+        with suppress(_Previewed), self.recorder.together():
             for row in sorting.rows:
                 try:
                     done.append(self._row(row.number, columns.cells(row)))

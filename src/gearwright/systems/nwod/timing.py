@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from gearwright.core.wording import listed, timed
 from gearwright.dice.arrays import Chances, np
+from gearwright.engine.long_work import solve
 from gearwright.odds.finish import Finish
 from gearwright.odds.race import Race
-from gearwright.odds.solver import solve
 from gearwright.odds.timing import Timetable
 from gearwright.systems.nwod.crafter import Crafter
 from gearwright.systems.nwod.game import RESULTS, SUCCESSES

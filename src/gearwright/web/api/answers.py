@@ -65,6 +65,9 @@ class Entry(Result):
     corrects: int | None
     effects: list[str]
     given: dict[str, str]
+    # Only where several rolls were asked for: each of them, and why there are no more.
+    series: "list[Entry] | None" = None
+    stopped: str | None = None
 
 
 class Log(Answer):
