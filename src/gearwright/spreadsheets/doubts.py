@@ -11,6 +11,7 @@ from gearwright.core.description import DESCRIPTION
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
+from gearwright.core.lists import split_list
 from gearwright.core.names import key, match, nearest, pick
 from gearwright.core.near_miss import SheetOfStats, near_miss
 from gearwright.core.record import CHARACTER, Record
@@ -95,12 +96,17 @@ class Sorting:
             raise BadInput([*self._doubts[:MOST_FAULTS], *more, fix])
 
     def _named(self, name: str, field: str) -> Sequence[Column | int]:
-        """Columns by their heading or letter, or else rows by their name or number."""
+        """Columns by their heading or letter, or else rows by their name or number.
+
+        Text with commas is a list, unless it is a heading or a name as it stands.
+        """
         columns = [c for c in self.columns if c.heading and key(c.heading) == key(name)]
         columns = columns or [c for c in self.columns if letters(c.place) == name.strip().upper()]
         rows = self._grid.rows if field in ("skip", "keep") else []
         numbers = [r.number for r in rows if key(name) in (key(self._name.cell(r)), str(r.number))]
         if not (columns or numbers):
+            if (several := split_list(name)) not in ([], [name]):
+                return [one for each in several for one in self._named(each, field)]
             pick(name, filter(None, (column.heading for column in self.columns)), "column", field)
         return columns or numbers
 

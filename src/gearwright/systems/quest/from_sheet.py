@@ -84,6 +84,7 @@ class FromSheet(Options):
             name: trait
             for name, trait in held.items()
             if name not in left_out
+            and trait.affects_rolls
             and trait.rolls_left(draft.turn) != 0
             and (name in asked or trait.suits(words))
         }

@@ -50,6 +50,8 @@ class Sheet(SheetOfStats):
             if not trait.hidden:
                 traits[name] = trait.model_dump(mode="json")
                 continue
+            if trait.words and not trait.affects_rolls:
+                continue
             # What it is for and how long it lasts would hint at its name.
             masked += 1
             shown = {"bonus": trait.bonus, "success_on": trait.success_on, "hidden": True}
@@ -83,7 +85,11 @@ class Sheet(SheetOfStats):
                 "table",
                 names=Design.kind,
             ),
-            InputField("trait", "A trait, like '+1, for crafting, 3 uses'.", "table"),
+            InputField(
+                "trait",
+                "Its dice, like '+1, for crafting, 3 uses', or only words about it.",
+                "table",
+            ),
             *(field for field in fields_of(cls) if field.name == DESCRIPTION),
         )
 
