@@ -7,9 +7,10 @@ import sys
 import pytest
 
 from gearwright import quest
+from gearwright.engine import DiceRule
 from gearwright.publish import layout, terminal
 from gearwright.publish.blocks import Heading, Line
-from gearwright.systems import SYSTEMS
+from gearwright.systems import SYSTEMS, load, load_rule
 
 PROGRAM = """
 import sys
@@ -36,7 +37,7 @@ def other_systems(line):
     [
         "roll 2d6",
         "quest check --pool 5 --difficulty 2",
-        "atwc attempt --tech 3 --rating 4",
+        "atwc attempt --tech 3 --device pocket-watch --task repair",
         "nwod check --pool 5",
         "reign check --pool 5",
         "ironkingdoms shot --attack 3 --damage 2d6 --ac 12",
@@ -44,7 +45,14 @@ def other_systems(line):
 )
 def test_a_roll_loads_no_forecast_server_campaign_or_other_system(line):
     unneeded = {"numpy", "fastapi", "sqlite3", "gearwright.campaign", *other_systems(line)}
+    unneeded.add(f"gearwright.systems.{line.split()[0]}.actions")
     assert not loaded_by(line) & unneeded
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_rule_with_dice_loads_alone(system):
+    rolled = [rule for rule in load(system).rules if issubclass(rule, DiceRule)]
+    assert [load_rule(system, rule.command) for rule in rolled] == rolled
 
 
 def test_a_projects_roll_loads_no_forecast_or_other_system(new_campaign):

@@ -33,7 +33,7 @@ def test_a_series_is_the_same_rolls_made_one_by_one(new_campaign, system):
     series = campaign.work(name, times=4, seed=10)
     after = state(campaign)
     assert len(series.rolls) == 4 or series.stop.cause in ("end", "choice")
-    assert campaign.verify().ok
+    assert campaign.verify().sound
     campaign.undo(series=True)
     assert state(campaign) == before
     singly = [campaign.work(name, seed=10 + n) for n in range(len(series.rolls))]
@@ -110,7 +110,7 @@ def test_undo_and_amend_take_one_roll(quest):
     quest.undo()
     quest.amend(modifiers=["Rain=-1"])
     assert [quest.entry(one.event).state for one in series.rolls] == ["stands", "amended", "undone"]
-    assert quest.verify().ok
+    assert quest.verify().sound
 
 
 def test_a_request_says_how_many_rolls_and_its_approval_makes_them(quest):

@@ -1,5 +1,6 @@
 """A command for each rule of a system, made from the rule's input class."""
 
+import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -22,7 +23,6 @@ from gearwright.cli.options import (
 )
 from gearwright.cli.output import Report, emit, output_options
 from gearwright.commands.shared import By, Noted, OtherRules, Secret, WithDice, Within
-from gearwright.core import action
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
 from gearwright.core.forecast import Forecast
@@ -30,21 +30,22 @@ from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.result import Result, known_steps
 from gearwright.core.rule import Rule
-from gearwright.core.system import System
 from gearwright.core.terms import Costs, Terms
 from gearwright.engine import DiceRule, LongWork, roll_rule
-from gearwright.systems import load
+from gearwright.systems import load, load_rule
 
 if TYPE_CHECKING:
     from gearwright.campaign.view import View
     from gearwright.commands.campaign import Campaign
+    from gearwright.core import action
+    from gearwright.core.system import System
 
 ROLLING = "Rolling and forecasting"
 
 
 class SystemGroup(Group):
     @cached_property
-    def system(self) -> System:
+    def system(self) -> "System":
         return load(self.name or "")
 
     def sections(self) -> dict[str, list[str]]:
@@ -55,6 +56,19 @@ class SystemGroup(Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in self.sections().values() for name in names]
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A rule that is given only its own flags, and no campaign, runs without its system."""
+        alone = not (ctx.resilient_parsing or options.campaign_path(None, ctx))
+        if alone and (rule := load_rule(self.name or "", args[0])):
+            command = rule_command(rule, None)
+            own = (one for one in command.params if getattr(one, "heading", "") != IN_A_CAMPAIGN)
+            flags = {flag for one in own for flag in (*one.opts, *one.secondary_opts)}
+            if {word.partition("=")[0] for word in args if re.match(r"-\D", word)} <= flags:
+                return args[0], command, args[1:]
+        return super().resolve_command(ctx, args)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for rule in self.system.rules:
@@ -75,9 +89,9 @@ def __getattr__(name: str) -> click.Command:
     return rule_command(Roll, None)
 
 
-def rule_command(rule: type[Rule], system: System | None, group: str = "") -> Command:
+def rule_command(rule: type[Rule], system: "System | None", group: str = "") -> Command:
     """`group` is the word before the rule's name, if not the name of its system."""
-    played = system.action(rule) if system else action.Action
+    played = system.action(rule) if system else None
     own = {field.name for field in fields_of(rule)}
     parameters = input_options(fields_of(rule), "Inputs")
     prefix = f"{group or system.name} {rule.command}" if system else rule.command
@@ -96,10 +110,11 @@ def rule_command(rule: type[Rule], system: System | None, group: str = "") -> Co
         options.campaign_option(IN_A_CAMPAIGN),
         *field_options(By, IN_A_CAMPAIGN),
         *input_options(
-            [field for field in fields_of(played) if field.name not in own], IN_A_CAMPAIGN
+            [field for field in (fields_of(played) if played else ()) if field.name not in own],
+            IN_A_CAMPAIGN,
         ),
     ]
-    if played.starts:
+    if played and played.starts:
         about = "Open a project of this name instead of rolling it to its end."
         parameters.append(Option(["--start"], metavar="NAME", help=about, heading=IN_A_CAMPAIGN))
     parameters += [
@@ -118,11 +133,11 @@ def rule_command(rule: type[Rule], system: System | None, group: str = "") -> Co
         help=rule.help(),
         examples=examples,
         # An expression may start with a minus.
-        context_settings={"ignore_unknown_options": system is None},
+        context_settings={"ignore_unknown_options": rule.game is None},
     )
 
 
-def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
+def _run(rule: type[Rule], system: "System | None", /, **given: Any) -> None:
     typed = typed_inputs(given)
     looking = _check_flags(given)
     recorded = (
@@ -154,11 +169,11 @@ def _run(rule: type[Rule], system: System | None, /, **given: Any) -> None:
     emit(report, given)
 
 
-def _same(one: System, other: System) -> bool:
+def _same(one: "System", other: "System") -> bool:
     return one.text == other.text if one.text else one is other
 
 
-def _other_rules(campaign: "Campaign", system: System) -> str:
+def _other_rules(campaign: "Campaign", system: "System") -> str:
     if campaign.system.text or system.text:
         return f"{campaign.name} has other rules than these. Use 'gearwright play' for its own."
     return f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
@@ -216,7 +231,7 @@ def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Raw) -> A
     return run(campaign, Play, fields, given)
 
 
-def _campaign_command(command: type[action.Command], system: System) -> Command:
+def _campaign_command(command: "type[action.Command]", system: "System") -> Command:
     from gearwright.cli.derived import Derived
     from gearwright.commands.rolls import RunSystemCommand
 

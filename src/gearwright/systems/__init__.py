@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from gearwright.core.names import match, pick
-from gearwright.core.system import System
+from gearwright.core.rule import Rule
 
 if TYPE_CHECKING:
     from os import PathLike
 
+    from gearwright.core.system import System
     from gearwright.systems.files import SystemFile
 
     SystemSource: TypeAlias = str | PathLike[str] | SystemFile
@@ -27,6 +28,27 @@ SYSTEMS = {
     "ironkingdoms": Listing("Mechanika, firearms and duels for the d20 Iron Kingdoms.", ("ik",)),
 }
 ALIASES = {alias: name for name, listing in SYSTEMS.items() for alias in listing.aliases}
+# The module of each rule with dice, so that a roll outside a campaign can load that one alone.
+_RULE_MODULES = {
+    "quest": {
+        "check": "checks",
+        "contest": "checks",
+        "craft": "crafting",
+        "practice": "crafting",
+        "invention": "inventing",
+    },
+    "atwc": {"attempt": "attempt"},
+    "nwod": {"check": "check", "craft": "craft", "machine": "machine"},
+    "reign": {"check": "checks", "build": "building"},
+    "ironkingdoms": {
+        "shot": "shots",
+        "volley": "overwatch",
+        "appraise": "appraisal",
+        "duel": "duel",
+        "shootout": "shootout",
+        "tactics": "tactics",
+    },
+}
 # System files that come with the package, in files/starters/.
 STARTERS = {
     "clocks": Listing("Roll a few d6s, keep the best, and fill the segments of a clock."),
@@ -39,7 +61,7 @@ STARTERS = {
 }
 
 
-def load(name: str) -> System:
+def load(name: str) -> "System":
     """A built-in system or a starter. This never opens a path, so a visitor may give the name."""
     alias = match(name, ALIASES)
     name = ALIASES[alias] if alias else pick(name, SYSTEMS | STARTERS, "system", "system")
@@ -52,7 +74,16 @@ def load(name: str) -> System:
     return system
 
 
-def own_system(content: str | bytes) -> System:
+def load_rule(system: str, command: str) -> type[Rule] | None:
+    """One rule without its system's sheets and actions, if it is listed as one that loads so."""
+    if (module := _RULE_MODULES.get(system, {}).get(command)) is None:
+        return None
+    found = vars(import_module(f"{__name__}.{system}.{module}")).values()
+    rules = (one for one in found if isinstance(one, type) and issubclass(one, Rule))
+    return next(rule for rule in rules if vars(rule).get("command") == command)
+
+
+def own_system(content: str | bytes) -> "System":
     """The system that a file's contents define. This never opens a path either."""
     from gearwright.systems.files import system_from_text
     from gearwright.systems.files.playable import playable
@@ -64,7 +95,7 @@ def is_file_name(word: str) -> bool:
     return word.casefold().endswith(".toml")
 
 
-def system_from(source: "SystemSource") -> System:
+def system_from(source: "SystemSource") -> "System":
     """A system from its name, a system file, or the path or text of one."""
     if isinstance(source, str) and not is_file_name(source) and "\n" not in source:
         return load(source)

@@ -33,4 +33,4 @@ def test_words_add_nothing_to_a_pool_and_hidden_ones_leave_no_trace(new_campaign
     rolled = campaign.roll("check", by="Ines", using="mind", difficulty=1)
     assert [part.label for step in rolled.steps for part in step.parts] == ["Mind"]
     assert campaign.players.show("Ines").traits == {"Scarred": "“Lost an eye”"}
-    assert campaign.verify().ok
+    assert campaign.verify().sound

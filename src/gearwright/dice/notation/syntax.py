@@ -1,11 +1,12 @@
 """A formula as it was written: immutable, hashable nodes, each with its place in the text."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from gearwright.core.errors import BadInput
 from gearwright.core.wording import quoted
+from gearwright.dice.notation.node import node_class
 from gearwright.dice.notation.tree import Comparison
 
 
@@ -28,7 +29,7 @@ class Misread(BadInput):
         return type(self), (self.text, self.at, self.reason)
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class _Written:
     """`place` takes in any brackets around the node. Only a free roll has labels."""
 
@@ -38,17 +39,17 @@ class _Written:
     label: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Number(_Written):
     value: int
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Name(_Written):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Lookup(_Written):
     """`table[key]`."""
 
@@ -56,7 +57,7 @@ class Lookup(_Written):
     key: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class FaceCount(_Written):
     """`6s in best`."""
 
@@ -85,7 +86,7 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Dice(_Written):
     """One group of dice. `success` is the number that successes are counted against, if any."""
 
@@ -99,24 +100,24 @@ class Dice(_Written):
         return next((option for option in self.options if option.kind == kind), None)
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Negative(_Written):
     of: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Sum(_Written):
     """Two or more terms. One that is taken away is a `Negative`."""
 
     terms: tuple["Formula", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Product(_Written):
     factors: tuple["Formula", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Quotient(_Written):
     """Rounded toward plus infinity if `up`, and else toward minus infinity."""
 
@@ -125,13 +126,13 @@ class Quotient(_Written):
     up: bool
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Extreme(_Written):
     which: Literal["min", "max"]
     of: tuple["Formula", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Compare(_Written):
     """A test, which gives 1 or 0."""
 
@@ -140,12 +141,12 @@ class Compare(_Written):
     right: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Not(_Written):
     of: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Logic(_Written):
     """Two or more parts, all joined by the same word."""
 

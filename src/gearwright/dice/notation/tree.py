@@ -3,8 +3,9 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
+
+from gearwright.dice.notation.node import node_class
 
 Comparison = Literal[">=", ">", "<=", "<", "=", "!="]
 # These work alike on numbers and on NumPy's arrays.
@@ -18,19 +19,19 @@ COMPARISONS: dict[Comparison, Callable[[Any, Any], Any]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Keep:
     count: int
     highest: bool
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Reroll:
     faces: range
     once: bool
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Pool:
     """Dice of one size. They are added up, unless `hits` names the faces to count.
 
@@ -57,22 +58,22 @@ class Pool:
         return face if self.hits is None else int(face in self.hits)
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Negative:
     of: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Sum:
     terms: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Product:
     factors: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Quotient:
     """The divisor cannot come to 0."""
 
@@ -81,20 +82,20 @@ class Quotient:
     up: bool
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Extreme:
     highest: bool
     of: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Compare:
     left: "Node"
     sign: Comparison
     right: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Labelled:
     of: "Node"
     label: str

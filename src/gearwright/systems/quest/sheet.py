@@ -87,7 +87,7 @@ class Sheet(SheetOfStats):
             ),
             InputField(
                 "trait",
-                "Its dice, like '+1, for crafting, 3 uses', or only words about it.",
+                "Its dice, like '+1, for crafting, 3 uses', or only words.",
                 "table",
             ),
             *(field for field in fields_of(cls) if field.name == DESCRIPTION),
