@@ -29,7 +29,7 @@ def state(campaign):
 @pytest.mark.parametrize("system", [name for name in (*SYSTEMS, *STARTERS) if name != "atwc"])
 def test_a_series_is_the_same_rolls_made_one_by_one(new_campaign, system):
     campaign = new_campaign(system, example=True)
-    name, before = projects(campaign)[-1].name, state(campaign)
+    name, before = projects(campaign)[0].name, state(campaign)
     series = campaign.work(name, times=4, seed=10)
     after = state(campaign)
     assert len(series.rolls) == 4 or series.stop.cause in ("end", "choice")
@@ -123,7 +123,7 @@ def test_a_request_says_how_many_rolls_and_its_approval_makes_them(quest):
 def test_players_read_neither_a_secret_project_nor_a_secret_shortfall(quest):
     assert quest.work("Powder mill", times=2).for_players is None
     quest.add_stock("Bribes", 2, secret=True)
-    quest.set("Boiler", {"roll_cost": "Bribes=1"})
+    quest.set("Boiler", {"roll_cost.Bribes": 1})
     series = quest.work("Boiler", times=5, dice=GOOD * 5)
     assert "Bribes" in series.verdict
     assert "Bribes" not in json.dumps(series.for_players.to_json())

@@ -200,3 +200,11 @@ def test_a_device_reads_no_more_things_however_many_there_are(new_campaign, monk
         game.import_table("device", "\n".join(["name,model,ratings,unfamiliar", *rows]).encode())
         counts.append(len(read))
     assert counts[1] == counts[2]
+
+
+def test_named_columns_and_rows_may_be_listed_with_commas(new_campaign):
+    campaign = new_campaign("quest")
+    table = b'Name,Mind,Body,Soul\nAda,1,2,3\n"Bo, Jr",1,2,3\nCy,1,2,3\nDi,1,2,3\n'
+    campaign.import_table("character", table, columns=["Mind, C"], skip=["Bo, Jr", "Cy,Di"])
+    assert campaign.names("character") == ["Ada"]
+    assert campaign.show("Ada").stats == {"mind": 1, "body": 2}

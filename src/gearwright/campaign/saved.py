@@ -16,7 +16,7 @@ from gearwright.core.errors import GearwrightError
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.names import match, pick
-from gearwright.core.record import Description, Record, Thing, as_typed, split_list
+from gearwright.core.record import Description, Record, Thing, as_typed, with_lists
 from gearwright.core.system import System
 from gearwright.core.wording import spoken
 
@@ -127,9 +127,7 @@ class SavedAction(Record):
         inputs = old.typed(draft)
         for name, value in entries.items():
             entry = match(name, inputs) or spellings[pick(name, spellings, f"{old.rule} input")]
-            if isinstance(value, str) and entry in known and known[entry].repeatable:
-                value = split_list(value)
-            inputs[entry] = value
+            inputs |= with_lists({entry: value}, known.values(), draft)
         inputs = {name: value for name, value in inputs.items() if value not in ("", None, [])}
         return old if inputs == old.typed(draft) else cls(rule=old.rule, inputs=inputs)
 

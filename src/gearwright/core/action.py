@@ -53,6 +53,10 @@ class Project(Record):
         """Whether that character's player may make the next roll."""
         return thing.owner == character_id
 
+    def open_choice(self) -> str:
+        """What can be decided now or never, in words. Several rolls at once stop there."""
+        return ""
+
     def shows(self, thing: Thing[Any]) -> Iterable[TableEntry]:
         """The secret entries of house rules that players learn from their copy of it."""
         return ()

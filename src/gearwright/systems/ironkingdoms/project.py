@@ -78,6 +78,9 @@ class DuelProject(Project):
     def open_to(self, thing: Thing[Any], character_id: str) -> bool:
         return character_id in self.duellists.values()
 
+    def open_choice(self) -> str:
+        return "Either duellist may yield now." if self.so_far.stage == bout.EVIL_EYE else ""
+
     def standing(self) -> Standing:
         now = self.so_far
         done = min(_STEPS, bout.STAGES.index(now.stage))

@@ -216,6 +216,8 @@ class _Building(WithWillpower, Action[Any]):
             for name in FIXABLE
             if rule.given.get(name) is not None and getattr(rule, name) != own.get(name)
         }
+        if "resolve" in fixed and draft.book.rulings["roll_limit"] != "resolve":
+            draft.tell("Resolve is kept, but limits the rolls only under roll_limit=resolve.")
         helpers = [
             Helper.typed(one.name, draft) if one.character and one.name else Helper(plain=one)
             for one in rule.assistants

@@ -54,7 +54,8 @@ def _anyones_stats(draft: Draft) -> Iterator[Option]:
 def _live_traits(draft: Draft) -> Iterator[tuple[str, Trait]]:
     for sheet in acting_sheets(draft):
         for name, trait in sheet.traits.items():
-            if (draft.sees_secrets or not trait.hidden) and trait.rolls_left(draft.turn) != 0:
+            known = draft.sees_secrets or not trait.hidden
+            if known and trait.affects_rolls and trait.rolls_left(draft.turn) != 0:
                 yield name, trait
 
 

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.reports import Entry
+from gearwright.campaign.series import Series
 from gearwright.commands.base import Command, WithInputs, command_named
 from gearwright.commands.requests import Approve
 from gearwright.commands.rolls import Work
@@ -25,6 +26,7 @@ from gearwright.web.arranging import Arranged, arranged
 from gearwright.web.calculator_form import as_typed
 from gearwright.web.forms import Form, Posted, optional
 from gearwright.web.offers import is_term
+from gearwright.web.pages.series import after_series
 from gearwright.web.roll_forms import attempt, character_field, dice_fields, dice_in, waits_for
 from gearwright.web.usual_inputs import layout_for
 
@@ -174,6 +176,8 @@ def run_command(visit: Visiting, command: str, posted: Posted) -> Response:
 
 
 def _next_page(visit: Visit, done: Entry, fields: Raw) -> Response:
+    if isinstance(done, Series):
+        return after_series(visit, done)
     if done.event is None or done.kind in ("turn", "request") or fields.get("kind") == "campaign":
         return visit.go()
     if "kind" in fields and "name" in fields:
