@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gearwright.lab.advising import advise
     from gearwright.lab.comparing import compare
     from gearwright.lab.solving import solve
+    from gearwright.lab.strategies import strategy
     from gearwright.lab.sweeping import sweep
     from gearwright.publish.charts import plot
     from gearwright.systems.files import system_file
@@ -31,6 +32,7 @@ __all__ = [
     "quest",
     "reign",
     "solve",
+    "strategy",
     "sweep",
     "system_file",
 ]
@@ -47,6 +49,7 @@ _HOMES = {
     "compare": "lab.comparing",
     "plot": "publish.charts",
     "solve": "lab.solving",
+    "strategy": "lab.strategies",
     "sweep": "lab.sweeping",
     "system_file": "systems.files",
 }

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from gearwright.lab.cells import Setup
 
 LAB = "The balance lab"
-QUESTIONS = ("sweep", "solve", "compare", "advise")
+QUESTIONS = ("sweep", "solve", "compare", "advise", "strategy")
+_CHOICES = {"invests": "--invest", "boosts": "--boost"}
 _PATIENCE = 0.5  # seconds before a sweep shows its progress
 
 
@@ -56,6 +57,22 @@ def advise_option(heading: str = "Options") -> Option:
     return Option(["--advise"], is_flag=True, help=about, heading=heading)
 
 
+def strategy_options(heading: str = "Options") -> Iterator[Option]:
+    about = "Work out the best way to finish: what to do now, and when to spend what."
+    yield Option(["--strategy"], is_flag=True, help=about, heading=heading)
+    for name, about in (
+        ("invests", "A lasting change that takes time, like 'Study: pool=+1, takes 4'."),
+        ("boosts", "A change to single rolls, like 'Insight: pool=+3, 2 uses'."),
+    ):
+        yield Option(
+            [_CHOICES[name], name],
+            multiple=True,
+            metavar="CHOICE",
+            help=f"{about} For --strategy.  [repeatable]",
+            heading=heading,
+        )
+
+
 def lab_options(rule: "type[Rule]") -> Iterator[Option]:
     about = "Try each value of an input or a ruling, like NAME=1..30 or NAME=5,10.  [repeatable]"
     yield Option(["--sweep"], multiple=True, metavar="NAME=VALUES", help=about, heading=LAB)
@@ -65,6 +82,8 @@ def lab_options(rule: "type[Rule]") -> Iterator[Option]:
         about = "The chance of success that --solve must reach, like 0.8 or 80%."
         yield Option(["--chance"], metavar="P", callback=_share, help=about, heading=LAB)
         yield advise_option(LAB)
+    if hasattr(rule, "parts"):
+        yield from strategy_options(LAB)
     if rule.game:
         about = (
             "Set a house-rule file, or a ruling as NAME=VALUE, beside the rules in force. "
@@ -83,6 +102,9 @@ def check_flags(given: Mapping[str, Any]) -> None:
     asked = questions(given)
     if len(asked) > 1 and asked != ["--sweep", "--compare"]:
         raise BadInput(f"Choose one of {listed(asked)}.")
+    for name, flag in _CHOICES.items():
+        if given.get(name) and "--strategy" not in asked:
+            raise BadInput(f"{flag} is a choice for a strategy to weigh, so add --strategy.")
     if "--solve" in asked and given["chance"] is None:
         raise BadInput("--solve needs the chance to reach, like --chance 0.8.")
     if "--solve" not in asked and given.get("chance") is not None:
@@ -101,7 +123,8 @@ def answer(setup: "Setup", given: Mapping[str, Any]) -> Report:
         sides = ()
     pairs = (text.partition("=") for text in given["sweep"])
     over = [(name.strip(), values if equals else None) for name, equals, values in pairs]
-    rest = {name: given[name] for name in ("within", "solve", "chance", "advise") if name in given}
+    names = ("within", "solve", "chance", "advise", "strategy", *_CHOICES)
+    rest = {name: given[name] for name in names if name in given}
     with _progress() as watcher:
         report: Report = Question(setup, sweep=over or None, compare=sides, **rest).answer(watcher)
     return report

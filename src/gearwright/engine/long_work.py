@@ -4,13 +4,15 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
 from typing import ClassVar
 
-from gearwright.core.errors import GearwrightError
+from gearwright.core.choices import Choices
+from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.forecast import Forecast, Timing
 from gearwright.core.wording import percent, spoken
 from gearwright.dice.live import LiveTable
 from gearwright.engine.dice_rule import DiceRule, Ending, checked_deadline
 from gearwright.engine.single_roll import Summary
 from gearwright.odds.finish import Finish
+from gearwright.odds.parts import Setting, Succeeds, WorkPart
 from gearwright.odds.race import Race, Run
 from gearwright.odds.timing import Paced, Timetable
 
@@ -44,6 +46,17 @@ class LongWork(DiceRule):
     def timing_in_rolls(self) -> Timing | None:
         """When it ends, in a project's rolls and not in its unit. None if that is unknown."""
         return None
+
+    def parts(self) -> Sequence[WorkPart]:
+        """The races that a strategy plans, all of which must succeed."""
+        raise BadInput(f"{self.title} has no strategy. Ask for advice instead.")
+
+    def setting(self, within: float | None) -> Setting:
+        return Setting(within)
+
+    def choices(self) -> Choices:
+        """The choices that its own inputs offer a strategy."""
+        return Choices()
 
     def timed_forecast(
         self,
@@ -104,6 +117,9 @@ class RaceRule(LongWork):
 
     def races(self) -> Sequence[Race]:
         return [self.race()]
+
+    def parts(self) -> Sequence[WorkPart]:
+        return [WorkPart("", self.race(), 1, Succeeds(self.successes))]
 
     def roll_live(self, table: LiveTable) -> Ending:
         run = Run(self.race())

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Question:
-    """Set one of `sweep`, `compare`, `solve` and `advise`, or none for the plain odds.
+    """Set one of `sweep`, `compare`, `solve`, `advise` and `strategy`, or none for the odds.
 
     A sweep may also compare. An empty `compare` asks which rulings matter. Without a campaign's
     view in its `setup`, a question can be pickled for a worker process.
@@ -29,6 +29,9 @@ class Question:
     solve: str | None = None
     chance: float = 0
     advise: bool = False
+    strategy: bool = False
+    invests: Sequence[str] = ()
+    boosts: Sequence[str] = ()
 
     def answer(self, watcher: Watcher | None = None) -> Any:
         # Imported on use, so that a command that only wants `odds_or_result` starts sooner.
@@ -46,6 +49,11 @@ class Question:
             return advising.advise(
                 setup.rule({}), within=within, levers=setup.levers(), purse=setup.purse()
             )
+        if self.strategy:
+            from gearwright.lab.strategies import strategy
+
+            choices = {"invests": self.invests, "boosts": self.boosts}
+            return strategy(setup.rule({}), **choices, within=within, purse=setup.purse())
         return odds_or_result(setup.rule({}), setup.deadline(within))
 
 

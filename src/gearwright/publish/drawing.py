@@ -28,8 +28,11 @@ from gearwright.lab.axes import Axis, shown
 from gearwright.lab.cells import Cell
 from gearwright.lab.comparing import Comparison, Variant
 from gearwright.lab.measures import INVALID, NOT_ALLOWED, Measure, brief, headline_measures
+from gearwright.lab.project_strategy import ProjectStrategy
 from gearwright.lab.solving import Solution
+from gearwright.lab.strategies import Strategy
 from gearwright.lab.sweeping import Sweep
+from gearwright.publish.policy_drawing import draw_policy
 from gearwright.publish.result_layout import outcome_bars
 
 MOST_PANELS = 24
@@ -144,7 +147,7 @@ def _curves(plot: Axes, forecasts: Mapping[str, Forecast]) -> None:
 
 @singledispatch
 def drawn(report: object) -> Figure:
-    raise BadInput("Only a forecast, a sweep, a solution, a comparison or advice has a chart.")
+    raise BadInput("Only a forecast or an answer of the lab has a chart.")
 
 
 @drawn.register
@@ -354,3 +357,16 @@ def _project_advice(advice: ProjectAdvice) -> Figure:
     if not advice.cases:
         raise BadInput(" ".join([f"{advice.title} has no advice to draw.", *advice.notes]))
     return _variants(advice.title, advice.answer, {c.title: c.with_now for c in advice.cases})
+
+
+@drawn.register
+def _strategy(found: Strategy | ProjectStrategy) -> Figure:
+    cases = found.cases if isinstance(found, ProjectStrategy) else [found]
+    pictures = [(case.title, case.picture) for case in cases if case.picture]
+    if not pictures:
+        raise BadInput(f"{found.title} has no choices to draw. {found.answer}")
+    height = 1.3 + min(2.4, 0.35 * max(len(picture.rows) for _, picture in pictures))
+    figure, plots = _page(found.title, found.answer, len(pictures), height)
+    for plot, (case, picture) in zip(plots, pictures, strict=True):
+        draw_policy(plot, picture, case if len(cases) > 1 else "", _COLOURS)
+    return figure

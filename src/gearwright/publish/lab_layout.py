@@ -21,8 +21,11 @@ from gearwright.lab.measures import (
     headline_measures,
     outcome_measures,
 )
+from gearwright.lab.project_strategy import ProjectStrategy
 from gearwright.lab.solving import Solution
+from gearwright.lab.strategies import Strategy
 from gearwright.lab.sweeping import Sweep
+from gearwright.publish import strategy_layout
 from gearwright.publish.blocks import Block, Heading, Heat, Line
 
 _MOST_COLUMNS = 10
@@ -39,6 +42,12 @@ def blocks(report: object) -> Iterator[Block]:
 @singledispatch
 def rows(report: object) -> Iterator[Sequence[object]]:
     raise TypeError(f"{type(report).__name__} is not a report.")
+
+
+blocks.register(Strategy, strategy_layout.strategy_blocks)
+blocks.register(ProjectStrategy, strategy_layout.project_blocks)
+rows.register(Strategy, strategy_layout.strategy_rows)
+rows.register(ProjectStrategy, strategy_layout.strategy_rows)
 
 
 def _heading(title: str, tag: str, given: str) -> Iterator[Block]:

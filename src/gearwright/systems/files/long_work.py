@@ -1,6 +1,6 @@
 """A system file's rule that has a target."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,6 +20,7 @@ from gearwright.odds import race as racing
 from gearwright.odds.dead_ends import dead_ends
 from gearwright.odds.finish import Finish
 from gearwright.odds.moves import moves_of
+from gearwright.odds.parts import Succeeds, WorkPart
 from gearwright.odds.race import Race, Run, Turn
 from gearwright.systems.files.definition import (
     DONE,
@@ -125,6 +126,9 @@ class FileWork(FileRule, RaceRule):
             progress=self.progress,
         )
 
+    def parts(self) -> Sequence[WorkPart]:
+        return [WorkPart("", self.race(), 1, _Succeeds(self.successes))]
+
     def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         if refused := [v.message for v in finishes[0].chances if isinstance(v, Refused)]:
             raise BadInput(refused[0])
@@ -229,6 +233,13 @@ class FileWork(FileRule, RaceRule):
         figures = result.figures
         inputs = {**figures["counters"], PROGRESS: figures["progress"], TURN: figures["turns"] + 1}
         return self.changed(inputs=inputs, revealed=figures.get("revealed", False))
+
+
+class _Succeeds(Succeeds):
+    def __call__(self, verdict: Hashable) -> float | None:
+        if isinstance(verdict, Refused):
+            raise BadInput(verdict.message)
+        return super().__call__(verdict)
 
 
 def _state(run: Run) -> State:

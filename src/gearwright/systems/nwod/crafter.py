@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field, InstanceOf
 
 from gearwright.core import limits
+from gearwright.core.choices import Boost, Change, Choices
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.forecast import Forecast
 from gearwright.core.inputs import Inputs
@@ -20,6 +21,7 @@ from gearwright.core.result import Part
 from gearwright.core.rule import Lever, Rule
 from gearwright.core.wording import counted, listed, percent, spoken
 from gearwright.engine import UNFINISHED, LongWork
+from gearwright.odds.parts import Setting, Succeeds, WorkPart
 from gearwright.systems.nwod.clock import Clock, Hours, Waited
 from gearwright.systems.nwod.game import MOST_DOTS, RESULTS, SUCCESSES, Equipment, WorkingDay
 from gearwright.systems.nwod.job import Job
@@ -334,6 +336,35 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
 
     def deadline(self, within: float | None) -> float | None:
         return self.clock.left(self.now) if within is None else within
+
+    def parts(self) -> Sequence[WorkPart]:
+        return [
+            WorkPart(
+                job.name,
+                # Planned rolls go on into later jobs, so this one's limit must not cut them short.
+                replace(job, limit=None).race()._replace(limit=job.race().limit),
+                job.hours_per_roll,
+                Succeeds(SUCCESSES, job.hours_per_roll),
+                begun=job.piece.rolls > 0,
+            )
+            for job in self.jobs
+        ]
+
+    def setting(self, within: float | None) -> Setting:
+        return Setting(self.deadline(within))
+
+    def willpower_boost(self, points: int) -> Boost:
+        dice = {"name": "Willpower", "amount": self.tables.willpower_dice}
+        return Boost("Willpower", (Change("modifiers", "append", [dice]),), points)
+
+    def choices(self) -> Choices:
+        first = listed(dict.fromkeys(one.project for one in self.promised if one.work))
+        return Choices(
+            boosts=(self.willpower_boost(self.willpower),) if self.willpower else (),
+            held_back={"willpower": 0} if self.willpower else {},
+            left_out={"promised": ()} if self.promised else {},
+            notes=(f"These figures put this work before {first}.",) if first else (),
+        )
 
     def answered(self, forecast: Forecast, within: float | None) -> Forecast:
         """The forecast, led by the chance that is asked for, and with its risks explained."""

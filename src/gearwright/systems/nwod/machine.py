@@ -1,5 +1,6 @@
 """A machine: one extended action for each component. Its crafters work side by side."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -16,6 +17,7 @@ from gearwright.core.wording import counted, listed, number, percent, timed
 from gearwright.dice.live import LiveTable
 from gearwright.engine import UNFINISHED, Ending, Forecast, Public, Summary
 from gearwright.odds.finish import Finish
+from gearwright.odds.parts import Setting, WorkPart
 from gearwright.odds.race import Race
 from gearwright.odds.timing import Timetable
 from gearwright.systems.nwod.check import result_in_words
@@ -327,6 +329,29 @@ class Machine(Crafter, _Parts):
     def timing_in_rolls(self) -> Timetable:
         done = [stage.outcome in SUCCESSES for stage in self.stages.values() if stage.outcome]
         return in_rolls([share for share in self.shares.values() if share.jobs], sound=all(done))
+
+    def _planned_share(self) -> Self:
+        """A strategy is for one crafter: the machine's own, if they have work left."""
+        return min(
+            (s for s in self.shares.values() if s.jobs), key=lambda s: s is not self.shares.get("")
+        )
+
+    def parts(self) -> Sequence[WorkPart]:
+        return self._planned_share().parts() if self.crafters else super().parts()
+
+    def setting(self, within: float | None) -> Setting:
+        if any(stage.outcome not in (None, *SUCCESSES) for stage in self.stages.values()):
+            return Setting(None, 0, ("A component has failed. Rebuild it first.",))
+        own, deadline = self._planned_share(), self.deadline(within)
+
+        def left(share: Self) -> float | None:
+            return None if deadline is None else max(0, deadline - (share.now - self.now))
+
+        if not (others := [s for s in self.shares.values() if s.jobs and s is not own]):
+            return Setting(left(own))
+        who = own.crafter_name or "the main crafter"
+        said = f"Choices and mean times are for the components of {who}. Others count as forecast."
+        return Setting(left(own), math.prod(s.forecast(left(s)).chance for s in others), (said,))
 
     def forecast_from(self, finishes: Sequence[Finish], within: float | None) -> Forecast:
         ended = [stage for stage in self.stages.values() if stage.outcome]

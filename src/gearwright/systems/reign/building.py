@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
@@ -19,6 +20,7 @@ from gearwright.dice.live import LiveTable
 from gearwright.dice.sets import MOST_DICE, SIDES, Set
 from gearwright.engine import NEVER, UNFINISHED, Ending, Public, RaceRule, Summary
 from gearwright.odds.finish import Finish
+from gearwright.odds.parts import WorkPart
 from gearwright.odds.race import Race, Run, each_turn
 from gearwright.odds.timing import Paced, Timetable
 from gearwright.systems.reign import days
@@ -45,6 +47,17 @@ def _built(surplus: int, carry: Any) -> Hashable:
 
 def _set_taken(surplus: int, found: Set | None) -> Hashable:
     return found
+
+
+@dataclass(frozen=True)
+class _DaysLeft:
+    """The days from the last roll to the end of a build. Only a practised one has a set to tell."""
+
+    job: Job
+    progress: int
+
+    def __call__(self, verdict: Hashable) -> float:
+        return self.job.days(verdict) - self.progress if isinstance(verdict, Set) else 1
 
 
 class Build(Options, PoolRule, RaceRule):
@@ -198,6 +211,9 @@ class Build(Options, PoolRule, RaceRule):
             return [self.race()]
         day = each_turn(days.first_day_gain, self._pool, self.job)
         return [Race(self._bench.left, day, _built)]
+
+    def parts(self) -> Sequence[WorkPart]:
+        return [WorkPart("", self.races()[0], 1, _DaysLeft(self.job, self.progress))]
 
     def outcome_of(self, verdict: Hashable) -> str:
         return BUILT

@@ -1,0 +1,96 @@
+"""A strategy as blocks and as CSV rows."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+
+from gearwright.core.result import Section
+from gearwright.core.wording import number
+from gearwright.lab.policies import HOPELESS, Picture
+from gearwright.lab.project_strategy import ProjectStrategy
+from gearwright.lab.strategies import Strategy
+from gearwright.publish.blocks import Block, Heading, Heat, Line
+
+NOTHING_TO_CHOOSE = "This work has no choices of its own. Give an investment or a boost to weigh."
+_COLUMNS, _ROWS = 15, 10
+_PLAIN, _NO_WAY = "·", "×"
+
+
+def marks(picture: Picture) -> list[str]:
+    """A letter for each move. The plain roll, which comes first, gets a dot."""
+    letters = (ascii_uppercase[n % 26] + "'" * (n // 26) for n in range(len(picture.moves) - 1))
+    return [_PLAIN, *letters]
+
+
+def picture_table(picture: Picture) -> Iterator[Block]:
+    picture = picture.thinned(_COLUMNS, _ROWS)
+    signs, most = marks(picture), max(1, len(picture.moves) - 1)
+    yield Heat(
+        picture.title,
+        tuple(
+            (label, *(_NO_WAY if move is None else signs[move] for move in row))
+            for label, row in zip(picture.rows, picture.cells, strict=True)
+        ),
+        (f"{picture.down} \\ {picture.across}", *map(number, picture.columns)),
+        tuple(tuple(n and 0.3 + 0.7 * n / most for n in row) for row in picture.cells),
+    )
+    shown = {move for row in picture.cells for move in row}
+    key = [f"{signs[n]} {move}" for n, move in enumerate(picture.moves) if n in shown]
+    yield Line("; ".join([*key, *[f"{_NO_WAY} {HOPELESS}"] * (None in shown)]) + ".", "quiet")
+
+
+def _details(found: Strategy) -> Iterator[Block]:
+    yield from (Line(line, "effect") for line in found.policy)
+    if found.loses:
+        yield Line(found.loses, "quiet")
+    if found.picture:
+        yield from picture_table(found.picture)
+
+
+def _remarks(notes: Sequence[str], *, has_choices: bool) -> Iterator[Line]:
+    every = [*notes, *[NOTHING_TO_CHOOSE] * (not has_choices)]
+    return (Line(note, "quiet") for note in dict.fromkeys(every))
+
+
+def strategy_blocks(found: Strategy) -> Iterator[Block]:
+    yield Heading(found.title, tags=("strategy",))
+    yield Line(found.answer, "strong" if found.now else "bad")
+    yield from _details(found)
+    yield from _remarks(found.notes, has_choices=found.has_choices)
+
+
+def cases_table(found: ProjectStrategy) -> Section:
+    rows = [
+        (case.title, str(case.now or HOPELESS), case.figure(case.best), case.figure(case.plain))
+        for case in found.cases
+    ]
+    return Section.of("", rows, ("Case", "Now", "Best play", "Plain play"))
+
+
+def project_blocks(found: ProjectStrategy) -> Iterator[Block]:
+    yield Heading(found.title, tags=("strategy",))
+    yield Line(found.answer, "strong")
+    if len(found.cases) == 1:
+        yield from _details(found.cases[0])
+    elif found.cases:
+        yield cases_table(found)
+        yield from (Line(f"In every case: {line}", "effect") for line in found.policy)
+        for case in found.cases:
+            if own := [line for line in case.policy if line not in found.policy]:
+                yield Line(f"{case.title}: {' '.join(own)}", "effect")
+            if case.by_policy != case.best and case.loses:
+                yield Line(f"{case.title}: {case.loses}", "quiet")
+    if found.cases:
+        notes = [*(note for case in found.cases for note in case.notes), *found.notes]
+        yield from _remarks(notes, has_choices=found.has_choices)
+
+
+def strategy_rows(found: Strategy | ProjectStrategy) -> Iterator[Sequence[object]]:
+    yield ("case", "play", "chance", "mean", "moves")
+    for case in found.cases if isinstance(found, ProjectStrategy) else [found]:
+        for play, worth, moves in (
+            ("best", case.best, case.now or ""),
+            ("rules of thumb", case.by_policy, " ".join(case.policy)),
+            ("plain", case.plain, ""),
+        ):
+            if worth:
+                yield (case.title, play, worth.chance, worth.mean or "", str(moves))
