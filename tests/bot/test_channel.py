@@ -263,8 +263,8 @@ def test_seats_and_buttons_do_not_pass_to_what_takes_their_place(game):
 async def test_several_rolls_are_one_message(game):
     game.add_stock("Coal", 3)
     game.set("Boiler", {"roll_cost.Coal": 1})
-    async with server(game) as table:
+    async with server(game, "Greta") as table:
         before = len(table.posts)
-        assert "want of stock" in await table.ask(table.first, "work", project="Boiler", times=5)
+        assert "want of stock" in await table.ask(table.first, "work", project="Boiler", times="5")
         assert len(table.posts) == before + 1
         assert "3 rolls made." in plain(table.last.content)

@@ -122,12 +122,18 @@ def test_a_request_says_how_many_rolls_and_its_approval_makes_them(quest):
 
 def test_players_read_neither_a_secret_project_nor_a_secret_shortfall(quest):
     assert quest.work("Powder mill", times=2).for_players is None
-    quest.add_stock("Bribes", 2, secret=True)
-    quest.set("Boiler", {"roll_cost.Bribes": 1})
+    quest.spend("Gold", 107, secret=True)
     series = quest.work("Boiler", times=5, dice=GOOD * 5)
-    assert "Bribes" in series.verdict
-    assert "Bribes" not in json.dumps(series.for_players.to_json())
-    assert "stock" not in series.for_players.verdict
+    assert (len(series.rolls), series.stop.cause) == (2, "stock")
+    known = json.dumps(series.for_players.to_json())
+    assert "stock" not in known
+    assert "leaving 3" not in known
+    quest.undo(series=True)
+    theirs = quest.seat("Otto").work("Boiler", times=5)
+    assert theirs.stop[:2] == (
+        "choice",
+        "Stopped, as the next roll needs a yes from the game master.",
+    )
 
 
 def test_the_command_line_gives_a_line_a_roll(quest, run):

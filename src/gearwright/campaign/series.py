@@ -31,7 +31,7 @@ def stop_after(roll: Entry) -> Stop | None:
     if roll.outcome == NEVER:
         return Stop("refused", "Stopped, as more rolls would gain nothing.")
     if roll.outcome not in (None, UNFINISHED):
-        return Stop("end", "That ends the work.")
+        return Stop("end", "That decides it.")
     if roll.choices:
         choice = roll.choices[0]
         taken = f"{choice.question} For now, {choice.options[choice.picked]}."

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from gearwright.campaign.bills import Shortfall
+from gearwright.campaign.paying import UnseenShortfall
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.series import ALL_MADE, Series, Stop, stop_after
 from gearwright.commands.authority import Proposable, needs_of
@@ -56,7 +57,11 @@ def _waits(call: Call, command: Proposable, project: str) -> Stop | None:
     who = needs_of(call, command).waits_for(
         trusted=call.actor.trusted, agreed=request.record.agreed if request else ()
     )
-    return Stop("choice", f"Stopped, as the next roll needs a yes from {who}.") if who else None
+    return _needs_a_yes(who) if who else None
+
+
+def _needs_a_yes(who: str) -> Stop:
+    return Stop("choice", f"Stopped, as the next roll needs a yes from {who}.")
 
 
 def _refused(
@@ -69,6 +74,8 @@ def _refused(
         raise refusal
     if none_left:
         return Stop("dice", "Stopped, as the faces that were typed have run out.")
+    if isinstance(refusal, UnseenShortfall):
+        return _needs_a_yes("the game master")
     said = " ".join(problem.text for problem in refusal.problems).replace("`", "")
     if isinstance(refusal, Shortfall):
         return Stop("stock", f"Stopped for want of stock. {said}", secret=True)
