@@ -151,10 +151,10 @@ def test_the_same_request_sent_twice_is_one_event(workshop):
 
 
 def make_old(path, monkeypatch):
-    """Format 1 is the first, so a format 0 is made up, which differs only in its number."""
+    """A format 0 is made up, which differs only in its number."""
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA user_version = 0")
-    step = migrations.Step("change nothing", 1, dict)
+    step = migrations.Step("change nothing", 1, lambda event, system: event)
     monkeypatch.setattr(migrations, "STEPS", (step, *migrations.STEPS))
 
 

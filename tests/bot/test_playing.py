@@ -57,6 +57,8 @@ def posted_once(table, since):
 async def test_a_project_from_its_proposal_to_its_end(new_campaign, system):
     first, second, rule, proposed, filled = PROJECTS[system]
     campaign = new_campaign(system, example=True)
+    if system == "nwod":
+        campaign.set("Tom", {"crafts": "4 (Engines)", "science": 3})
     since = campaign.players.version
     async with server(campaign, first, second) as table:
         offered = await table.first.autocomplete(table.channel, "start", "rule", "")

@@ -154,15 +154,13 @@ def test_choosing_again_wins_no_dice_from_a_sheet_that_has_improved(new_campaign
 
 
 def test_house_rules_are_stored_once_and_an_amendment_keeps_those_of_its_roll(game):
-    game.use_house_rules({"tables": {"tiers": {"7": 123}}})
-    rolls = [
-        game.roll("invention", tier=7, difficulty=1, dice="5,1,1,1", **GRETA) for _ in range(3)
-    ]
-    game.use_house_rules({"tables": {"tiers": {"7": 77}}})
-    assert game.roll("invention", tier=7, difficulty=1, dice="5,1,1,1", **GRETA).target == 77
+    game.use_house_rules({"tables": {"tiers": {"7": 123}, "success_on": 4}})
+    rolls = [game.roll("check", difficulty=1, dice="4,1,1,1", **GRETA) for _ in range(3)]
+    game.use_house_rules({"tables": {"success_on": 6}})
+    assert game.roll("check", difficulty=1, dice="4,1,1,1", **GRETA).successes == 0
     export = game.export()
     assert export.count('{"7": 123}') == 1
-    assert game.amend(rolls[-1].event, modifier="-1").target == 123
+    assert game.amend(rolls[-1].event, modifier="-1").successes == 1
     dangling = export.replace(f'"house_rules": {rolls[0].event}', '"house_rules": 2')
     with pytest.raises(BadInput, match=f"Event {rolls[1].event} "):
         Campaign.import_("copy.gearwright", dangling)

@@ -113,7 +113,8 @@ def test_a_terminal_is_asked_for_missing_faces(monkeypatch, capsys):
 
 @pytest.mark.parametrize("command", list(dict(commands())))
 def test_every_command_has_help_with_examples(run, command):
-    assert f"Examples:\n  gearwright {command}" in run(command, "--help").out
+    typed = command.replace("stock show", "stock")
+    assert f"Examples:\n  gearwright {typed}" in run(command, "--help").out
 
 
 def test_the_shell_completes_names(new_campaign, run):

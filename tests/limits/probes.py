@@ -1,6 +1,7 @@
 """Each row of docs/limits.md: its constant, and how to ask for `n` of the thing it limits."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +61,11 @@ def each(start, words):
     return lambda n: start + "".join(" " + words.format(n=one) for one in range(1, n + 1))
 
 
+def instead(line, flag, value="{n}"):
+    """The line with another value for one of its flags."""
+    return re.sub(rf"{flag} ('.*?'|\S+)", f"{flag} {value}", line)
+
+
 def house(text):
     return f"{CHECK} --house-rules {saved(text, 'ours.toml')}"
 
@@ -113,7 +119,7 @@ SWEPT = ["pool=3", "difficulty=1", "lowered=0", "success_on=5", "half=up", "crit
 SWEPT += ["leftover=lost", "boon_per=roll", "mastery_dice=2"]
 
 PROBES = {
-    "Dice in a pool, with its modifiers": Probe(limits.POOL, "pool", CHECK + " --pool {n}"),
+    "Dice in a pool, with its modifiers": Probe(limits.POOL, "pool", instead(CHECK, "--pool")),
     "Modifiers on a roll, or traits on a quest sheet": Probe(
         limits.MODIFIERS, "modifier", each(CHECK, "--modifier +1")
     ),
@@ -260,7 +266,9 @@ PROBES = {
         past=400,
         system="quest",
     ),
-    "Difficulty of one roll": Probe(quest.HARDEST_ROLL, "difficulty", CHECK + " --difficulty {n}"),
+    "Difficulty of one roll": Probe(
+        quest.HARDEST_ROLL, "difficulty", instead(CHECK, "--difficulty")
+    ),
     "Difficulty of long work": Probe(
         quest.HIGHEST_DIFFICULTY,
         "difficulty",
@@ -291,9 +299,11 @@ PROBES = {
         under=MOST_ENTRIES - 3,
         past=1000,
     ),
-    "A device's rating": Probe(ratings.HIGHEST_RATING, "rating", ATTEMPT + " --device 'R {n}'"),
+    "A device's rating": Probe(
+        ratings.HIGHEST_RATING, "rating", instead(ATTEMPT, "--device", "'R {n}'")
+    ),
     "Tech rating, either way from zero": Probe(
-        ratings.HIGHEST_RATING, "tech", ATTEMPT + " --tech {n}"
+        ratings.HIGHEST_RATING, "tech", instead(ATTEMPT, "--tech")
     ),
     "Tech bonus, either way from zero": Probe(
         atwc.MOST_BONUS, "bonus", "atwc rating --intelligence 10 --bonus {n}"
@@ -319,9 +329,11 @@ PROBES = {
     "Size, if a house rule extends the table": Probe(
         nwod.LARGEST_SIZE,
         "sizes",
-        lambda n: f"{CRAFT} --size {n} --house-rules " + saved(f"tables.sizes.6 = [17, {n}]"),
+        lambda n: (
+            f"{instead(CRAFT, '--size', n)} --house-rules " + saved(f"tables.sizes.6 = [17, {n}]")
+        ),
     ),
-    "Dots": Probe(nwod.MOST_DOTS, "crafts", CRAFT + " --crafts {n}"),
+    "Dots": Probe(nwod.MOST_DOTS, "crafts", instead(CRAFT, "--crafts")),
     "Traits on a sheet": Probe(
         MOST_TRAITS, "--stat", each("character add Ida", "--stat s{n}=1"), "nwod"
     ),
@@ -363,7 +375,7 @@ PROBES = {
         "reign",
     ),
     "Ability score": Probe(
-        tables.HIGHEST_SCORE, "dex", VOLLEY + " --target 'A, AC 9, 9 ft' --dex {n}"
+        tables.HIGHEST_SCORE, "dex", instead(VOLLEY, "--dex") + " --target 'A, AC 9, 9 ft'"
     ),
     "Character level, if a house rule extends the table": Probe(
         tables.HIGHEST_LEVEL,
@@ -397,12 +409,12 @@ PROBES = {
         under=1,
     ),
     "Attack bonus, AC or a check's bonus, either way from zero": Probe(
-        tables.MOST_BONUS, "attack", SHOT + " --attack {n}"
+        tables.MOST_BONUS, "attack", instead(SHOT, "--attack")
     ),
-    "Hit points": Probe(gunfire.MOST_HP, "hp", SHOOTOUT + " --odds --first.hp {n}"),
+    "Hit points": Probe(gunfire.MOST_HP, "hp", instead(SHOOTOUT, "--first.hp") + " --odds "),
     "`--rounds`": Probe(gunfire.MOST_ROUNDS, "rounds", SHOOTOUT + " --odds --rounds {n}"),
     "One roll of a weapon's damage": Probe(
-        weapons.MOST_DAMAGE, "damage", SHOT + " --odds --damage d{n}"
+        weapons.MOST_DAMAGE, "damage", instead(SHOT, "--damage", "d{n}") + " --odds"
     ),
     "Critical multiplier": Probe(weapons.MOST_MULTIPLIER, "multiplier", SHOT + " --multiplier {n}"),
     "Range, in feet": Probe(tables.MOST_FEET, "range", SHOT + " --increment 10000 --range {n}"),

@@ -4,7 +4,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from gearwright import Campaign
-from gearwright.web import forms, guard
+from gearwright.web import guard, submitted
 from gearwright.web.api.commands import LONGEST_PAGE
 from gearwright.web.app import create_app
 from gearwright.web.pages import plans
@@ -45,11 +45,11 @@ def test_fields_in_a_form_and_lines_in_a_plan(master):
         fields = {"plan": "[X] Rest\n" * lines} | {f"spare{n}": "1" for n in range(spare)}
         return master.post("/campaigns/steam/plan", data=fields)
 
-    assert pasted(plans.MOST_LINES, forms.MOST_FIELDS - 1).is_success
+    assert pasted(plans.MOST_LINES, submitted.MOST_FIELDS - 1).is_success
     assert f"limit of {plans.MOST_LINES} lines" in pasted(3 * plans.MOST_LINES).text
-    refused = pasted(1, 10 * forms.MOST_FIELDS)
+    refused = pasted(1, 10 * submitted.MOST_FIELDS)
     assert refused.status_code == 400
-    assert str(forms.MOST_FIELDS) in refused.text
+    assert str(submitted.MOST_FIELDS) in refused.text
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_fields_in_a_form_and_lines_in_a_plan(master):
 def test_a_route_that_gives_a_file_documents_it_and_its_refusals(master, route, body):
     method, names = "post" if body else "get", {"campaign": "steam", "kind": "character"}
     path = "/api/v1" + route.format(system="quest", rule="check", **names)
-    answer = master.request(method, path, json=body, params={"format": "csv"})
+    answer = master.request(method, path, json=body, params={"format": "csv"} if body else {})
     documented = master.get("/api/v1/openapi.json").json()["paths"][f"/api/v1{route}"][method]
     kind = answer.raise_for_status().headers["content-type"].partition(";")[0]
     assert kind in documented["responses"]["200"]["content"]

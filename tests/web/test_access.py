@@ -94,6 +94,11 @@ def test_no_route_tells_a_secret_or_makes_a_forbidden_write(workshop, quest, who
             sent = [{"data": FORM | {":do": deed}} for deed in deeds]
         for body in sent:
             answer = client.request(method, path, params=ASKED, **body)
+            if path.startswith("/api") and answer.status_code == 400:
+                # The API refuses parameters that a route does not take, before it does anything.
+                strange = {problem["field"] for problem in answer.json()["problems"]}
+                taken = {name: value for name, value in ASKED.items() if name not in strange}
+                answer = client.request(method, path, params=taken, **body)
             assert answer.status_code < 500, path
             assert not [secret for secret in hidden if secret in answer.text], path
             if who is None and re.search("/(campaigns|as-player)/quest", path):

@@ -32,7 +32,7 @@ PLAYERS |= {"approve", "decline", "stock spend"}
 
 # For each roll: who sends it, the inputs that are enough, and those that a player may give.
 SHEET = {"using", "traits", "without"}
-BUILDING = {"item", "assistants", "willpower"}
+BUILDING = {"item", "assistants", "willpower", "kept_as"}
 ROLLS = {
     "quest check": ("Greta", {"using": "mind", "difficulty": 2}, SHEET | {"difficulty"}),
     "quest contest": ("Greta", {"using": "mind", "against": 2}, SHEET | {"against", "opponent"}),
@@ -57,7 +57,7 @@ ROLLS = {
     "reign build": (
         "Zov",
         {"design": "Lock"},
-        {"design", "aim", "set_master", "trapmaker", "description"},
+        {"design", "aim", "set_master", "trapmaker", "description", "kept_as"},
     ),
     "reign Harbour sentry": ("Zov", {}, {"aim", "set_master"}),
     "ironkingdoms shot": ("Renald", {"ac": 10}, {"target", "ac", "range", "cover", "prone"}),
@@ -70,7 +70,8 @@ ROLLS = {
     "ironkingdoms duel": (
         "Renald",
         {"opponent": "Odile"},
-        {"opponent", "judged", "holstered", "range", "rounds", "first.asks", "second.asks"},
+        {"opponent", "judged", "holstered", "range", "rounds", "first.asks", "second.asks"}
+        | {"kept_as"},
     ),
     "ironkingdoms shootout": ("Renald", {}, set()),
     "ironkingdoms tactics": (
@@ -134,7 +135,7 @@ class Table:
             words = f"{self.system} {fields.pop('rule', None) or fields.pop('name')}"
             words += f" --start {fields.pop('name')}" if kind is Start else ""
             words += " --odds" * (kind.command == "rule odds")
-        elif kind.command in ("advice", "plan", "resolve", "house-rules use"):
+        elif kind.command in ON_THE_COMMAND_LINE:
             Path("plan.txt").write_text(fields.get("plan", ""))
             words, fields = ON_THE_COMMAND_LINE[kind.command], {}
         role = {"master": "", "reader": "--as-player"}.get(who, f"--as {shlex.quote(who)}")
@@ -164,6 +165,9 @@ class Table:
         inputs = as_typed(fields.pop("inputs", {}))
         asked = {f.name for f in fields_of(kind) if f.kind == "table" or f.repeatable}
         asked |= {"note", "by", "secret"}
+        if who != "master" and fields.get("by") == self.player:
+            # A player's form does not ask who acts.
+            del fields["by"]
         data = inputs | as_typed({name: fields.pop(name) for name in asked & fields.keys()})
         address = f"/campaigns/{self.system}/do/{kind.command.replace(' ', '_')}"
         answer = self.clients[who].post(
@@ -226,13 +230,14 @@ PREPARE = {"quest": prepare_quest, "ironkingdoms": prepare_duellists}
 FRONT_ENDS = ("library", "command_line", "api", "pages", "bot")
 ON_THE_COMMAND_LINE = {
     "advice": "show Boiler --advise",
+    "system use": "system use clocks",
     "plan": "resolve plan.txt --preview",
     "resolve": "resolve plan.txt --yes",
     "house-rules use": "house-rules use --ruling leftover=carried",
 }
 # These examples do not suit the campaign, or the player, so the command itself refuses them.
 UNSUITED = {"choose": ("master", "Greta"), "restore": ("master",), "withdraw": ("Greta",)}
-UNSUITED |= {"system use": ("master",)}
+UNSUITED |= {"system use": ("master",), "system show": ("master",)}
 
 
 @pytest.mark.parametrize("name", sorted(commands()))

@@ -39,7 +39,7 @@ def unserved(monkeypatch):
     return seen
 
 
-def test_demo_serves_five_campaigns_and_leaves_nothing_behind():
+def test_demo_serves_six_campaigns_and_leaves_nothing_behind():
     command = [sys.executable, "-m", "gearwright", "demo", "--no-browser", "--port", "0"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -49,7 +49,7 @@ def test_demo_serves_five_campaigns_and_leaves_nothing_behind():
             links = [line.split()[-1] for line in (master, players)]
             with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as client:
                 assert "Looking on" in client.get(links[1]).text
-                assert client.get(links[0]).text.count(">Export<") == 5
+                assert client.get(links[0]).text.count(">Export<") == 6
         finally:
             demo.send_signal(signal.SIGTERM)
         assert demo.communicate() == ("", "")

@@ -67,7 +67,8 @@ def test_a_clockwork_is_fitted_on_a_phone_and_saved_as_typed(workshop, open_page
     page.get_by_label("Name").fill("Crab")
     page.get_by_label("Task skills", exact=True).fill("1")
     page.get_by_role("button", name="Save the design").press("Enter")
-    expect(page.locator("h1")).to_contain_text("Crab")
+    expect(page.locator("main")).to_contain_text("Zov asks")
+    campaign.approve(1)
     assert campaign.show("Crab").complexity == 7
 
 
@@ -109,7 +110,7 @@ def test_a_large_spreadsheet_is_chosen_once(workshop, open_page, expect, axe_fau
         b"Smith %d,3,%b\n" % (n, b"x" * 10**5) for n in range(12)
     )
     page.set_input_files("#upload", {"name": "a.csv", "mimeType": "text/csv", "buffer": table})
-    page.get_by_text("leave out columns").click()
+    page.get_by_text("choose columns and rows").click()
     page.get_by_label("Skip").fill("notes")
     page.get_by_role("button", name="Preview").click()
     expect(page.locator("#preview")).to_contain_text("12 added")

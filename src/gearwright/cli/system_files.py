@@ -74,7 +74,7 @@ class _Play(SystemGroup):
         words = [w for arg in args for w in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
         path = next((value for flag, value in pairwise(words) if flag == "--campaign"), None)
         lenient = ctx.resilient_parsing or args[:1] in ([], ["-h"], ["--help"])
-        self._system = None
+        ctx.call_on_close(lambda: setattr(self, "_system", None))
         with suppress(*[GearwrightError] * lenient), options.opened(path, ctx) as campaign:
             self._system = campaign.system
         if words[:1] == ["--campaign"] and path:

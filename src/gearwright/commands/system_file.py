@@ -15,6 +15,11 @@ from gearwright.core.result import Result
 from gearwright.core.system import System
 from gearwright.systems import own_system
 
+_EXAMPLE = """format = 1
+name = "Whittling"
+rule = [{ name = "whittle", target = 6, outcome = [{ name = "A day's work", gain = "d4" }] }]
+"""
+
 
 def _own_text(call: Call) -> str:
     if not call.system.text:
@@ -31,6 +36,7 @@ class ShowSystem(Command[str]):
     command = "system show"
     route = "/system"
     writes = False
+    examples = ({},)
 
     def perform(self, call: Call) -> str:
         return _own_text(call)
@@ -46,6 +52,7 @@ class UseSystem(Noted, Command[Entry]):
     command = "system use"
     route = "/system"
     verb = "Use these rules"
+    examples = ({"text": _EXAMPLE},)
 
     text: Annotated[str, about("What the system file holds.")]
     preview: Annotated[bool, about("Only say what it would do to sheets and open projects.")] = (

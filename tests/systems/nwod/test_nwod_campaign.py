@@ -80,7 +80,7 @@ def test_the_speciality_must_be_the_one_called_for(shop):
     shop.add("design", "Bridle", {"complexity": "simple", "size": 1, "speciality": "Saddlery"})
     with pytest.raises(NotAllowed, match="speciality Saddlery"):
         shop.odds("craft", by="Ada", item="Bridle")
-    shop.set("Ada", {"Crafts specialties": "Gunsmithing; saddlery", "tools": "+2"})
+    shop.set("Ada", {"Crafts specialties": "Gunsmithing; saddlery", "tools": "2"})
     assert shop.odds("craft", by="Ada", item="Bridle").pool == 8
 
 
@@ -155,7 +155,7 @@ def test_a_machine_is_built_mended_and_built_again(inventor):
 def test_the_game_master_can_override_a_project(inventor):
     inventor.start("craft", "Rifle", crafts=5, **RIFLE, **GUNS)
     assert inventor.show("Rifle").forecasts[0].forecast.pool == 9
-    inventor.set("Rifle", {"size": 5, "fixed.crafts": "", "workshop": "+1", "tools": "improvised"})
+    inventor.set("Rifle", {"size": 5, "fixed.crafts": "", "workshop": "1", "tools": "improvised"})
     forecast = inventor.show("Rifle").forecasts[0].forecast
     assert (forecast.needed, forecast.pool) == (5, 6)
     with pytest.raises(BadInput, match="components"):
@@ -186,7 +186,7 @@ def test_players_learn_no_secret(inventor):
 def test_what_a_form_shows_can_be_sent_back_unchanged(tmp_path):
     with Campaign.example(tmp_path / "example.gearwright", system="nwod") as campaign:
         cards = [card for cards in campaign.status().things.values() for card in cards]
-        assert {card.kind for card in cards} == {"character", "project", "design", "item"}
+        assert {card.kind for card in cards} == {"character", "project", "design", "item", "stock"}
         for card in cards:
             with pytest.raises(BadInput, match="changes nothing"):
                 campaign.set(card.name, card.entries, kind=card.kind)
