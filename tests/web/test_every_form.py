@@ -317,7 +317,9 @@ def repeatable(monkeypatch):
     """The same dice every time, so that only a field can change an outcome. No other process."""
     monkeypatch.setattr(random, "SystemRandom", lambda: random.Random(1))
     monkeypatch.setattr("secrets.randbelow", lambda _: 1)
-    monkeypatch.setattr(worker_pool.Lane, "begun", lambda _, work, *a, **k: lambda: work(*a, **k))
+    monkeypatch.setattr(
+        worker_pool.Lane, "begun", lambda _, work, *a, **k: lambda *_: work(*a, **k)
+    )
     monkeypatch.setattr(rendering, "drawn", _faults_alone)
     run, make = gate.run, Rule.__init__
     monkeypatch.setattr(

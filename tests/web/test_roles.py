@@ -28,7 +28,7 @@ READERS = {"status", "show", "advice", "log", "rules", "post", "export", "catalo
 READERS |= {"rule odds", "stock"}
 PLAYERS = READERS | {"rule roll", "rule start", "work", "choose", "requests", "withdraw"}
 # Approving and declining are open to a player only as consent, which the example asks of Greta.
-PLAYERS |= {"approve", "decline", "stock spend"}
+PLAYERS |= {"approve", "decline", "stock spend", "stock gain"}
 
 # For each roll: who sends it, the inputs that are enough, and those that a player may give.
 SHEET = {"using", "traits", "without"}

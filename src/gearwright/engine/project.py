@@ -13,7 +13,7 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.fields import InputField, declared, fields_of, flattened
 from gearwright.core.inputs import Raw
-from gearwright.core.marks import Mark
+from gearwright.core.marks import Mark, ProjectName
 from gearwright.core.names import match, pick
 from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing, as_typed
@@ -36,6 +36,8 @@ class ProjectAction(Action[RuleT]):
     """
 
     starts = True
+
+    kept_as: ProjectName = None
 
     def kept(self, rule: RuleT, typed: Raw) -> Raw:
         """The inputs that a new project keeps. The sheet gives the others anew each turn."""
@@ -79,12 +81,12 @@ class ProjectAction(Action[RuleT]):
         )
 
     def settle(self, draft: Draft, rule: RuleT, result: Result) -> None:
-        if result.outcome == UNFINISHED and draft.by:
+        if (self.kept_as or result.outcome == UNFINISHED) and draft.by:
             sheet = self.flat(self.from_campaign(draft, {}))
             given = self.flat(rule.given).items()
             typed = {name: value for name, value in given if sheet.get(name) != value}
             project = self.start(draft, rule, rule.respelled(typed))
-            draft.keep_project(rule.title, self.after(project, rule, result))
+            draft.keep_project(self.kept_as or rule.title, self.after(project, rule, result))
 
     def after(self, project: "WorkProject", rule: RuleT, result: Result) -> "WorkProject":
         """A project once a result has been applied to it."""

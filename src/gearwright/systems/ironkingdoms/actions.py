@@ -196,7 +196,7 @@ class VolleyAction(OverwatchAction):
                     target["fortitude"] = who.record.fortitude
                 if target["ac"] is None:
                     target["ac"] = total(_guard(draft, who, inputs, Stance()))
-        return inputs | {"targets": targets}
+        return inputs | ({"targets": targets} if targets else {})
 
     def settle(self, draft: Draft, rule: Volley, result: Result) -> None:
         assert isinstance(result, Volley.OwnResult)
