@@ -1,5 +1,6 @@
 """The race solver against a plain walk over every state, on made-up races."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from gearwright.dice.sources import Typed
 from gearwright.dice.table import bind
 from gearwright.odds import stepping
 from gearwright.odds.branches import distribution
+from gearwright.odds.finish import percentiles
 from gearwright.odds.race import PROGRESS, Race, Run, Turn, each_turn
 from gearwright.odds.solver import solve
 
@@ -82,6 +84,29 @@ def races(draw):
 @settings(max_examples=150)
 @given(races())
 def test_the_solver_agrees_with_a_plain_walk(batch):
+    agrees_with_a_plain_walk(batch)
+
+
+@settings(max_examples=60)
+@given(races())
+def test_so_do_the_methods_for_long_races(batch):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gearwright.odds.solver.TINY", 0)
+        patch.setattr("gearwright.odds.stepping.TINY", 0)
+        agrees_with_a_plain_walk(batch)
+
+
+@pytest.mark.parametrize("limit", [None, 3, 11])
+@pytest.mark.parametrize("target", [160, 161, 179, 180, 181])
+def test_gains_with_a_common_factor_end_with_the_true_surplus(target, limit):
+    gains = [(0, False), (20, False), (60, False), (60, False), (40, True)]
+    usual = each_turn(turn, (tuple(Turn(gain, 0, stop, (1,)) for gain, stop in gains),))
+    opening = each_turn(turn, ((Turn(10, 0, tally=(0,)), Turn(30, 0, tally=(2,))),))
+    agrees_with_a_plain_walk([Race(target, usual, surplus_of, limit=limit, carry=0)])
+    agrees_with_a_plain_walk([Race(target, usual, surplus_of, (opening,), limit, 0)])
+
+
+def agrees_with_a_plain_walk(batch):
     for race, finish in zip(batch, solve(batch), strict=True):
         walked = walk(race, 1200 if len(race.turn.arguments[0]) > 1 else 300)
         assert finish.never == pytest.approx(walked.left, abs=1e-8)
@@ -216,6 +241,35 @@ def test_a_vast_horizon_is_a_negative_binomial():
     (finish,) = solve([Race(60, each_turn(rarely, 20), verdict)])
     assert finish.mean == pytest.approx(60 * 3**20)
     assert finish.ended_by(finish.median, finish.verdicts) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("dice", [1, 2, 4, 7])
+@pytest.mark.parametrize("target", [1, 2, 40])
+def test_a_percentile_is_the_first_turn_that_reaches_its_share(dice, target):
+    (finish,) = solve([Race(target, each_turn(rarely, dice), verdict)])
+    shares, hit = (0.01, 0.5, 0.9, 0.9999), 3.0**-dice
+
+    def ended(turns):
+        short = (math.comb(turns, k) * hit**k * (1 - hit) ** (turns - k) for k in range(target))
+        return 1 - math.fsum(short)
+
+    for share, found in zip(shares, percentiles([(finish, s) for s in shares]), strict=True):
+        assert ended(int(found) - 1) < share <= ended(int(found)) + 1e-12
+
+
+@pytest.mark.parametrize("target", [1, 500])
+def test_work_that_could_idle_for_ever_is_never_certain_to_be_done(target):
+    def often(table, carry):
+        return Turn(table.draw("", Successes(1000, 6, 5)))
+
+    (finish,) = solve([Race(target, each_turn(often), verdict)])
+    assert 0.999 < finish.ended_by(1000, finish.verdicts) < 1
+    assert percentiles([(finish, 1)]) == [math.inf]
+
+
+def test_a_horizon_near_the_largest_float_has_percentiles():
+    (finish,) = solve([Race(60, each_turn(rarely, 1000), verdict)])
+    assert 0.9 * finish.mean < finish.median < finish.mean < finish.p90 < math.inf
 
 
 def test_a_tiny_chance_is_not_lost_to_rounding():

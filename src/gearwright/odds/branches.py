@@ -17,24 +17,26 @@ _FORK_COST = 1_500  # for each way that a draw can go
 # A branch that needs several draws to go this unlikely a way is not followed. A single draw is
 # followed everywhere, so that slow work is never taken for work that cannot end.
 NEGLIGIBLE = 1e-20
+_NEW = object()
 
 
 def distribution(rule: Callable[..., T], *arguments: Any) -> Spread[T]:
     """Every outcome of `rule(table, *arguments)`, with its chance."""
     table = _Branching()
-    forks = table.forks
-    spread: Spread[T] = Spread()
+    path, forks = table.path, table.forks
+    chances: dict[T, float] = {}
     for followed in range(1, MOST_BRANCHES + 1):
-        table.depth = 0
+        table.replay = iter(path)
         outcome = rule(table, *arguments)
-        spread[outcome] = spread.get(outcome, 0.0) + (forks[-1][-1][1] if forks else 1.0)
-        while forks and len(forks[-1]) == 1:
-            forks.pop()
+        chances[outcome] = chances.get(outcome, 0.0) + table.chance
+        while forks and not forks[-1]:
+            del path[-1], forks[-1]
         if not forks:
             spend(followed * _BRANCH_COST)
+            spread = Spread(chances)
             spread.whole = table.whole
             return spread
-        forks[-1].pop()
+        path[-1], table.chance = forks[-1].pop()
     spend(MOST_BRANCHES * _BRANCH_COST)
     raise BadInput(
         f"This forecast is past the limit of {MOST_BRANCHES:,} branches. Use fewer dice."
@@ -62,41 +64,45 @@ def _summed(calls: tuple[Call[int], ...]) -> Spread[int]:
 
 
 class _Branching(Table):
-    """Each fork holds the branches still to follow, with the present one last."""
+    """Gives the draws of one `path` again, and then forks at each new draw.
+
+    For each draw of the path, `forks` holds the branches still to follow, with the next one last.
+    """
 
     def __init__(self) -> None:
+        self.path: list[Any] = []
         self.forks: list[list[tuple[Any, float]]] = []
-        self.depth = 0
+        self.replay = iter(self.path)
+        self.chance = 1.0
         self.whole = True
 
     def draw(
         self, label: str, draw: Draw[Any], parts: Sequence[Part] = (), *, secret: bool = False
     ) -> Any:
-        if self.depth == len(self.forks):
-            self._fork(draw.distribution())
-        self.depth += 1
-        return self.forks[self.depth - 1][-1][0]
+        value = next(self.replay, _NEW)
+        return self._fork(draw.distribution()) if value is _NEW else value
 
     def say(self, text: str, *, secret: bool = False, instead: str = "") -> None:
         pass
 
     def sub(self, call: Call[Any], label: str = "") -> Any:
-        if self.depth == len(self.forks):
-            self._fork(merged(call))
-        self.depth += 1
-        return self.forks[self.depth - 1][-1][0]
+        value = next(self.replay, _NEW)
+        return self._fork(merged(call)) if value is _NEW else value
 
     def total(self, calls: Sequence[Call[int]], labels: Sequence[str] = ()) -> Any:
-        if self.depth == len(self.forks):
-            self._fork(_summed(tuple(calls)))
-        self.depth += 1
-        return self.forks[self.depth - 1][-1][0]
+        value = next(self.replay, _NEW)
+        return self._fork(_summed(tuple(calls))) if value is _NEW else value
 
-    def _fork(self, chances: Mapping[Any, float]) -> None:
+    def _fork(self, chances: Mapping[Any, float]) -> Any:
+        """Take the first way that a draw can go, and keep the others for later."""
         spend(len(chances) * _FORK_COST)
-        so_far = self.forks[-1][-1][1] if self.forks else 1.0
+        so_far = self.chance
         floor = NEGLIGIBLE / so_far if so_far < 1 else 0.0
         fork = [(value, so_far * p) for value, p in chances.items() if p > floor]
         if len(fork) < len(chances) or not getattr(chances, "whole", True):
             self.whole = False
-        self.forks.append(fork[::-1] or [(max(chances, key=chances.__getitem__), so_far)])
+        fork = fork[::-1] or [(max(chances, key=chances.__getitem__), so_far)]
+        value, self.chance = fork.pop()
+        self.path.append(value)
+        self.forks.append(fork)
+        return value

@@ -13,6 +13,7 @@ SLACK = 1e-12
 # A race with no more than this chance left has ended.
 SPENT = 1e-15
 _MEDIAN, _P90 = 0.5, 0.9
+_LONGEST = 1e307  # past this many turns, a search would leave the range of a float
 _BATCH = 512
 _WEIGHT_COST = 80
 
@@ -158,7 +159,10 @@ def percentiles(wanted: Sequence[tuple[Finish, float]]) -> list[float]:
     turns = [0.0] * len(wanted)
     searches = []
     for n, (finish, share) in enumerate(wanted):
-        if finish.later[0] > 1 - share + SLACK:
+        later, mean, deviation = finish.later
+        if (share >= 1 and finish.endless) or mean + deviation > _LONGEST:
+            turns[n] = math.inf
+        elif later > 1 - share + SLACK:
             searches.append(n)
         else:
             ended = finish.by_turn.sum(axis=1).cumsum()
@@ -179,25 +183,27 @@ class _Search:
         self.finish, self.left = finish, 1 - share
         # Cantelli's inequality brackets any percentile by the mean and the deviation.
         spread = math.sqrt(later / self.left - 1)
-        self.low = max(0, math.floor(mean - deviation / spread) - 1)
-        self.high = math.ceil(mean + deviation * spread) + 1
+        self.low = math.floor(max(1, mean - deviation / spread)) - 1
+        self.high = math.ceil(min(mean + deviation * spread, 10 * _LONGEST)) + 1
         # The normal quantile, nearly, and then the skew of a negative binomial.
         above = self.left / later
         normal = 4.91 * ((1 - above) ** 0.14 - above**0.14)
         skew = (normal * normal - 1) * (2 / finish.moving - 1) / 6
-        self.guess: int | None = math.floor(mean + normal * deviation + skew)
+        self.guess = math.floor(mean + normal * deviation + skew - 0.5)
+        self.stride = 1 + int(deviation / 64)
 
     @property
     def done(self) -> bool:
         return self.high - self.low <= max(1, self.high * SLACK)
 
     def probes(self, count: int) -> list[int]:
-        """Turns to try, in order: first those around the guess, and later evenly spread ones."""
+        """Turns to try, in order. They are near the guess, and further apart each time."""
         low, high = self.low, self.high
-        if self.guess is None:
-            return [low + max(1, (high - low) * n // (count + 1)) for n in range(1, count + 1)]
-        first, self.guess = self.guess - (count - 1) // 2, None
-        return [min(high, max(low + 1, turns)) for turns in range(first, first + count)]
+        stride = max(1, min(self.stride, (high - low) // (count + 1)))
+        self.stride *= count + 1
+        first = min(self.guess - stride * ((count - 1) // 2), high - stride * count)
+        first = max(first, low + stride)
+        return [min(high, first + n * stride) for n in range(count)]
 
     def narrow(self, probes: list[int], unfinished: list[float]) -> None:
         for turns, rest in zip(probes, unfinished, strict=True):

@@ -149,9 +149,9 @@ class _Course:
         if race.limit is not None:
             turns.append(self._run(self._track(steady), race.limit - len(opening)))
         else:
-            if (gains := self._brisk(steady)) is not None:
-                stuck, idles = None, bool(gains[0])
-            else:
+            gains, stuck = steady.only_gains, None
+            idles = gains is not None and bool(gains[0])
+            if gains is None or not self._brisk(gains):
                 steady, stuck = self._without_dead_ends(steady)
                 if skip_idle:
                     steady, moving = steady.without_idling()
@@ -172,10 +172,9 @@ class _Course:
             finish.soonest = soonest
         return finishes
 
-    def _brisk(self, moves: Moves) -> Chances | None:
-        """The gains of a race so short that its idle turns cost less to step than to count."""
-        gains = moves.only_gains if self.length <= TINY else None
-        return gains if gains is not None and sum(gains[1:].tolist()) >= _OFTEN else None
+    def _brisk(self, gains: Chances) -> bool:
+        """Whether it is sure to end, so soon that idle turns cost less to step than to count."""
+        return self.length <= TINY and sum(gains[1:].tolist()) >= _OFTEN
 
     def _without_dead_ends(self, moves: Moves) -> tuple[Moves, Flags | None]:
         if not moves.plain:

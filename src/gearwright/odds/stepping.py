@@ -53,8 +53,8 @@ class Stepper(Protocol):
 def stepper(track: Track) -> Stepper:
     moves, goal = track.moves, track.goal
     if goal <= SHORT and moves.plain and track.stuck is None and len(moves.states) <= _FEW_STATES:
-        if goal <= TINY and (gains := moves.only_gains) is not None:
-            return _Blocks(track, gains)
+        if (gains := moves.only_gains) is not None:
+            return (_Blocks if goal <= TINY else _Band)(track, gains)
         return _Whole(track, *_plain_step(moves, goal))
     kinds = len(moves.go) + len(moves.back) + len(moves.placed)
     if moves.edge_count(goal) * _EDGE_COST > (kinds + 4) * STEP_OVERHEAD:
@@ -111,19 +111,22 @@ class _Blocks:
     def __init__(self, track: Track, gains: Chances) -> None:
         self.track, goal = track, track.goal
         self.cost = (goal * goal + track.readout.size) * _BLOCK // 4 + STEP_OVERHEAD
-        turn = _adding(gains[:goal], goal)
+        turn = _adding(gains[:goal], goal).copy()
         # Row n is the chance of each gain in n + 1 turns.
         self.sums = np.empty((_BLOCK, goal))
         self.sums[0] = turn[0]
         for fewer, more in pairwise(self.sums):
             fewer.dot(turn, more)
-        self.block = _adding(self.sums[-1], goal)
+        # Fresh memory is slow to touch, so the matrix of a block takes the place of a turn's.
+        self.block = turn
+        self.block[:] = _adding(self.sums[-1], goal)
 
     def advance(self, mass: Chances, most: int, spent: float) -> tuple[Chances, Chances]:
         most, goal = min(most, _TURNS_AT_ONCE), len(mass)
         masses, ones = np.empty((most + _BLOCK, goal)), _ONES[:goal]
-        masses[0] = mass
-        block, taken = self.sums.dot(_adding(mass, goal), masses[1 : 1 + _BLOCK]), _BLOCK
+        masses[0], block, taken = mass, masses[1 : 1 + _BLOCK], _BLOCK
+        at_start = mass[0] == 1 and np.count_nonzero(mass) == 1
+        block[:] = self.sums if at_start else self.sums.dot(_adding(mass, goal).copy())
         while taken < most and masses[taken].dot(ones) > spent:
             block = block.dot(self.block, masses[taken + 1 : taken + 1 + _BLOCK])
             taken += _BLOCK
@@ -137,16 +140,38 @@ def _adding(gains: Chances, goal: int) -> Chances:
     padded = np.zeros(2 * goal)
     padded[goal : goal + len(gains)] = gains
     size = padded.itemsize
-    return np.ndarray((goal, goal), float, padded, goal * size, (-size, size)).copy()
+    return np.ndarray((goal, goal), float, padded, goal * size, (-size, size))
+
+
+class _Band:
+    """Steps one state, from the least progress that the turns so far allow up to the most."""
+
+    def __init__(self, track: Track, gains: Chances) -> None:
+        self.track, gains = track, gains[: track.goal]
+        self.least = int((gains > 0).argmax())
+        self.flipped = gains[self.least :][::-1].copy()
+
+    def advance(self, mass: Chances, most: int, spent: float) -> tuple[Chances, Chances]:
+        goal, readout, held = len(mass), self.track.readout, mass.nonzero()[0]
+        first, last = held[[0, -1]].tolist() if len(held) else (0, 0)
+        band, readings, stepped = mass[first : last + 1], [], 0
+        for taken in range(1, min(most, _TURNS_AT_ONCE) + 1):
+            readings.append(band.dot(readout[first : first + len(band)]))
+            stepped += len(band)
+            first = min(goal, first + self.least)
+            band = np.correlate(band, self.flipped, "full")[: goal - first]
+            if first == goal or (taken % 8 == 0 and band.sum() <= spent):
+                break
+        self.track.charge(stepped * (len(self.flipped) + readout.shape[1]) + taken * STEP_OVERHEAD)
+        after = np.zeros(goal)
+        after[first : first + len(band)] = band
+        return np.array(readings), after
 
 
 def _plain_step(moves: Moves, goal: int) -> tuple[Callable[[Chances], Chances], int]:
     """A function from the mass at each (state, progress) to that a turn later, and its cost."""
     count = len(moves.states)
     pairs = [(s, moves.states[carry], gains[:goal]) for (s, carry), gains in moves.go.items()]
-    if count == 1 and pairs:
-        flipped = pairs[0][2][::-1].copy()
-        return lambda mass: np.correlate(mass, flipped, "full")[:goal], goal * len(flipped)
 
     def convolve_each_pair(mass: Chances) -> Chances:
         rows, moved = mass.reshape(count, goal), np.zeros((count, goal))
