@@ -452,6 +452,7 @@ OTHERS = {
     "Characters in what one request holds": requests.LONGEST,
     "Rounds to reload": weapons.LONGEST_RELOAD,
     "Turns rolled by one command; the work is then `unfinished`": limits.TURNS_A_ROLL,
+    "Rolls of a project at once, with `times`": limits.ROLLS_A_SERIES,
     "Branches of one roll's forecast": branches.MOST_BRANCHES,
     "States carried from turn to turn": moves.MOST_STATES,
     "Steps for a whole forecast, sweep, search, comparison or advice": limits.WORK_BUDGET,
