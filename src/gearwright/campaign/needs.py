@@ -61,7 +61,7 @@ def needs_of(view: View) -> list[Node]:
 
 def _links(draft: Draft, thing: Thing[Any]) -> Iterator[Link]:
     terms = thing.terms
-    # What a project needed was checked, and what it cost was paid, when it started.
+    # A project's cost was paid when it started.
     started = thing.record.kind == PROJECT
     for need in bill_of(draft, NO_TERMS.but(needs=terms.needs)).needs:
         yield Link(key(need.name), need.name, not need.shortfall)

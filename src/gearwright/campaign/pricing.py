@@ -37,7 +37,7 @@ def design_terms(prepared: Prepared) -> Terms:
 
 
 def _next_roll(project: Thing[Any], rule: Rule | None) -> Terms:
-    # The cost was paid, and the needs were checked, when it started.
+    # The cost was paid when it started.
     terms = project.terms.but(cost={})
     return terms.plus(rule.terms().but(cost={})) if rule else terms
 

@@ -131,6 +131,10 @@ class Stock(Renewal, Record):
         return {"amount": ""} | self._typed().entries(draft)
 
     @classmethod
+    def enter(cls, values: Raw, name: str, value: Any, draft: Draft) -> None:
+        _Typed.enter(values, name, value, draft)
+
+    @classmethod
     def entered(cls, entries: Mapping[str, Any], draft: Draft, old: Self | None = None) -> Self:
         typed = _Typed.entered(entries, draft, old._typed() if old else None)
         if typed.income and typed.refill is not None:

@@ -65,7 +65,7 @@ class AddStock(Noted, Secret, Renewal, Command[Entry]):
         {"name": "Favours", "amount": 4, "owner": "Greta", "refill": 4},
     )
 
-    name: Annotated[str, about("Its name."), Mark.POSITIONAL]
+    name: Annotated[str, about("What costs will call it, like Gold."), Mark.POSITIONAL]
     amount: Annotated[SignedAmount | None, about("How much there is now."), Mark.POSITIONAL] = None
     owner: Annotated[Character, about("The character who holds it, if not the party.")] = None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from gearwright.core.action import Action, Command, Project, ProjectTurn
 from gearwright.core.names import pick
-from gearwright.core.record import CHARACTER, Record
+from gearwright.core.record import CHARACTER, DESIGN, PROJECT, Record
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 
@@ -58,6 +58,11 @@ class System:
     @property
     def sheet(self) -> type[Record]:
         return self.addable[CHARACTER]
+
+    def takes_terms(self, kind: str) -> bool:
+        """Whether a thing of that kind can have a cost that would ever be paid."""
+        crafted = any(action.crafts is not Action.crafts for action in self.actions)
+        return kind in (PROJECT, "action") or (kind == DESIGN and crafted)
 
     def rule(self, name: str) -> type[Rule]:
         rules = {rule.command: rule for rule in self.rules}

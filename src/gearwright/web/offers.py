@@ -81,6 +81,7 @@ def term_options(field: InputField, draft: Draft) -> Iterator[Option]:
     """The stocks and things that a cost, a yield or a need of `draft.by` can name."""
     if field.name == _NEEDS:
         yield from map(Option, draft.world.names(DESIGN, secret=draft.sees_secrets))
+        yield from map(Option, field.choices)
         for project in draft.world.every(PROJECT):
             if (standing := project.record.standing()).outcome and not standing.failed:
                 yield Option(project.name)

@@ -8,11 +8,10 @@ from starlette.datastructures import ImmutableMultiDict
 from gearwright.campaign.ledger import Balance, held_now
 from gearwright.campaign.reports import Card
 from gearwright.campaign.view import View
-from gearwright.commands.stock_entries import takes_terms
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import key
-from gearwright.core.record import DESIGN, PROJECT
-from gearwright.core.terms import TABLES, Terms
+from gearwright.core.record import PROJECT
+from gearwright.core.terms import Terms
 from gearwright.publish.blocks import Block
 from gearwright.publish.stock_layout import spending_blocks, terms_rows
 from gearwright.web.forms import Form
@@ -38,7 +37,7 @@ def within_reach(stocks: list[Balance], player: str | None) -> list[Balance]:
 def moving_form(stocks: list[Balance], sent: ImmutableMultiDict[str, Any] | None = None) -> Form:
     fields = (
         InputField("name", "", "choice", required=True, choices=tuple(s.title for s in stocks)),
-        InputField("amount", kind="number", least=0),
+        InputField("amount", kind="number", required=True, least=0),
         InputField("note"),
     )
     form = Form.sent(fields, sent or ImmutableMultiDict(), name="move")
@@ -53,18 +52,16 @@ def terms(card: Card) -> list[tuple[str, str]]:
 
 def may_have_terms(card: Card, view: View) -> bool:
     """Nothing more is paid for what is finished or retired."""
-    return takes_terms(view.system, card.kind) and not (card.outcome or card.retired)
+    return view.system.takes_terms(card.kind) and not (card.outcome or card.retired)
 
 
 def terms_fields(card: Card, view: View) -> tuple[InputField, ...]:
-    """The fields of a thing's terms, with the names that each could hold."""
-    stocks = tuple(dict.fromkeys(one.name for one in held(view)))
-    made = (name for kind in (PROJECT, DESIGN) for name in view.names(kind) if name != card.name)
-    offered = dict.fromkeys(TABLES, stocks) | {"needs": tuple(made)}
+    """The fields of a thing's terms. It can also need a project that is still under way."""
+    others = tuple(name for name in view.names(PROJECT) if name != card.name)
     # A project's cost was paid when it started, and only secret work can show its payments.
     unused = {"cost": card.kind == PROJECT, "show_payment": not card.secret}
     return tuple(
-        replace(field, choices=offered.get(field.name, ()))
+        replace(field, choices=others) if field.name == "needs" else field
         for field in fields_of(Terms)
         if not unused.get(field.name)
     )

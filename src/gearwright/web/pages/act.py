@@ -18,6 +18,7 @@ from gearwright.commands.rolls import Play, RunSystemCommand, Start, Work
 from gearwright.core.action import Action, Command
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField, distinct, fields_of
+from gearwright.core.forecast import Forecast
 from gearwright.core.form_layout import START, WITHIN, FormLayout
 from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT
@@ -27,6 +28,7 @@ from gearwright.core.terms import Terms
 from gearwright.core.wording import listed
 from gearwright.engine import DiceRule, LongWork
 from gearwright.engine.dice_rule import checked_deadline
+from gearwright.engine.spending import Purse
 from gearwright.hosting.worker_pool import in_worker
 from gearwright.lab.questions import odds_or_result
 from gearwright.publish.blocks import Block, Line
@@ -156,9 +158,13 @@ def _arranged(visit: Visit, act: Act) -> Arranged:
     return arranged(form, layout, before=before, after=after, asking=act.inputs if asks else ())
 
 
-def shown_odds(rule: Rule, within: float | None, *, public: bool) -> list[Block]:
+def shown_odds(
+    rule: Rule, within: float | None, *, public: bool, purse: Purse | None = None
+) -> list[Block]:
     """A rule's odds, or the answer of one without dice."""
     report = odds_or_result(rule, within)
+    if purse and isinstance(report, Forecast):
+        report = purse.noted(rule, report)
     return list(blocks(rule.public(report) if public and isinstance(report, Result) else report))
 
 
@@ -184,7 +190,10 @@ def _preview(visit: Visit, act: Act) -> Preview:
     try:
         if issubclass(act.kind, Rule):
             rule, within = visit.view.rule(act.kind.command, **given), act.form.number(WITHIN)
-            return Preview(in_worker(shown_odds, rule, within, public=not visit.is_game_master))
+            purse = visit.view.purse(act.kind.command, Terms(**act.form.raw(act.terms)), **given)
+            return Preview(
+                in_worker(shown_odds, rule, within, public=not visit.is_game_master, purse=purse)
+            )
         if issubclass(act.kind, Command) and not act.kind.writes:
             return Preview(list(blocks(visit.view.command(act.kind.command, **given))))
     except GearwrightError as error:
