@@ -158,11 +158,10 @@ def test_a_choice_that_is_not_on_offer_does_not_buy_another_roll(new_campaign):
     assert campaign.verify().sound
 
 
-def test_a_name_that_will_not_do_is_refused_before_the_dice(new_campaign, monkeypatch):
+def test_a_name_that_is_taken_is_numbered(new_campaign):
     campaign = new_campaign("atwc", example=True)
-    monkeypatch.setattr("random.SystemRandom.random", lambda _: pytest.fail("A die fell."))
-    with pytest.raises(BadInput, match="item"):
-        campaign.roll("attempt", by="Taalay", tech=2, device="C 3", task="construct", item="?")
+    made = {"by": "Taalay", "tech": 5, "device": "C 3", "task": "construct", "item": "Tick"}
+    assert campaign.roll("attempt", **made).effects == ("New device: Tick 2.",)
 
 
 def test_dice_are_logged_even_if_their_effects_are_refused(quest, monkeypatch):

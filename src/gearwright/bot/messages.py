@@ -1,6 +1,5 @@
 """Reports as messages that fit Discord's limits."""
 
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -58,8 +57,7 @@ def said(*lines: str) -> tuple[Message, ...]:
 
 
 def refusal(error: GearwrightError) -> tuple[Message, ...]:
-    quoted = {name: f"“{name}”" for name in re.findall(r"`([\w.]+)`", str(error))}
-    return said(*(line for one in error.problems for line in one.worded(quoted).splitlines()))
+    return said(*(line for one in error.problems for line in one.in_words.splitlines()))
 
 
 def fitted(blocks: Iterable[Block], most: int = MOST_MESSAGES) -> tuple[Message, ...]:

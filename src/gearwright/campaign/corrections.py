@@ -8,6 +8,7 @@ from typing import Any, get_args
 from gearwright.campaign.changes import ABSENT, by_thing, overlap, reversed_change
 from gearwright.campaign.earlier import Earlier, History
 from gearwright.campaign.events import SETTINGS, Account, Event, EventKind, Rolled
+from gearwright.campaign.players_copy import reveals_that_stay
 from gearwright.campaign.preparing import FREE_ROLL, Prepared, prepare, prepare_work, with_more
 from gearwright.campaign.pricing import check_names
 from gearwright.campaign.recorder import Recorder
@@ -78,7 +79,20 @@ def _imported(recorder: Recorder, event: Event, batch: int) -> list[Event]:
     return [one for one in events if store.state(one.number) == "stands"][::-1] or [event]
 
 
+def undo_effects(recorder: Recorder, event: Event) -> list[str]:
+    """What an undo would have to say. It is refused as the undo would be, and changes nothing."""
+    latest = event if event.batch is None else _imported(recorder, event, event.batch)[0]
+    return [effect.text for effect in _undoing(recorder, latest).effects]
+
+
 def _undo(recorder: Recorder, event: Event, note: str) -> Event:
+    draft, known = _undoing(recorder, event), _undone(event.known) if event.known else None
+    return recorder.log(
+        draft, "undo", _undone(event.account), known, note=note, target=event.number
+    )
+
+
+def _undoing(recorder: Recorder, event: Event) -> Draft:
     if event.kind in _FINAL:
         raise NotAllowed(_FINAL[event.kind])
     draft = recorder.world.draft()
@@ -93,10 +107,9 @@ def _undo(recorder: Recorder, event: Event, note: str) -> Event:
         )
     for thing in filter(None, map(recorder.world.get, event.uses)):
         draft.use(thing)
-    known = _undone(event.known) if event.known else None
-    return recorder.log(
-        draft, "undo", _undone(event.account), known, note=note, target=event.number
-    )
+    for text in reveals_that_stay(event, rewound):
+        draft.tell(text, secret=True)
+    return draft
 
 
 def _undone(account: Account) -> Result:
@@ -122,19 +135,10 @@ def amend(
     A player who is `choosing` again changes nothing else, so the inputs must be what they were.
     """
     event = _standing(recorder, number, ["roll", "work", "amend"], "amend")
-    if event.rolled is None:
-        raise BadInput(
-            f"Event {event.number} is not a roll. Undo it, or override the value.", "event"
-        )
-    chain = recorder.store.chain(event)
-    if event.rolled.rule != FREE_ROLL and (edit := _edit_of_system_file(recorder, chain[-1])):
-        raise NotAllowed(
-            f"Event {event.number} was rolled before the system file was edited, in event {edit}. "
-            "Undo the roll, or override the value."
-        )
+    chain, history = recorder.store.chain(event), History(recorder.world)
+    rewound, latest = without_roll(recorder, event, history), recorder.store.latest("master")
+    assert event.rolled is not None
     typed = with_more(event.rolled.typed, changes)
-    history, latest = History(recorder.world), recorder.store.latest("master")
-    rewound = _rewound(recorder, chain, "amended", history)
     world = replace(_earlier(history, chain), earlier=rewound.earlier, corrections=latest)
     if with_overrides:
         world.overrides = latest
@@ -172,6 +176,21 @@ def amend(
     )
     assert isinstance(done, Event)
     return done
+
+
+def without_roll(recorder: Recorder, event: Event, history: History) -> Rewound:
+    """The world in which a roll can be amended. Refused if it cannot be."""
+    if event.rolled is None:
+        raise BadInput(
+            f"Event {event.number} is not a roll. Undo it, or override the value.", "event"
+        )
+    chain = recorder.store.chain(event)
+    if event.rolled.rule != FREE_ROLL and (edit := _edit_of_system_file(recorder, chain[-1])):
+        raise NotAllowed(
+            f"Event {event.number} was rolled before the system file was edited, in event {edit}. "
+            "Undo the roll, or override the value."
+        )
+    return _rewound(recorder, chain, "amended", history)
 
 
 def _edit_of_system_file(recorder: Recorder, since: Event) -> int | None:

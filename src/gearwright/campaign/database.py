@@ -96,10 +96,11 @@ class Database:
     @classmethod
     def open(cls, path: Path) -> "Database":
         if not os.path.isfile(path):  # noqa: PTH113 (it also answers for names that are too long)
-            raise CampaignError(
-                f"There is no campaign file {plain(str(path))}. Check the name, or make one "
-                "with 'gearwright new'."
+            missing = CampaignError(
+                f"There is no campaign file {plain(str(path))}. Check the name, or make one."
             )
+            missing.command = "new"
+            raise missing
         database = cls(path)
         try:
             # Deleting the journal is the commit, so that too must outlast a power cut.

@@ -43,6 +43,8 @@ class Entry(Result):
     at: str | None = None
     seed: int | None = None
     plan: str | None = None
+    # Of a secret event: the things whose players' copies it has left behind.
+    unseen: tuple[str, ...] = ()
     # The same event as players read it, on an entry that the game master logs or asks for.
     for_players: "Entry | None" = field(default=None, repr=False, compare=False)
 
@@ -62,6 +64,7 @@ class Entry(Result):
         own = ("event", "kind", "turn", "by", "subject", "note", "state", "corrects", "secret")
         for_game_master = ("players_event", "at", "seed", "secret_note")
         data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_game_master)}
+        data |= {"unseen": list(self.unseen)} if self.unseen else {}
         return data | {"effects": list(self.effects), "given": dict(self.given)}
 
 
@@ -107,6 +110,8 @@ class Card(HasFigures):
     # For its next roll, or for one of a design, as its owner would pay.
     bill: Bill = field(default_factory=Bill)
     purse: Purse | None = None
+    # For the game master: each entry's label, with the players' value and the real one.
+    differences: tuple[tuple[str, str, str], ...] = ()
     # How a finished project ended, in words.
     ending: str = ""
     # The builder in which a project is played, if it has one.
@@ -158,6 +163,11 @@ class Card(HasFigures):
             data["forecasts"] = [row.to_json() for row in self.forecasts]
             if spending := self.spending:
                 data |= (Spending(spending[0].rolls) if spending[1:] else spending[0]).to_json()
+        if self.differences:
+            data["differences"] = [
+                {"entry": label, "players": theirs, "real": real}
+                for label, theirs, real in self.differences
+            ]
         if self.bill or not self.terms.is_empty:
             data |= {"terms": self.terms.to_json(), "bill": self.bill.to_json()}
         return data | {"sections": [section.to_json() for section in self.sections]}

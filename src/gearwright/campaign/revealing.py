@@ -15,18 +15,33 @@ from gearwright.core.wording import listed
 def reveal_thing(recorder: Recorder, thing: Thing[Any], note: str) -> Event:
     """A secret thing becomes known. One that is known already gives up its hidden values."""
     if thing.secret:
-        first = recorder.store.event(recorder.store.mentioning(thing.id, most=1)[0])
-        return _disclose(recorder, first, note, thing.name)
-    revealed = thing.record.revealed()
-    if revealed == thing.record:
-        raise NotAllowed(f"Nothing about {thing.name} is hidden.")
+        return _disclose(recorder, _making(recorder, thing), note, thing.name)
+    require_revealable(recorder, thing)
     draft = recorder.world.draft()
-    draft.put(replace(thing, record=revealed))
+    draft.put(replace(thing, record=thing.record.revealed()))
     result = Result("Revealed", f"Nothing about {thing.name} is hidden any more.")
     return recorder.log(draft, "reveal", result, result, subject=thing.name, note=note)
 
 
+def require_revealable(recorder: Recorder, what: Thing[Any] | Event) -> None:
+    """Refuse what a reveal would refuse, and change nothing."""
+    if isinstance(what, Event):
+        _first_untold(recorder, _secret_event(recorder, what.number))
+    elif what.secret:
+        _first_untold(recorder, _making(recorder, what))
+    elif what.record.revealed() == what.record:
+        raise NotAllowed(f"Nothing about {what.name} is hidden.")
+
+
+def _making(recorder: Recorder, thing: Thing[Any]) -> Event:
+    return recorder.store.event(recorder.store.mentioning(thing.id, most=1)[0])
+
+
 def reveal_event(recorder: Recorder, number: int, note: str) -> Event:
+    return _disclose(recorder, _secret_event(recorder, number), note)
+
+
+def _secret_event(recorder: Recorder, number: int) -> Event:
     if not 1 <= number <= recorder.store.latest("master"):
         raise NotFound(f"There is no event {number}.", "event")
     if recorder.store.told_as(number):
@@ -34,16 +49,22 @@ def reveal_event(recorder: Recorder, number: int, note: str) -> Event:
     event = recorder.store.event(number)
     if event.known is None:
         raise NotAllowed(f"Event {number} changed only hidden values. Reveal the thing instead.")
-    return _disclose(recorder, event, note)
+    return event
+
+
+def _first_untold(recorder: Recorder, asked: Event) -> Event:
+    store = recorder.store
+    first = [event for event in store.chain(asked) if not store.told_as(event.number)][-1]
+    used = filter(None, map(recorder.world.get, first.uses))
+    if others := [thing.name for thing in used if thing.secret]:
+        raise NotAllowed(f"That would give away {listed(others)}. Reveal that first.")
+    return first
 
 
 def _disclose(recorder: Recorder, asked: Event, note: str, name: str = "") -> Event:
     """Tell an event, any that it corrects, and every later one that was secret on their account."""
     store, draft = recorder.store, recorder.world.draft()
-    first = [event for event in store.chain(asked) if not store.told_as(event.number)][-1]
-    used = filter(None, map(draft.peek, first.uses))
-    if others := [thing.name for thing in used if thing.secret]:
-        raise NotAllowed(f"That would give away {listed(others)}. Reveal that first.")
+    first = _first_untold(recorder, asked)
     told: dict[int, Event] = {}
 
     def held_back(event: Event) -> bool:

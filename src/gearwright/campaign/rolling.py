@@ -132,7 +132,7 @@ def _settle(prepared: Prepared, result: Result, bill: Bill, typed: Terms, *, fre
         draft.changed, draft.created, draft.effects = before
         draft.changed = _changed_today(draft)
         said = "The dice stand, but nothing was changed."
-        draft.tell(f"{said} {plain(str(refusal))}", secret=True, instead=said)
+        draft.tell(f"{said} {plain(refusal.in_words)}", secret=True, instead=said)
 
 
 def _changed_today(draft: Draft) -> dict[str, Thing[Any]]:

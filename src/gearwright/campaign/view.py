@@ -8,6 +8,7 @@ from typing import Any
 
 from gearwright.campaign.bills import Bill
 from gearwright.campaign.events import SETTINGS, Event
+from gearwright.campaign.players_copy import differences, left_behind
 from gearwright.campaign.preparing import prepare, rule_named, split, under_rules
 from gearwright.campaign.pricing import (
     PRICED,
@@ -111,7 +112,9 @@ class View:
     def show(self, name: str, *, kind: str | None = None, within: float | None = None) -> Card:
         """A character, project or other thing. A project comes with its forecast from here on."""
         with self.reading() as draft:
-            card = self._card(self.thing(name, kind), draft)
+            card = self._card(thing := self.thing(name, kind), draft)
+            if self.world.side == "master":
+                card = replace(card, differences=differences(self.world, thing))
         return replace(card, deadline=checked_deadline(within))
 
     def names(self, kind: str) -> list[str]:
@@ -194,7 +197,9 @@ class View:
             players = View(StoredWorld(self._store, self.system, "players"))
             told = players._entry(event, turn[0][0])
         if self.world.side == "master":
-            return replace(self._entry(event, event.turn), for_players=told)
+            entry = self._entry(event, event.turn)
+            unseen = left_behind(self.world, event) if not told and entry.state == "stands" else ()
+            return replace(entry, for_players=told, unseen=unseen)
         assert told is not None, "Players are given only events that they were told."
         return told
 
@@ -344,4 +349,4 @@ def _work_left(project: Thing[Any], draft: Draft) -> tuple[WorkLeft, ...]:
     try:
         return tuple(project.record.work_left(project, draft))
     except GearwrightError as refusal:
-        return (WorkLeft(note=plain(str(refusal))),)
+        return (WorkLeft(note=plain(refusal.in_words)),)

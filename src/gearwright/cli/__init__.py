@@ -25,7 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         sys.stdout.flush()
     except GearwrightError as error:
-        _complain([problem.text for problem in error.problems])
+        *others, last = [problem.text for problem in error.problems] or [""]
+        _complain([*others, f"{last} Try: gearwright {error.command}" if error.command else last])
         return error.exit_status
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())

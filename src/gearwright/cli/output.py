@@ -12,7 +12,7 @@ from gearwright.cli.output_file import file_options, write
 from gearwright.core.errors import BadInput
 from gearwright.core.forecast import Forecast
 from gearwright.core.result import Result
-from gearwright.publish.blocks import Block
+from gearwright.publish.blocks import Block, Line
 from gearwright.publish.result_layout import forecast_blocks, result_blocks
 
 FORMATS = ("text", "markdown", "bbcode", "discord")
@@ -77,7 +77,15 @@ def _blocks(report: Report) -> Iterable[Block]:
         return result_blocks(report)
     from gearwright.publish import layout
 
-    return layout.blocks(report)
+    return map(_with_command, layout.blocks(report))
+
+
+def _with_command(block: Block) -> Block:
+    """A line with what to type, if it suggests a command."""
+    if not isinstance(block, Line) or (one := block.suggestion) is None:
+        return block
+    words = ("gearwright", one.command, one.option and f"--{one.option}", one.value)
+    return Line(f"{block.text} Try: {' '.join(filter(None, words))}", block.tone)
 
 
 def _to_paste(report: Report, given: Mapping[str, Any]) -> Report | None:

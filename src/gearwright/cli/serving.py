@@ -109,6 +109,9 @@ def _serve(
         _print_players_links(site, port)
         if public:
             click.echo(f"Point your proxy or tunnel at http://{LOOPBACK[0]}:{port}.")
+        elif not lan:
+            click.echo("To let phones on your network in, start it with --lan.")
+            click.echo("For players elsewhere, see --public-url, or 'gearwright discord'.")
         click.echo(f"Campaigns are kept in {plain(str(site.campaigns.folder))}. Ctrl+C stops.")
         if not no_browser:
             project_forecasts.warm_up()

@@ -214,17 +214,27 @@ class Start(Terms, Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
         self, call: Call, draft: Draft, typed: Raw
     ) -> tuple[Thing[Any], Thing[Any], Terms]:
         """The owner, the new project, and what is due now."""
-        owner, name = draft.actor(call.system.sheet), draft.claim(PROJECT, self.name)
+        owner, name = draft.actor(call.system.sheet), self._free_name(call, draft, typed)
         prepared = self.prepared(call, draft, typed)
         rule, terms = prepared.rule, design_terms(prepared).plus(self.terms)
         rule.require()
         action, own = split(call.system, type(rule), typed)
-        if (named := project_name(action)) and key(named[1]) != key(name):
+        if (named := project_name(action)) and key(named[1]) != key(self.name):
             raise BadInput(f"The project is called {name}, so leave out `{named[0]}`.", named[0])
         project = draft.create(name, action.start(draft, rule, own), owner)
         project.record.overridden(project, draft)
         priced(draft, project, terms)
         return owner, project, terms.plus(rule.terms()).but(roll_cost={}, yields={})
+
+    def _free_name(self, call: Call, draft: Draft, typed: Raw) -> str:
+        """A rematch or a second craft is numbered. Other work that is under way keeps its name."""
+        earlier = draft.world.named(PROJECT, self.name)
+        repeats = earlier is not None and (
+            earlier.retired
+            or earlier.record.standing().outcome
+            or self.options(call, typed).repeatable
+        )
+        return draft.claim(PROJECT, draft.free_name(PROJECT, self.name) if repeats else self.name)
 
     def in_words(self) -> str:
         return f"start {plain(self.name)}"
@@ -390,7 +400,7 @@ class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
     role = Role.READER
     examples = ({"name": "award", "by": "Greta", "inputs": {"stat": "mind"}},)
 
-    name: Annotated[str, about("The command."), Mark.POSITIONAL, Authority.CHOICE]
+    name: Annotated[str, about("What to do."), Mark.POSITIONAL, Authority.CHOICE]
 
     @classmethod
     def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:

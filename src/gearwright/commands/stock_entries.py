@@ -52,8 +52,8 @@ def stepped(values: Mapping[str, Any], now: Mapping[str, str]) -> tuple[Raw, dic
                 raise BadInput(f"{plain(name)}: {fault}.", name) from None
         elif text.startswith("+") and key(name) == "amount":
             raise BadInput(
-                f"amount={plain(text)} could mean two things. Write amount+=N to add, or amount=N "
-                "to make it N. In a form, type +=N or N.",
+                f"The amount {plain(text)} could mean two things. Write += before the number to "
+                "add it, or leave out the sign to make it that.",
                 name,
             )
         worked[name] = value

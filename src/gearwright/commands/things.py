@@ -18,6 +18,7 @@ from gearwright.core.adjusting import adjusted
 from gearwright.core.amounts import written
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.fields import entry_label
 from gearwright.core.inputs import Frozen
 from gearwright.core.marks import Mark, Names, about
 from gearwright.core.names import match, pick
@@ -169,9 +170,9 @@ class Set(Versioned, OfThing):
         rest = replace(new, record=record.brought_to(old.record.amount))
         told = _overrides(old, rest, draft, "{name}: {new}")
         if step := steps.get("amount"):
-            said = [Step(f"amount: {written(abs(step))} {'more' if step > 0 else 'less'}")]
+            said = [Step(f"Amount: {written(abs(step))} {'more' if step > 0 else 'less'}")]
         else:
-            said = [Step(f"amount: {record.amount}")] * (record.last_set != old.record.last_set)
+            said = [Step(f"Amount: {record.amount}")] * (record.last_set != old.record.last_set)
         known = replace(told, steps=(*said, *told.steps))
         result = result if result.steps else known
         return call.log(draft, "set", result, known=known, subject=old.name, note=self.note)
@@ -267,10 +268,19 @@ def _overrides(
 ) -> Result:
     """`held` are the real values. One that is only hidden now is not said to be none."""
     before, after = _entries(old, draft), _entries(new, draft)
-    steps = (
-        Step(form.format(name=name, old=before.get(name) or "none", new=after.get(name) or "none"))
+    changed = [
+        name
         for name in {**before, **after}
         if before.get(name) != after.get(name)
         and (after.get(name) or name not in held or after.get(name) == held[name])
+    ]
+    steps = (
+        Step(
+            (form if before.get(name) else "{name}: {new}").format(
+                name=entry_label(name), old=before.get(name), new=after.get(name) or "none"
+            )
+        )
+        for name in changed
     )
-    return Result("Override", steps=tuple(steps))
+    deed, who = new.record.words_for(changed), draft.name_of(new.owner) or "The game master"
+    return Result(f"{who} {deed}" if deed else "Changed", steps=tuple(steps))

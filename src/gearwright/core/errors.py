@@ -33,6 +33,8 @@ class GearwrightError(Exception):
     """Anything that Gearwright refuses. `problems` lists every cause at once."""
 
     exit_status: ClassVar[int] = 2
+    # A command that would put it right, which only the command line names.
+    command: str = ""
 
     def __init__(self, problems: str | Iterable[str | Problem], field: str = "") -> None:
         listed = [problems] if isinstance(problems, str) else problems

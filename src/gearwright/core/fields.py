@@ -73,6 +73,13 @@ class InputField:
         return self.own_label or " ".join(words)
 
 
+def entry_label(name: str) -> str:
+    """An entry of a sheet or a project as a person would call it: "Boon 1", "Roll cost, Gold"."""
+    table, _, inner = name.partition(".")
+    parts = [InputField(table).label, *filter(None, inner.split("."))]
+    return (" " if inner.isdecimal() else ", ").join(parts)
+
+
 @lru_cache(maxsize=CLASSES_REMEMBERED)
 def fields_of(model: type[Inputs]) -> tuple[InputField, ...]:
     return tuple(_fields(model, "", required=True))

@@ -11,6 +11,8 @@ from gearwright.core.wording import listed, percent, spoken, timed
 ALMOST_CERTAIN = math.nextafter(1.0, 0.0)
 # Stands for a chance that was cut off, or is too small for a float.
 BARELY_POSSIBLE = 1e-300
+# Past this, the chance of failure is not worth leading with.
+_NEARLY_CERTAIN = 0.999
 
 
 class Timing(Protocol):
@@ -68,7 +70,7 @@ class Forecast(HasFigures):
 
     @property
     def answer(self) -> str:
-        """The forecast in a sentence."""
+        """The forecast in one sentence."""
         if self.headline:
             return self.headline
         if self.unit is None:
@@ -78,11 +80,26 @@ class Forecast(HasFigures):
             return f"Likeliest: {listed(map(spoken, likeliest[:3]), 'or').lower()}."
         if self.duration is None:
             return "This work never ends."
-        usual, late = (timed(t, self.unit) for t in (self.duration.median, self.duration.p90))
-        answer = f"Usually {usual}; 9 times in 10 within {late.partition(' ')[0]}."
+        often = f"{percent(self.chance)} of the time"
         if self.deadline is not None:
-            answer += f" Success within {timed(self.deadline, self.unit)}: {percent(self.chance)}."
-        return answer
+            return f"Succeeds within {timed(self.deadline, self.unit)} {often}."
+        if self.successes and self.chance <= _NEARLY_CERTAIN:
+            return f"Succeeds {often}, and usually takes {timed(self.duration.median, self.unit)}."
+        return self.how_long
+
+    @property
+    def how_long(self) -> str:
+        """The usual time and a late one, in a sentence. Empty for a single roll."""
+        if self.duration is None:
+            return ""
+        unit = self.duration.unit
+        usual, late = (timed(time, unit) for time in (self.duration.median, self.duration.p90))
+        return f"Usually {usual}; 9 times in 10 within {late.partition(' ')[0]}."
+
+    @property
+    def besides(self) -> tuple[str, ...]:
+        """How long it takes, if the answer is about something else."""
+        return () if not self.how_long or self.how_long[1:] in self.answer else (self.how_long,)
 
     def curve(self, points: int = 10) -> list[tuple[float, float]]:
         """Up to `points` times across the likely range, each with the chance of success by then."""

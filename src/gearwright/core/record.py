@@ -77,6 +77,10 @@ class Record(Values):
         """What `draft.by` might do with it next, likeliest first. Players' come from their copy."""
         return ()
 
+    def words_for(self, entries: Iterable[str]) -> str:
+        """What the log calls a change by hand to just these entries, like "words a boon"."""
+        return ""
+
     def wordings(self) -> tuple[InputField, ...]:
         """The entries that the game master puts into words as play goes on."""
         return ()

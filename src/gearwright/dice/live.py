@@ -87,7 +87,7 @@ class LiveTable:
         if self._turns == self._most_turns or (self._turns and self._source.exhausted):
             return False
         if self._turns >= limits.TURNS_A_ROLL or self._dice > limits.DICE_A_ROLL // 2:
-            self.say(f"Stopped after {self._turns:,} turns, at the limit of one command.")
+            self.say(f"Stopped after {self._turns:,} turns, at the limit of one roll.")
             return False
         self._turns += 1
         return True

@@ -126,8 +126,7 @@ class Channels:
             if not (found := file.execute(sql, (_digest(code), time.time())).fetchone()):
                 raise NotAllowed(
                     f"That code is wrong, used, or more than {CODE_MINUTES} minutes old. The game "
-                    "master gets one from 'gearwright discord --code', or on the campaign's "
-                    "Discord page."
+                    "master gets one on the campaign's Discord page, or where the bot was started."
                 )
             file.execute("DELETE FROM codes WHERE digest = ?", (_digest(code),))
             path, began, claimed = Path(found[0]), found[1], _read(file, channel)

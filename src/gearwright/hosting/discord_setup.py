@@ -1,4 +1,4 @@
-"""How to set up the bot, for the terminal and the game master's page."""
+"""How to set up the bot, as the terminal tells it."""
 
 TOKEN = "GEARWRIGHT_DISCORD_TOKEN"
 STEPS = (

@@ -1,8 +1,8 @@
 """Advice: ranks the changes open to a player by how much each improves the forecast."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from gearwright.core.action import WorkLeft
@@ -28,6 +28,8 @@ class Tip(Variant):
     helps: bool = False
     # What the work would then take from a campaign's stock.
     price: str = ""
+    # The inputs that it gives the work.
+    changes: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def priced(self) -> str:
@@ -128,7 +130,8 @@ def advise(
             price = purse.price(changed, cell.forecast)
         helps = _merit(rule, now, cell) > _merit(rule, now, now)
         change = difference(now, cell, figures=False)
-        tips.append(Tip({}, one, lever.label, change, lever.cost, helps and bool(change), price))
+        helps = helps and bool(change)
+        tips.append(Tip({}, one, lever.label, change, lever.cost, helps, price, lever.changes))
     tips.sort(key=lambda tip: _merit(rule, now, tip), reverse=True)
     price = purse.price(rule, now.forecast) if purse else ""
     return Advice(rule.title, now, tuple(tips), price, tuple(too_dear))
@@ -161,7 +164,7 @@ def advise_project(card: Forecastable) -> ProjectAdvice:
                 )
                 cases.append(replace(advice, title=label))
             except GearwrightError as refusal:
-                note = plain(str(refusal))
+                note = plain(refusal.in_words)
         if note:
             notes.append(f"{label}: {note}" if label else note)
     return ProjectAdvice(getattr(card, "name", "Project"), tuple(cases), tuple(notes))

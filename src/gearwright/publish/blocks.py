@@ -1,6 +1,6 @@
 """A report's layout, apart from any format. All text in a block is plain: renderers escape it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
 from gearwright.core.result import Die, Part, Section
@@ -19,9 +19,19 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """A command that follows from a line. Only the command line words it."""
+
+    command: str
+    option: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True)
 class Line:
     text: str
     tone: Tone = ""
+    suggestion: Suggestion | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import Requests
 from gearwright.core.fields import InputField
 from gearwright.core.result import Section
-from gearwright.core.wording import counted, number, spoken
+from gearwright.core.wording import counted, listed, number, spoken
 from gearwright.lab.handout import Handout
-from gearwright.publish.blocks import Bar, Bars, Block, Heading, Line
+from gearwright.publish.blocks import Bar, Bars, Block, Heading, Line, Suggestion
 from gearwright.publish.result_layout import explained, forecast_blocks, result_blocks, shown_odds
 from gearwright.publish.result_layout import tone as tone
 from gearwright.publish.stock_layout import ledger_blocks, spending_blocks, terms_blocks
@@ -41,11 +41,24 @@ def _entry(entry: Entry) -> Iterator[Block]:
     yield Heading(entry.heading, tags=tags(entry))
     yield from explained(entry)
     yield from (Line(effect, "effect") for effect in (*entry.effects, *given(entry)))
+    yield from (Line(text, "quiet") for text in unseen(entry))
     yield from (Line(f"Note: {line}", "quiet") for line in entry.note.splitlines() if line)
 
 
 def given(entry: Entry) -> list[str]:
     return [f"Given by the player: {in_words(entry.given)}."] if entry.given else []
+
+
+def unseen(entry: Entry) -> list[str]:
+    said = f"This is secret, so the players' copy of {listed(entry.unseen)} does not show it."
+    return [said] if entry.unseen else []
+
+
+def players_copy(card: Card) -> Section:
+    rows = [(label, theirs or "none", real or "none") for label, theirs, real in card.differences]
+    return Section.of(
+        "A secret makes the players' copy differ", rows, ("", "Players see", "Really")
+    )
 
 
 def label_of(name: str) -> str:
@@ -82,6 +95,7 @@ def _card(card: Card) -> Iterator[Block]:
     if card.summary and (card.kind != "character" or not card.sections):
         yield Line(card.summary)
     yield from card.sections
+    yield from [players_copy(card)] if card.differences else []
     yield from terms_blocks(card)
     forecasts = card.forecasts
     if len(forecasts) == 1 and forecasts[0].forecast:
@@ -100,7 +114,7 @@ def _ledger(ledger: Ledger) -> Iterator[Block]:
 def card_tags(card: Card) -> tuple[str, ...]:
     remarks = [
         card.kind + (f" of {card.owner}" if card.owner else ""),
-        spoken(card.outcome or "").lower(),
+        card.ending,
         "secret" if card.secret else "",
         "retired" if card.retired else "",
     ]
@@ -110,7 +124,7 @@ def card_tags(card: Card) -> tuple[str, ...]:
 def when_done(card: Card) -> str:
     """A project's forecast in a few words."""
     if card.outcome:
-        return f"{spoken(card.outcome)}."
+        return f"{card.ending[:1].upper()}{card.ending[1:]}."
     timed_rows = [row.forecast.duration for row in card.forecasts if row.forecast]
     if len(timed_rows) > 1 and (least := timed_rows[0]):
         return f"Usually {number(least.median)} or more {least.unit}, by what is still hidden."
@@ -131,11 +145,13 @@ def _status(status: Status) -> Iterator[Block]:
         if rows:
             yield Section.of(plural(kind), [row if owned else (row[0], *row[2:]) for row in rows])
         if more := status.more.get(kind):
-            yield Line(f"and {counted(more, 'older one')}, which 'status --all' lists", "quiet")
+            every = Suggestion("status", "all")
+            yield Line(f"And {counted(more, 'older one')}.", "quiet", suggestion=every)
     if status.waiting:
         yield Line(f"Players have {counted(status.waiting, 'request')} waiting.", "strong")
     if not any(status.things.values()):
-        yield Line("No characters yet. Add one with: gearwright character add NAME", "quiet")
+        first = Suggestion("character add", value="NAME")
+        yield Line("No characters yet.", "quiet", suggestion=first)
 
 
 def _row(card: Card) -> tuple[str, ...]:
@@ -171,7 +187,8 @@ def _requests(found: Requests) -> Iterator[Block]:
 @blocks.register
 def _log(log: Log) -> Iterator[Block]:
     if log.earlier:
-        yield Line(f"For earlier events, add --before {log.earlier}.", "quiet")
+        earlier = Suggestion("log", "before", str(log.earlier))
+        yield Line("There are earlier events.", "quiet", suggestion=earlier)
     for entry in log.events:
         yield from blocks(entry)
     if not log.events:

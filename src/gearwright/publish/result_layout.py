@@ -54,6 +54,7 @@ def shown_odds(forecast: Forecast) -> Iterator[Block]:
         yield Bars("Success within", tuple(bars))
     yield from (section for section in forecast.sections if section.rows)
     yield Line(forecast.answer, "strong")
+    yield from map(Line, forecast.besides)
     if forecast.duration:
         yield Line(f"On average {timed(forecast.duration.mean, forecast.duration.unit)}.")
     yield from map(Line, forecast.notes)

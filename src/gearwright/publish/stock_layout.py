@@ -7,7 +7,7 @@ from gearwright.campaign.reports import Card
 from gearwright.core.result import Section
 from gearwright.core.wording import percent
 from gearwright.engine.spending import Spending
-from gearwright.publish.blocks import Block, Heading, Line
+from gearwright.publish.blocks import Block, Heading, Line, Suggestion
 
 
 def ledger_blocks(ledger: Ledger, turn_title: str) -> Iterator[Block]:
@@ -15,7 +15,7 @@ def ledger_blocks(ledger: Ledger, turn_title: str) -> Iterator[Block]:
     if ledger.stocks:
         yield ledger.section(renewals=True)
     else:
-        yield Line("No stock. Add one with: gearwright stock add Gold 100", "quiet")
+        yield Line("No stock yet.", "quiet", suggestion=Suggestion("stock add", value="Gold 100"))
 
 
 def terms_rows(card: Card) -> list[tuple[str, str]]:

@@ -267,7 +267,7 @@ class Importer:
 
 def _check_secrecy(old: Thing[Any], secret: bool | None) -> None:
     if secret not in (None, old.secret):
-        fix = "Use 'reveal' to make it public" if old.secret else "That cannot be taken back"
+        fix = "Reveal it to make it public" if old.secret else "That cannot be taken back"
         now = "secret" if old.secret else "known to players"
         raise BadInput(f"{old.name} is {now}. {fix}.", SECRET)
 

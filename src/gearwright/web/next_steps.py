@@ -1,16 +1,20 @@
 """Next steps as a page shows them. Templates have this module as `onward`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.reports import Card, Entry
 from gearwright.commands import next_steps
+from gearwright.commands.correctable import Correctable, correctable, obstacle_to_reveal
 from gearwright.commands.next_steps import NextStep
+from gearwright.core.action import Command
 from gearwright.core.fields import InputField
+from gearwright.core.inputs import Raw
 from gearwright.core.modifier import Modifier
+from gearwright.core.rule import Documented
 from gearwright.core.wording import spoken
 from gearwright.web.access import Visit
 from gearwright.web.calculator_form import as_typed
@@ -21,8 +25,10 @@ def after(visit: Visit, card: Card) -> list[NextStep]:
     return next_steps.after_thing(visit.view.call, card.name, card.kind)
 
 
-def after_answer(visit: Visit, command: str, inputs: Mapping[str, Any]) -> list[NextStep]:
-    return next_steps.after_answer(visit.view.call, command, dict(inputs))
+def after_answer(visit: Visit, kind: type[Documented], inputs: Raw) -> list[NextStep]:
+    if not issubclass(kind, Command) or kind.writes:
+        return []
+    return next_steps.after_answer(visit.view.call, kind.command, inputs)
 
 
 def after_event(visit: Visit, entry: Entry) -> list[NextStep]:
@@ -34,6 +40,14 @@ def after_event(visit: Visit, entry: Entry) -> list[NextStep]:
 
 def obstacle(visit: Visit, project: Card) -> str:
     return next_steps.obstacle_to_work(visit.view.call, project.name)
+
+
+def corrections(visit: Visit, entry: Entry) -> Correctable:
+    return correctable(visit.view.call, entry.event or 0)
+
+
+def why_not_reveal(visit: Visit, card: Card) -> str:
+    return obstacle_to_reveal(visit.view.call, card.name, card.kind)
 
 
 def sent(step: NextStep) -> str:
@@ -65,7 +79,12 @@ def particulars(step: NextStep, subject: str = "") -> str:
 
 
 def _texts(step: NextStep) -> dict[str, str]:
-    inputs = {**step.offer.inputs, **step.more}
+    return field_texts({**step.offer.inputs, **step.more})
+
+
+def field_texts(given: Mapping[str, Any]) -> dict[str, str]:
+    """Inputs as the text in a form's fields."""
+    inputs = dict(given)
     for name, value in inputs.items():
         # An amendment stores its modifiers as tables.
         if name.endswith("modifiers") and isinstance(value, list):
@@ -79,14 +98,9 @@ def _modifier(values: Mapping[str, Any]) -> str:
     return f"{rolls}{one.name}={one.amount:+}{' hidden' * one.hidden}"
 
 
-def missing_kinds(visit: Visit, form: Form) -> list[str]:
-    """The kinds of thing that a form asks for and lacks, which the game master could add."""
-    if not visit.is_game_master:
-        return []
-    kinds = [
-        field.names
-        for field in form.fields
-        if field.names in visit.view.system.addable
-        and (form.problems(field) or not visit.view.names(field.names))
-    ]
-    return list(dict.fromkeys(filter(None, kinds)))
+def missing_kinds(visit: Visit, form: Form, faults: Sequence[str]) -> list[str]:
+    """The kinds of thing that a form's faults say are missing, if the visitor may add them."""
+    said = " ".join([*faults, str(form.error or "")])
+    asked = {field.names for field in form.fields}
+    addable = visit.view.system.addable if visit.is_game_master else ()
+    return [kind for kind in addable if kind in asked and f" no {kind}" in said]

@@ -56,7 +56,8 @@ def forecast_chart(card: Card) -> ForecastChart:
         if (found := row.forecast) is None:
             cases.append(Case(row.label, row.answer))
             continue
-        more: list[Block] = [Bars("How it ends", outcome_bars(found))] * (len(found.odds) > 1)
+        more: list[Block] = [*map(Line, found.besides)]
+        more += [Bars("How it ends", outcome_bars(found))] * (len(found.odds) > 1)
         more += [*(one for one in found.sections if one.rows), *map(Line, found.notes)]
         chance = found.timing.succeeded_by(deadline) if found.timing else found.chance
         curve = tuple(found.curve(_POINTS))
@@ -102,7 +103,7 @@ def awaited(
         except TimeoutError:
             found.append(Awaited())
         except GearwrightError as refusal:
-            found.append(Awaited(refusal=str(refusal)))
+            found.append(Awaited(refusal=refusal.in_words))
     return found
 
 

@@ -1,7 +1,7 @@
 """The lab's answers in the forms that pages and the API send. A worker process can make each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gearwright.core.errors import BadInput
@@ -13,6 +13,7 @@ from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
 from gearwright.publish import charts, formats, layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
+from gearwright.web.adopting import Proposal, proposed_by
 
 MOST_CELLS = 900
 FILE_TYPES = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
@@ -42,6 +43,7 @@ class Shown:
     blocks: tuple[Block, ...]
     pastes: Mapping[str, list[str]]
     choices: tuple[Choice, ...] = ()
+    proposals: tuple[Proposal, ...] = ()
 
     @classmethod
     def of(cls, report: Any) -> "Shown":
@@ -57,7 +59,8 @@ class Shown:
 
 
 def shown(question: Question) -> Shown:
-    return Shown.of(_report(question))
+    report = _report(question)
+    return replace(Shown.of(report), proposals=tuple(proposed_by(report)))
 
 
 def shown_odds(rule: DiceRule) -> Shown:

@@ -89,8 +89,6 @@ class AttemptAction(Action[Attempt]):
         return wanted.task == "construct" or bool(_device(draft, wanted.device, wanted.task))
 
     def require(self, draft: Draft, rule: Attempt) -> None:
-        if self.item:
-            draft.claim(DEVICE, draft.free_name(DEVICE, self.item))
         if rule.unfamiliar and draft.lookup(Device, rule.device):
             draft.actor(Sheet)
 

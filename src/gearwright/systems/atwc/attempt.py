@@ -166,7 +166,7 @@ class Attempt(SingleRoll):
         if self.unfamiliar and self.failed_before and self.book.rulings["retries"] == "once":
             yield (
                 f"This character has already failed to work out how to {self.task} it. "
-                "Let someone else try, or use the ruling retries=unlimited."
+                "Let someone else try, or rule that retries are unlimited."
             )
 
     @property

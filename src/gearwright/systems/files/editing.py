@@ -62,7 +62,7 @@ def _project(after: Draft, thing: Thing[WorkProject]) -> Iterator[Effect]:
         now = was.brought_up_to_date(thing, after)
         now.action(after).resumed(replace(after, by=after.peek(thing.owner)), now, {}).require()
     except GearwrightError as refusal:
-        yield Effect(f"{thing.name} is kept, but cannot go on. {plain(str(refusal))}", True)
+        yield Effect(f"{thing.name} is kept, but cannot go on. {plain(refusal.in_words)}", True)
         return
     if now != was:
         after.put(replace(thing, record=now))

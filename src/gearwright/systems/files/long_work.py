@@ -155,7 +155,7 @@ class FileWork(FileRule, RaceRule):
         most = self._most_turns()
         while run.verdict is None and not stuck.holds(run):
             if run.turns == most:
-                table.say(f"Stopped after {most:,} turns, at the limit of one command.")
+                table.say(f"Stopped after {most:,} turns, at the limit of one roll.")
             if run.turns == most or not _next_turn(table, run):
                 break
             first, heading = len(table.steps), self.heading(run.turns + 1)

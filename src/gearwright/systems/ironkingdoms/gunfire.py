@@ -197,10 +197,9 @@ def ending(outcome: str, names: Sequence[str]) -> str:
 def rows(
     chances: dict[str, float], timing: Timetable, names: Sequence[str], within: float | None
 ) -> str:
-    """A forecast's answer: who wins, and how soon."""
+    """A forecast's answer: who wins, by the deadline if there is one."""
     shares = ", ".join(f"{ending(name, names)} {percent(p)}" for name, p in chances.items())
-    answer = f"{shares[0].upper()}{shares[1:]}. Usually {timed(timing.percentile(0.5), 'rounds')}."
     if within is not None:
         soon = percent(timing.succeeded_by(within))
-        answer += f" {names[0]} wins within {timed(within, 'rounds')}: {soon}."
-    return answer
+        return f"{names[0]} wins within {timed(within, 'rounds')} {soon} of the time."
+    return f"{shares[0].upper()}{shares[1:]}."

@@ -368,16 +368,14 @@ class Crafter(PoolRule, LongWork, Conditions, _Skills):
 
     def answered(self, forecast: Forecast, within: float | None) -> Forecast:
         """The forecast, led by the chance that is asked for, and with its risks explained."""
-        plain = replace(forecast, deadline=None, within=None)
-        lead = f"Succeeds {percent(plain.chance)} of the time."
+        headline = forecast.answer
         names = list(dict.fromkeys(one.project for one in self.promised if one.work))
         first = listed(names) if len(names) <= 3 else f"{len(names)} other projects"
         if within is None and forecast.within is not None:
             after = f", after {first}" if first else ""
-            lead = f"Ready by {self.clock.due_name}{after}: {percent(forecast.within)}. {lead}"
+            headline = f"Ready by {self.clock.due_name}{after}: {percent(forecast.within)}."
         elif first:
-            lead = f"After {first}. {lead}"
-        headline = f"{lead} {(plain if within is None else forecast).answer}"
+            headline = f"After {first}: {headline[0].lower()}{headline[1:]}"
         return replace(forecast, headline=headline, notes=(*forecast.notes, *self._risks(forecast)))
 
     def _risks(self, forecast: Forecast) -> Iterator[str]:

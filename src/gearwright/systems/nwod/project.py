@@ -222,6 +222,9 @@ class Work(Scheduled):
         """What the results leave for the Storyteller to make up."""
         return listed(dict.fromkeys(one.detail for one in self.aftermath.values() if one.detail))
 
+    def words_for(self, entries: Iterable[str]) -> str:
+        return f"words the {self.to_word}" if self.to_word and [*entries] == ["detail"] else ""
+
     def wordings(self) -> tuple[InputField, ...]:
         return (InputField("detail", f"The {self.to_word}, in words."),) if self.to_word else ()
 

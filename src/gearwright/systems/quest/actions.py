@@ -109,6 +109,7 @@ class ContestAction(CheckAction):
 
 class PracticeAction(CheckAction):
     rule: ClassVar[type[Rule]] = Practice
+    only_forecast: ClassVar[bool] = True
 
     item: Annotated[
         Name | None,
@@ -143,7 +144,7 @@ class PracticeAction(CheckAction):
         return inputs
 
     def require(self, draft: Draft, rule: Any) -> None:
-        if isinstance(rule, Practice):
+        if self.only_forecast:
             raise BadInput(
                 "In a campaign, practice is only a forecast. Ask for its odds, or craft."
             )
@@ -153,6 +154,7 @@ class PracticeAction(CheckAction):
 
 class CraftAction(PracticeAction):
     rule: ClassVar[type[Rule]] = Craft
+    only_forecast: ClassVar[bool] = False
 
     def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
         return self.item is not None
@@ -213,10 +215,6 @@ class InventionAction(CheckAction):
     hidden_inputs: ClassVar[frozenset[str]] = frozenset({"difficulty", "like", "target", "tier"})
 
     item: ProjectName = None
-
-    def require(self, draft: Draft, rule: Invention) -> None:
-        if self.item:
-            draft.claim(PROJECT, draft.free_name(PROJECT, self.item))
 
     def again(self, draft: Draft, rule: str, typed: Raw) -> None:
         """A thing is invented once. Its project offers to craft it."""

@@ -126,7 +126,8 @@ class Word(Command):
             )
         text = self.boon or self.penalty
         draft.update(project, **{mark: {**words, str(number): text}})
-        return Result(f"{project.name}, {mark} {number}", text)
+        who = draft.name_of(project.owner) or "The game master"
+        return Result(f"{who} words a {mark}", f"{project.name}, {mark} {number}: {text}")
 
 
 class Accident(Command):

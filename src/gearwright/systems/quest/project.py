@@ -1,6 +1,6 @@
 """An invention in a campaign: hidden until half way, then a design and a prototype."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
 
@@ -19,7 +19,7 @@ from gearwright.core.offer import Offer
 from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
 from gearwright.core.rulebook import Rulebook, TableEntry
-from gearwright.core.wording import spoken
+from gearwright.core.wording import counted, listed, spoken
 from gearwright.systems.quest.from_sheet import (
     FromSheet,
     TraitNames,
@@ -120,6 +120,14 @@ class InventionProject(Marked, Project):
         design = draft.world.named(Design.kind, thing.name)
         if self.invented and design and not design.retired:
             yield craft_offer(draft, design, "Craft it")
+
+    def words_for(self, entries: Iterable[str]) -> str:
+        marks = [name.partition(".")[0] for name in entries]
+        if not marks or set(marks) - {"boon", "penalty"}:
+            return ""
+        counts = ((marks.count("boon"), "boon"), (marks.count("penalty"), "penalty", "penalties"))
+        worded = (f"a {one[1]}" if one[0] == 1 else counted(*one) for one in counts if one[0])
+        return f"words {listed(worded)}"
 
     def wordings(self) -> tuple[InputField, ...]:
         return tuple(

@@ -48,7 +48,7 @@ def clockworker(who: Thing[Sheet], typed: Raw) -> Raw:
     trapmaker = asked.trapmaker or (sheet.trained(TRAPMAKER) and not sheet.trained(MECHANICS))
     stats = (KNOWLEDGE, TRAPMAKER if trapmaker else MECHANICS)
     lacks = [
-        f"{who.name} has no {stat_label(stat)}. Add it to the sheet, like {stat}=3."
+        f"{who.name} has no {stat_label(stat)}. Add it to the sheet."
         for stat in stats
         if not sheet.trained(stat) and "pool" not in typed
     ]

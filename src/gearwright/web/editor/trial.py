@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from gearwright.core.errors import GearwrightError
-from gearwright.core.wording import percent
 from gearwright.systems.files import Fault, system_from_text
 from gearwright.web.questions import Shown
 
 _MOST_STEPS = 30
-_NEARLY_CERTAIN = 0.9995
 
 
 @dataclass
@@ -33,9 +31,6 @@ def tried(text: str, name: str, inputs: Mapping[str, str], seed: int) -> Trial:
             forecast = rule.odds()
             trial.odds = replace(Shown.of(forecast), pastes={})
             trial.headline = trial.odds.answer.text
-            # A phone shows only this line, and how long work takes does not say if it can fail.
-            if "%" not in trial.headline and forecast.chance < _NEARLY_CERTAIN:
-                trial.headline = f"{percent(forecast.chance)} to succeed. {trial.headline}"
         except GearwrightError as refusal:
             trial.refusal = refusal
         result = rule.roll(seed=seed)

@@ -37,6 +37,12 @@ def _from_sheet(builder: BuilderContext, card: Card) -> dict[str, str]:
     return {}
 
 
+def _gear(builder: BuilderContext, form: Form) -> dict[str, str]:
+    """What a sheet keeps of a form, with an empty text for each thing that is not worn."""
+    gear = builder.rule(Defense, **form.raw(_INPUTS)).model_dump(include=set(_GEAR))
+    return dict.fromkeys(_GEAR, "") | calculator_form.as_typed(gear)
+
+
 def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
     form = builder.form(*_INPUTS, *_SHEET)
     if not builder.request.query_params:
@@ -49,7 +55,9 @@ def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
     sheets = {card.name: _from_sheet(builder, card) for card in builder.cards(CHARACTER)}
     starts = {name: values for name, values in sheets.items() if values}
     context = {"result": result, "best": best, "attacks": attacks(builder.book.tables)}
-    return builder.page(form, saving, starts=starts, **context)
+    worn = starts.get(form.text("sheet"))
+    changed = not (result and worn) or _gear(builder, form) != _gear(builder, Form(_INPUTS, worn))
+    return builder.page(form, saving, starts=starts, changed=changed, **context)
 
 
 router, campaign_router = routers("armour", _draw)
@@ -62,9 +70,7 @@ def save(visit: Visiting, posted: Posted) -> Response:
     name = form.text("sheet")
 
     with calculator_form.beside(saving):
-        gear = builder.rule(Defense, **form.raw(_INPUTS)).model_dump(include=set(_GEAR))
-        values = dict.fromkeys(_GEAR, "") | calculator_form.as_typed(gear)
-        version = form.text("version") or 0
+        values, version = _gear(builder, form), form.text("version") or 0
         visit.run(Set.of(name=name, kind=CHARACTER, values=values, version=version), posted)
         return visit.go("/show", kind=CHARACTER, name=name)
     return _draw(builder, saving)

@@ -6,7 +6,6 @@ from starlette.responses import Response
 from gearwright.commands.actor import Role
 from gearwright.core.names import pick
 from gearwright.hosting.channels import CODE_MINUTES, Channels
-from gearwright.hosting.discord_setup import STEPS
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Posted
 
@@ -19,7 +18,7 @@ def _channels(visit: Visit) -> Channels:
 
 def _page(visit: Visit, code: str = "") -> Response:
     claimed = _channels(visit).of(visit.view)
-    return visit.page("discord.html", code=code, minutes=CODE_MINUTES, steps=STEPS, claimed=claimed)
+    return visit.page("discord.html", code=code, minutes=CODE_MINUTES, claimed=claimed)
 
 
 @campaign_router.get("/discord")

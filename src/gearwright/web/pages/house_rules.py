@@ -19,12 +19,14 @@ from gearwright.lab.starter import starter
 from gearwright.systems import load
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
+from gearwright.web.adopting import Proposal, changed_by
 from gearwright.web.forms import Form, Posted
 
 router = APIRouter()
 campaign_router = APIRouter(dependencies=[open_to(UseHouseRules.role)])
 
 _FILE = calculator_form.HOUSE_RULES
+_IN_FORCE = "That changes nothing: those rules are in force already."
 _TOML = "application/toml"
 
 
@@ -81,7 +83,7 @@ def _adopt(visit: Visit, posted: FormData, house: HouseRules | None) -> Response
             )
         game = visit.view.system.game
         if starter(game, game.rulebook(house_rules=house)) == _text(visit):
-            raise BadInput("That changes nothing: those rules are in force already.")
+            raise BadInput(_IN_FORCE)
         visit.view.use_house_rules(house)
 
     visit.view.once(visit.accept(posted), use)
@@ -91,6 +93,22 @@ def _adopt(visit: Visit, posted: FormData, house: HouseRules | None) -> Response
 @campaign_router.post("/house-rules/published")
 def drop_all(visit: Visiting, posted: Posted) -> Response:
     return _adopt(visit, posted, None)
+
+
+@campaign_router.post("/house-rules/adopt")
+def adopt_from_lab(visit: Visiting, posted: Posted) -> Response:
+    """Lay what the lab proposed over the rules in force."""
+    form = Form.sent(calculator_form.ruling_fields(visit.view.system.game), posted)
+    files = tuple(map(str, posted.getlist(":file")))
+    proposal = Proposal("", rulings=calculator_form.rulings_in(form), files=files)
+
+    def use() -> None:
+        if not changed_by(visit.view, proposal):
+            raise BadInput(_IN_FORCE)
+        visit.view.use_house_rules(proposal.over(visit.view.rulebook.house_rules))
+
+    visit.view.once(visit.accept(posted), use)
+    return visit.go("/house-rules", saved="yes")
 
 
 @campaign_router.post("/house-rules")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from fastapi import APIRouter, Request
 from starlette.responses import Response
@@ -15,10 +16,13 @@ from gearwright.lab.axes import axes_from, sides_of
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
 from gearwright.lab.solving import solvable
-from gearwright.web import calculator_form, questions
+from gearwright.web import adopting, calculator_form, questions
+from gearwright.web.adopting import Proposal
 from gearwright.web.forms import Form
+from gearwright.web.next_steps import field_texts
 from gearwright.web.pages.calculators import as_download, calculator_page, index
 from gearwright.web.rule_addresses import rule_at
+from gearwright.web.site import site_of
 
 router = APIRouter()
 
@@ -53,7 +57,29 @@ def experiment(request: Request, system: str, rule: str) -> Response:
                 return as_download(question, query["format"])
             answer = LAB.run(questions.shown, question)
     asks = {name: _ASKS[name][0] for name in offered}
-    return calculator_page(request, "tools/lab.html", kind, form, answer=answer, ask=ask, asks=asks)
+    context = {"answer": answer, "ask": ask, "asks": asks}
+    context |= _to_adopt(request, kind, form, answer, ask) if answer else {}
+    return calculator_page(request, "tools/lab.html", kind, form, **context)
+
+
+def _to_adopt(
+    request: Request, kind: type[Rule], form: Form, answer: questions.Shown, ask: str
+) -> dict[str, Any]:
+    """What the answer proposes, or else the rules that it was asked under."""
+    rules = [one for one in answer.proposals if not one.inputs]
+    if kind.game and not rules:
+        rulings = calculator_form.rulings_in(form)
+        files = [form.text(calculator_form.HOUSE_RULES)]
+        if ask == "compare":
+            rulings |= calculator_form.rulings_in(form, OTHER)
+            files.append(form.text(OTHER_TABLES))
+        if words := adopting.in_words(rulings, tables=any(files)):
+            rules = [Proposal(words, rulings=rulings, files=tuple(filter(None, files)))]
+    return {
+        "new_work": [(p.words, field_texts(p.inputs)) for p in answer.proposals if p.inputs],
+        "new_rules": list(adopting.open_to_adopt(request, kind.game, rules)),
+        "origin": site_of(request).address("", request.url.port).removesuffix("/join/"),
+    }
 
 
 def _variables(kind: type[Rule]) -> dict[str, InputField]:
