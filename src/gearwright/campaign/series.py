@@ -53,9 +53,9 @@ class Series(Entry):
         told = [roll.for_players for roll in rolls if roll.for_players]
         known = NO_NEXT_ROLL if stop.secret else stop
         table = Section.of("", map(_row, rolls), ("Event", "Dice", "Result"))
-        verdict = f"{counted(len(rolls), 'roll')} made. {last.verdict} {stop.words}"
+        made = f"{counted(len(rolls), 'roll')} made."
         own: dict[str, Any] = {
-            "verdict": verdict.strip(),
+            "verdict": " ".join(filter(None, [made, last.verdict, stop.words])),
             "steps": (),
             "sections": (table, *last.sections),
             "effects": (),
@@ -85,7 +85,7 @@ class Series(Entry):
 def _row(roll: Entry) -> tuple[str, str, str]:
     faces = " ".join(map(str, roll.dice[:_MOST_FACES_SHOWN]))
     more = " …" if len(roll.dice) > _MOST_FACES_SHOWN else ""
-    return f"#{roll.event}", faces + more, " ".join([roll.verdict, *roll.effects])
+    return f"#{roll.event}", faces + more, " ".join([roll.verdict, *roll.effects]).strip()
 
 
 def series_of(view: View, number: int) -> list[Entry]:
