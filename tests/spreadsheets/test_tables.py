@@ -125,7 +125,7 @@ def test_only_an_update_changes_what_exists(new_campaign):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_table_imports_again_unchanged(new_campaign, system):
     first, second = new_campaign(system, example=True), new_campaign(system)
-    tables = {kind: first.export_table(kind) for kind in first.system.addable}
+    tables = {kind: first.export_table(kind) for kind in first.addable}
     version = first.version
     for kind, table in tables.items():
         assert {row.fate for row in first.import_table(kind, table).rows} <= {"unchanged"}
@@ -133,7 +133,7 @@ def test_every_table_imports_again_unchanged(new_campaign, system):
     # Characters own things and know designs, so their names go first and their values last.
     for name in first.names("character"):
         second.add_character(name, secret=first.show(name).secret)
-    for kind in sorted(tables, key=lambda kind: kind == "character"):
+    for kind in sorted(tables, key=lambda kind: (kind == "character", kind != "stock")):
         second.import_table(kind, tables[kind], update=True)
     for kind, table in tables.items():
         assert unstamped(second.export_table(kind)) == unstamped(table)

@@ -8,6 +8,9 @@ from decimal import Decimal
 import pytest
 
 from gearwright import Campaign, GearwrightError, NotAllowed
+from gearwright.campaign.movements import movements
+from gearwright.campaign.needs import needs_of
+from gearwright.commands.stock import Gain, Spend
 
 WORK = {"by": "Greta", "using": "mind", "tier": 3, "difficulty": 2}
 CHECK = {"by": "Greta", "using": "mind", "difficulty": 1}
@@ -30,6 +33,9 @@ def seen(game):
     turns = [players.stock(turn=turn).to_json() for turn in players.turns()]
     cards = [players.show(name).to_json() for name in players.names("project")]
     whole = [players.log().to_json(), players.status().to_json(), turns, cards]
+    lines = [(m.entry, m.steps) for turn in players.turns() for m in movements(players, turn)]
+    tables = [players.export_table(kind) for kind in ("stock", "project")]
+    whole.append(repr([lines, tables, needs_of(players)]))
     return json.dumps([*whole, players.post(format="markdown")])
 
 
@@ -200,12 +206,37 @@ class Books:
         now |= {"Gold": max(0, now["Gold"] - 30), "Iron": now["Iron"] + 5, "Greta's Actions": 4}
         now["Loan"] -= 7
 
+    def by_hand(self):
+        name, amount = self.random.choice(list(self.amounts)), self.amount()
+        move, sign = self.random.choice([(Gain, 1), (Spend, -1)])
+        self.game.run(move(name=name, amount=amount))
+        self.amounts[name] += sign * amount
+
+    def table(self):
+        amounts = {name: self.amount() for name in self.random.sample(list(self.amounts), 2)}
+        rows = "".join(f"\n{name},{amount}" for name, amount in amounts.items())
+        self.game.import_table("stock", f"name,amount{rows}".encode(), update=True, force=True)
+        if self.random.random() < 0.3:
+            self.game.undo()
+        else:
+            self.amounts |= amounts
+
     def override(self):
         name, amount = self.random.choice(list(self.amounts)), self.amount()
         how = self.random.choice(["amount", "amount+", "amount-"])
         self.game.set(name, {how: amount})
         now = self.amounts[name]
         self.amounts[name] = {"amount": amount, "amount+": now + amount}.get(how, now - amount)
+
+
+def check_every_turn(view):
+    turns = [view.stock(turn=turn).stocks for turn in view.turns()]
+    for turn, stocks in enumerate(turns):
+        lines = [line.steps for line in movements(view, turn)]
+        for one in stocks:
+            assert one.opening + sum(s.get(one.title, 0) for s in lines) == one.closing
+    for earlier, later in zip(turns, turns[1:], strict=False):  # noqa: RUF007
+        assert [one.closing for one in earlier] == [one.opening for one in later]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -215,6 +246,7 @@ def test_the_books_balance_through_play_corrections_turns_and_imports(new_campai
     books = Books(game, generator)
     books.replaced = {}
     moves = [books.roll] * 4 + [books.undo, books.amend] * 2 + [books.turn, books.override]
+    moves += [books.by_hand, books.table]
     for number in range(70):
         with suppress(NotAllowed), suppress(ValueError):
             generator.choice(moves)()
@@ -230,9 +262,7 @@ def test_the_books_balance_through_play_corrections_turns_and_imports(new_campai
     with books.game as game:
         assert len(books.rolls) > 3
         for view in (game, game.players):
-            turns = [view.stock(turn=turn).stocks for turn in view.turns()]
-            for earlier, later in zip(turns, turns[1:], strict=False):  # noqa: RUF007
-                assert [one.closing for one in earlier] == [one.opening for one in later]
+            check_every_turn(view)
         for entry in game.log().events:
             if entry.kind == "roll" and entry.secret:
                 game.reveal(event=entry.event)

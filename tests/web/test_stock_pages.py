@@ -92,8 +92,10 @@ def test_a_button_has_its_price_and_says_what_the_presser_lacks(workshop, game):
     master = workshop.client()
     assert "Work on it 5 Gold and 1 Actions With" in words(master.get(QUEST))
     game.set("Gold", {"amount": 2})
-    assert "1 Actions , but lacks 3 Gold" in words(master.get(QUEST))
-    assert "Boiler, 5 Gold and 1 Actions, but lacks 3 Gold" in master.get(QUEST).text
+    assert "It takes 5 Gold, and the party has 2." in words(master.get(QUEST), "projects")
+    form = f"{QUEST}/do/work?project=Boiler"
+    assert "1 Actions , but lacks 3 Gold Cancel" in words(master.get(form))
+    assert "but lacks 3 Gold and 1 Actions" in words(workshop.client("Otto").get(form))
 
 
 def test_a_project_says_what_it_will_cost_and_its_costs_can_be_changed(workshop, game):
@@ -132,3 +134,14 @@ def test_no_page_tells_players_of_secret_stock_or_spending(workshop, game):
     game.spend("Actions", 1, by="Greta", secret=True)
     assert seen() == before
     assert "Bomb" in words(workshop.client().get(f"{QUEST}/stock"), "needs")
+
+
+def test_the_game_master_can_work_on_a_project_that_its_owner_pays_for(workshop, game):
+    game.start("invention", "Boiler", roll_cost={"Actions": 1}, **WORK)
+    assert "Work on it 1 Actions" in words(workshop.client().get(QUEST), "projects")
+
+
+def test_the_odds_beside_a_form_say_whether_the_money_would_last(workshop, game):
+    asked = WORK | {"cost.Gold": 20, "roll_cost.Gold": 5}
+    page = workshop.client().get(f"{QUEST}/act/rule/invention", params=asked)
+    assert "16 more rolls, enough 84.1% of the time" in words(page, "preview")

@@ -95,7 +95,7 @@ class ExportTable(Command[bytes]):
     kind: TableKind
 
     def perform(self, call: Call) -> bytes:
-        from gearwright.spreadsheets.tables import exported
+        from gearwright.spreadsheets.exporting import exported
 
         return exported(call.view.world, self.kind)
 

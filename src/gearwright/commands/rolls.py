@@ -20,7 +20,14 @@ from gearwright.campaign.preparing import (
     rule_named,
     split,
 )
-from gearwright.campaign.pricing import check_names, design_terms, priced, terms_for, terms_of
+from gearwright.campaign.pricing import (
+    acting,
+    check_names,
+    design_terms,
+    priced,
+    terms_for,
+    terms_of,
+)
 from gearwright.campaign.recorder import account
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.rolling import roll_and_log
@@ -353,7 +360,8 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         project = draft.find(Project, self.project, PROJECT)
         check_names(draft, self.asked_terms())
-        bill_of(draft, terms_for(draft, project).plus(self.asked_terms())).require()
+        terms = terms_for(draft, project).plus(self.asked_terms())
+        bill_of(acting(draft, project), terms).require()
         try:
             prepare_work(draft, call.system, project, typed).require()
         except BadInput as refusal:

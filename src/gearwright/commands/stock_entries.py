@@ -7,14 +7,12 @@ from typing import Any
 
 from gearwright.campaign.pricing import PRICED, check_names, priced
 from gearwright.campaign.stock import STOCK
-from gearwright.core.action import Action
 from gearwright.core.amounts import read_amount
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key, match
-from gearwright.core.record import CHARACTER, DESIGN, Record, Thing
-from gearwright.core.system import System
+from gearwright.core.record import CHARACTER, Record, Thing
 from gearwright.core.terms import Terms, summed
 from gearwright.core.wording import plain
 
@@ -60,17 +58,11 @@ def stepped(values: Mapping[str, Any], now: Mapping[str, str]) -> tuple[Raw, dic
     return worked, steps
 
 
-def takes_terms(system: System, kind: str) -> bool:
-    """Whether a thing of that kind can have a cost that would ever be paid."""
-    crafted = any(action.crafts is not Action.crafts for action in system.actions)
-    return kind in PRICED and (crafted or kind != DESIGN)
-
-
 def enter_terms(draft: Draft, thing: Thing[Any], entries: Mapping[str, Any]) -> None:
     if not entries:
         return
     terms = thing.terms.entered(stepped(entries, thing.terms.entries())[0])
-    if not (takes_terms(draft.system, thing.record.kind) or terms.is_empty):
+    if not (draft.system.takes_terms(thing.record.kind) or terms.is_empty):
         raise BadInput(
             "No roll of this system crafts a design, so it would never be paid for. Put the cost "
             "on a saved action."
@@ -86,6 +78,10 @@ def enter_terms(draft: Draft, thing: Thing[Any], entries: Mapping[str, Any]) -> 
     priced(draft, thing, terms)
 
 
+def looks_like_money(name: str, value: Any) -> bool:
+    return bool(_MONEY.fullmatch(key(name)) and re.search(r"\d", str(value)))
+
+
 def ask_about_money(
     draft: Draft, values: Mapping[str, Any], sheet: type[Record], old: Record | None = None
 ) -> None:
@@ -95,7 +91,7 @@ def ask_about_money(
     held = {key(name.rpartition(".")[2]) for name in (old.entries(draft) if old else ())}
     held |= {key(field.name) for field in sheet.fields(draft) if field.kind != "table"}
     for name, value in values.items():
-        if _MONEY.fullmatch(key(name)) and key(name) not in held and re.search(r"\d", str(value)):
+        if looks_like_money(name, value) and key(name) not in held:
             raise BadInput(
                 f"Is {plain(name)} money? Then it is a {STOCK}, and not part of the sheet: add it "
                 f"as one, with its owner. If it really is a skill, write skill.{plain(name)}.",

@@ -1,16 +1,17 @@
 """A row's cells under their entries, and where in the table a problem lies."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from gearwright.core.description import DESCRIPTION
-from gearwright.core.errors import BadInput, Problem
+from gearwright.core.errors import BadInput, NotAllowed, Problem
 from gearwright.core.names import key, match
 from gearwright.core.result import HIDDEN
 from gearwright.core.wording import counted, quoted
-from gearwright.spreadsheets.cells import Row, letters
-from gearwright.spreadsheets.doubts import MOST_FAULTS, NAME, NOTHING, Column, Sorting
+from gearwright.spreadsheets.cells import NOTHING, Row, letters
+from gearwright.spreadsheets.doubts import MOST_FAULTS, NAME, Column, Sorting
 from gearwright.spreadsheets.workbook import NO_RESULT
 
 _ERROR = re.compile(r"#(N/A|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!|NAME\?)")
@@ -85,9 +86,14 @@ class Faults:
     def __post_init__(self) -> None:
         self._rows: dict[tuple[Column | None, str], list[int]] = {}
 
-    def add(self, row: Row, problems: Iterable[Problem]) -> None:
-        for fault in dict.fromkeys(map(self.columns.blamed, problems)):
-            self._rows.setdefault(fault, []).append(row.number)
+    @contextmanager
+    def of(self, row: Row) -> Iterator[None]:
+        """Keep what is refused while a row is read, and go on to the next."""
+        try:
+            yield
+        except (BadInput, NotAllowed) as error:
+            for fault in dict.fromkeys(map(self.columns.blamed, error.problems)):
+                self._rows.setdefault(fault, []).append(row.number)
         if len(self._rows) > MOST_FAULTS:
             self.refuse()
 

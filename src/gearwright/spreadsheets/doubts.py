@@ -17,11 +17,11 @@ from gearwright.core.near_miss import SheetOfStats, near_miss
 from gearwright.core.record import CHARACTER, Record
 from gearwright.core.result import HIDDEN
 from gearwright.core.wording import listed, quoted
-from gearwright.spreadsheets.cells import Grid, Row, letters
+from gearwright.spreadsheets import costs
+from gearwright.spreadsheets.cells import NOTHING, Grid, Row, letters
 
 NAME, OWNER, SECRET, EXPORTED = "name", "owner", "secret", "exported"
 MOST_FAULTS = 20
-NOTHING = ("-", "—")
 Use = Literal["skip", "keep", "describe"]
 
 _SECRET = re.compile(r"(is )?(secret|hidden|hide|private|[dgq]m only)( from players)?")
@@ -133,6 +133,10 @@ class Sorting:
         word = _word(column.heading)
         if entry := match(column.heading, self._known) or match(word, self._known):
             return entry
+        kind = self._record.kind
+        if entry := costs.entry_under(column.heading, self._cells(column), kind, self._draft):
+            self._known.append(entry)
+            return entry
         return SECRET if _SECRET.fullmatch(word) else column.heading
 
     def _use(self, column: Column, entry: str) -> str:
@@ -170,6 +174,7 @@ class Sorting:
             return "describe"
         elif not self._understood(column):
             near = "".join(f" Did you mean {n}?" for n in nearest(entry, self._known)[:1])
+            near = costs.hint(column.heading, self._record.kind, self._draft) or near
             return self._doubt(f"{where} is no value of a {self._record.kind}.{near}", "describe")
         elif _NOT_A_SKILL.fullmatch(word):
             return self._doubt(f"{where} does not look like a skill.")

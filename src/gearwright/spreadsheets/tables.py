@@ -1,4 +1,4 @@
-"""Characters and catalogues, from a spreadsheet and back."""
+"""Characters, catalogues, stock and costs, from a spreadsheet and back."""
 
 import re
 import unicodedata
@@ -9,20 +9,22 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry
-from gearwright.campaign.world import StoredWorld
+from gearwright.campaign.stock import STOCK, full_name
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotAllowed, Problem
+from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs, Raw
-from gearwright.core.names import key, match, pick
-from gearwright.core.record import CHARACTER, Record, Thing
+from gearwright.core.names import key, match, pick, unknown
+from gearwright.core.record import Record, Thing
 from gearwright.core.result import Section
 from gearwright.core.wording import counted, listed, quoted, spoken
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
 from gearwright.spreadsheets import cells as files
+from gearwright.spreadsheets import costs
+from gearwright.spreadsheets.cells import NOTHING
 from gearwright.spreadsheets.columns import Columns, Faults
-from gearwright.spreadsheets.doubts import EXPORTED, NAME, NOTHING, OWNER, SECRET, Answers, Sorting
-from gearwright.spreadsheets.older import Past, clashes, differing, shown, stamp
+from gearwright.spreadsheets.doubts import EXPORTED, NAME, OWNER, SECRET, Answers, Sorting
+from gearwright.spreadsheets.older import Past, clashes, differing, shown
 
 Fate = Literal["added", "updated", "unchanged"]
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]{1,2}|([.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")
@@ -125,8 +127,9 @@ class Importer:
 
     def __post_init__(self) -> None:
         self.world = self.recorder.world
-        self.kind = pick(self.kind, self.world.system.addable, "kind", "kind")
-        self._record = self.world.system.addable[self.kind]
+        kinds = costs.table_kinds(self.world.system)
+        self.kind = pick(self.kind, kinds, "kind", "kind")
+        self._record = kinds[self.kind]
         self._seen: dict[str, int] = {}
 
     def run(self, grid: files.Grid, answers: Answers, *, preview: bool) -> Imported:
@@ -135,10 +138,13 @@ class Importer:
         faults, done = Faults(columns), []
         with suppress(_Previewed), self.recorder.together():
             for row in sorting.rows:
-                try:
+                with faults.of(row):
                     done.append(self._row(row.number, columns.cells(row)))
-                except (BadInput, NotAllowed) as error:
-                    faults.add(row, error.problems)
+            faults.refuse()
+            # Terms come last, because a cost may name a design from further down the table.
+            for place, row in enumerate(sorting.rows):
+                with faults.of(row):
+                    done[place] = self._with_terms(done[place], columns.cells(row))
             faults.refuse()
             if preview:
                 raise _Previewed
@@ -148,6 +154,9 @@ class Importer:
         # Only the game master's export says who is secret.
         whole = SECRET in cells
         name, owner, flag, exported = (cells.pop(n, "") for n in (NAME, OWNER, SECRET, EXPORTED))
+        cells = {entry: cell for entry, cell in cells.items() if not self._is_term(entry)}
+        if self.kind == STOCK:
+            name, owner = self._stock_named(name, owner)
         if (first := self._seen.setdefault(key(name), number)) != number:
             raise BadInput(f"{quoted(name)} is in row {first} too. Rename one.", NAME)
         flags: Raw = {SECRET: _respelled(flag) or None}
@@ -156,7 +165,10 @@ class Importer:
             cells = self._record.regrouped(cells)
         fate: Fate = "added"
         changes: list[str] = []
-        if old := self.world.named(self.kind, name):
+        if self.kind in costs.COSTS_ONLY:
+            fate = "unchanged"
+            _check_secrecy(self._played(name), secret)
+        elif old := self.world.named(self.kind, name):
             _check_secrecy(old, secret)
             changes = self._merge(old, cells, owner, exported, whole=whole)
             fate = "unchanged" if self.world.get(old.id) == old else "updated"
@@ -171,7 +183,49 @@ class Importer:
         told = "; ".join(changes)
         return ImportedRow(number, thing.name, fate, summary, owner_name, thing.secret, told)
 
+    def _is_term(self, entry: str) -> bool:
+        own = self._record.field_named(entry)
+        return not own and self.world.system.takes_terms(self.kind) and costs.is_term(entry)
+
+    def _stock_named(self, name: str, owner: str) -> tuple[str, str]:
+        """A stock's full name, and its owner's. "Party" is nobody, unless someone is called so."""
+        draft, sheet = self.world.draft(), self.world.system.sheet
+        holder = draft.lookup(sheet, owner) if owner else None
+        if holder is None and key(owner) in ("", "party", "the party", *NOTHING):
+            return name, ""
+        return full_name(name, holder or draft.find(sheet, owner, OWNER)), owner
+
+    def _played(self, name: str) -> Thing[Any]:
+        if thing := self.world.named(self.kind, name):
+            return thing
+        missing = unknown(name, self.world.names(self.kind, secret=True), self.kind)
+        raise BadInput(f"{missing} A table can only give its costs to one that exists.", NAME)
+
+    def _with_terms(self, row: ImportedRow, cells: dict[str, str]) -> ImportedRow:
+        """Bring a thing's terms into line with its row."""
+        own = {entry: cell for entry, cell in cells.items() if self._is_term(entry)}
+        if not own:
+            return row
+        old = self._played(row.name)
+        then = None if self.force else Past(self.world, old).exported(cells.get(EXPORTED, ""))
+        base, now = (then or old).terms, old.terms.entries()
+        edits = differing(base.entries(), costs.entered(base, own, clearing=self.update).entries())
+        if faults := clashes(old.name, base.entries(), now, edits):
+            raise BadInput(faults)
+        if edits := {entry: value for entry, value in edits.items() if value != now.get(entry, "")}:
+            if not (self.update or row.fate == "added" or self.kind in costs.COSTS_ONLY):
+                raise _exists(old)
+            self.command("set", name=old.name, values=edits, kind=self.kind, literal=True)
+        terms = (f"{label}: {text}" for label, text in self._played(old.name).terms.rows())
+        row = replace(row, summary="; ".join(filter(None, [row.summary, *terms])))
+        if row.fate == "added" or not edits:
+            return row
+        said = (f"{entry}: {shown(now.get(entry))} → {shown(new)}" for entry, new in edits.items())
+        return replace(row, fate="updated", changes="; ".join(filter(None, [row.changes, *said])))
+
     def _add(self, name: str, cells: dict[str, str], owner: str, secret: bool) -> str:
+        if self.kind == STOCK and "refill" in cells:
+            cells = {"amount": cells["refill"]} | cells
         known, hidden = self._parted(self._understood(cells, self.world.draft())[0])
         added = self.command(
             "add", kind=self.kind, name=name, stats=known, owner=owner or None, secret=secret
@@ -220,10 +274,7 @@ class Importer:
         to = owner and (draft.lookup(sheet, owner) or draft.find(sheet, owner, OWNER)).id
         moved = bool(to) and to not in (old.owner, base.owner)
         if (edits or moved) and not self.update:
-            raise BadInput(
-                f"{old.name} exists already, with other values. Turn on `update`, or rename it.",
-                NAME,
-            )
+            raise _exists(old)
         owners = {OWNER: draft.name_of(base.owner) or ""}, {OWNER: draft.name_of(old.owner) or ""}
         faults += clashes(old.name, *owners, {OWNER: owner}) if moved else []
         if edits and not (then or self.force):
@@ -265,6 +316,11 @@ class Importer:
         return cells, record
 
 
+def _exists(old: Thing[Any]) -> BadInput:
+    said = f"{old.name} exists already, with other values. Turn on `update`, or rename it."
+    return BadInput(said, NAME)
+
+
 def _check_secrecy(old: Thing[Any], secret: bool | None) -> None:
     if secret not in (None, old.secret):
         fix = "Reveal it to make it public" if old.secret else "That cannot be taken back"
@@ -282,37 +338,3 @@ def _respelled(cell: str) -> str:
     if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
         return str(int(value))
     return "" if text in NOTHING else cell
-
-
-def exported(world: StoredWorld, kind: str) -> bytes:
-    """The things of a kind that are in play, from one side's copy of the campaign."""
-    kind = pick(kind, world.system.addable, "kind", "kind")
-    with world.store.database.transaction(write=False):
-        draft = world.draft()
-        fields = world.system.addable[kind].fields(draft)
-        when = {EXPORTED: stamp(world, world.store.latest("master"))} if draft.sees_secrets else {}
-        rows = [_exported_row(thing, draft) | when for thing in world.every(kind)]
-    usual = [field.name for field in fields if field.kind != "table"]
-    order = {field.name: place for place, field in enumerate(fields)}
-    # Two sheets may spell one trait differently, and a table has one column for both.
-    spelled = {key(entry): entry for row in reversed(rows) for entry in row}
-    entries = {key(entry): entry for entry in usual} | spelled
-    own = [entry for entry in entries.values() if entry not in (NAME, OWNER, SECRET, EXPORTED)]
-    own.sort(key=lambda e: (order.get(e, order.get(e.partition(".")[0], len(order))), key(e)))
-    headings = [
-        NAME,
-        *[OWNER] * (kind != CHARACTER),
-        *own,
-        *[SECRET, EXPORTED] * draft.sees_secrets,
-    ]
-    keyed = ({key(entry): cell for entry, cell in row.items()} for row in rows)
-    text = tabular.csv_text([headings, *([row.get(key(h)) for h in headings] for row in keyed)])
-    # Without the mark, Excel takes the file for a Windows code page.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-
-def _exported_row(thing: Thing[Any], draft: Draft) -> dict[str, str]:
-    owner = draft.peek(thing.owner)
-    entries: dict[str, str] = thing.record.entries(replace(draft, by=owner))
-    secret = "yes" if thing.secret else ""
-    return entries | {NAME: thing.name, OWNER: owner.name if owner else "", SECRET: secret}

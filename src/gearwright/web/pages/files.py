@@ -19,6 +19,7 @@ from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER
 from gearwright.publish import tabular
 from gearwright.spreadsheets.cells import MOST_BYTES
+from gearwright.spreadsheets.costs import COSTS_ONLY, table_kinds
 from gearwright.spreadsheets.tables import Imported
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
@@ -44,9 +45,11 @@ def _page(
     """The file travels back inside the page, so that nobody has to choose it twice."""
     kept = base64.urlsafe_b64encode(content if len(content) <= MOST_BYTES else b"").decode()
     pieces = [kept[start : start + _PIECE] for start in range(0, len(kept), _PIECE)]
-    kinds = sorted(visit.view.system.addable, key=lambda kind: (kind != CHARACTER, kind))
+    kinds = sorted(
+        table_kinds(visit.view.system), key=lambda k: (k != CHARACTER, k in COSTS_ONLY, k)
+    )
     context: dict[str, object] = {"form": form, "pieces": pieces, "report": report, "kinds": kinds}
-    context["agreed"] = _agreed(form)
+    context |= {"agreed": _agreed(form), "costs_only": COSTS_ONLY}
     return visit.page("tools/files.html", form.status, **context)
 
 
@@ -84,7 +87,7 @@ def upload(visit: Visiting, posted: Posted) -> Response:
 @campaign_router.get("/tables/{kind}.csv")
 def table(visit: Visiting, kind: str) -> Response:
     """The characters, or the things of another kind, as a CSV file."""
-    kind = pick(kind, visit.view.system.addable, "kind", "kind")
+    kind = pick(kind, table_kinds(visit.view.system), "kind", "kind")
     content = visit.view.export_table(kind)
     return calculator_form.download(content, f"{visit.slug}-{kind}.csv", _CSV)
 
