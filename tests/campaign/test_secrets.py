@@ -46,7 +46,7 @@ PASTES = ("bbcode", "markdown", "discord")
 EVERY_FORMAT = ("status", "log --all", "show Boiler", "rules", "ballot")
 PAGES = [
     "", "/things", "/log", "/log?search=doom", "/rules", "/post", "/builders", "/lab", "/export",
-    "/show?name=Boiler", "/show?name=Greta", "/act/rule/invention",
+    "/ballot", "/show?name=Boiler", "/show?name=Greta", "/act/rule/invention",
     "/act/rule/invention?like=airshp&difficulty=1&using=mind",
 ]  # fmt: skip
 IN_DISCORD = [

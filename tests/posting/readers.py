@@ -63,3 +63,8 @@ def from_markdown(text):
 
 
 READERS = {"bbcode": from_bbcode, "markdown": from_markdown, "discord": from_markdown}
+
+
+def with_boxes(format, text):
+    """The same for a ballot, whose boxes are the only brackets that may stand unescaped."""
+    return READERS[format](re.sub(r"(?m)^\[ \] ", "☐ ", text)).replace("☐ ", "[ ] ")

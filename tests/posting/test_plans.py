@@ -88,7 +88,7 @@ def test_sure_lines(campaign, text, times):
         "[X] Plan Boiler",
         "[X] Visit the duke\nI do like the boiler",
         "[X] Boiler +2",
-        "[X] Boiler (3 dice)",
+        "[X] Boiler (+3 dice)",
         "[X] Boiler x0",
         "[X] Boiler x2 x3",
         "[X] Boiler x99999",
@@ -106,7 +106,7 @@ def test_sure_lines(campaign, text, times):
         "Do not touch these:\nBoiler",
         "[X] Sell the boiler\n-[X] Boiler",
         "[X] Plan A\n-[X] Boiler\n[X] Plan B\n-[X] Visit the duke",
-        "[X] Boiler\nNo. of Votes: 3\n[X] Visit the duke\nNo. of Votes: 9",
+        "[X] Boiler\nNo. of Votes: 9\n[X] Visit the duke\nNo. of Votes: 9",
     ],
 )
 def test_nothing_is_rolled_on_a_guess(campaign, text):

@@ -143,13 +143,13 @@ TALLIES = [
     (
         "[X] Plan Brass\n-[X] Boiler x2\nNo. of Votes: 18\n"
         "[X] Plan Powder\n-[X] Flintlock\n-[X] Water wheel\nNo. of Votes: 25",
-        "?Boiler, ?Flintlock, ?Water wheel",
+        "Flintlock, Water wheel",
     ),
     (f"[X] Boiler\nNo. of Votes: 1\n[X] {URL}Flintlock[/url]", "Boiler"),
     (f"[X] Boiler\nNo. of Votes: 1\n[X] {URL}Flintlock[/url]\nVotes: 1", "?Boiler, ?Flintlock"),
     ("[X] Boiler\nNo. of Votes: 2\n[X] Al\n[X] Flintlock", "Boiler"),
     ("[X] Boiler\nNo. of Votes: 1\n[X] Flintlock", "Boiler, ?Flintlock"),
-    ("7\n[X] Boiler\n5\n[X] Flintlock", "?Boiler, ?Flintlock"),
+    ("7\n[X] Boiler\n5\n[X] Flintlock", "Boiler"),
     ("Task: Abandon\n[X] Boiler\nNo. of Votes: 3", "?Boiler"),
     ("[X] Boiler\nNo. of Votes: 0", "?Boiler"),
     (f"[X] {URL}Boiler[/url]", "Boiler"),

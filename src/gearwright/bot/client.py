@@ -20,7 +20,7 @@ import aiohttp
 import discord
 from discord.ext import tasks
 
-from gearwright.bot import answering, buttons, messages, registering, relay, suggestions
+from gearwright.bot import answering, buttons, messages, plans, registering, relay, suggestions
 from gearwright.bot.messages import Message, Reply, shortened
 from gearwright.bot.visit import Asker, Workshop
 from gearwright.core.errors import GearwrightError
@@ -96,6 +96,11 @@ class Bot(discord.Client):
             )
             choices = [discord.app_commands.Choice(name=n, value=v) for v, n in offers.items()]
             await interaction.response.autocomplete(choices)
+        elif name == plans.COMMAND:
+            await interaction.response.send_modal(_plan_form())
+        elif plans.is_own(own := data.get("custom_id", "")):
+            work = partial(plans.answer, self.workshop, asker, own, _boxes(data))
+            await self._answer(interaction, asker, work, slow=False)
         elif interaction.type is discord.InteractionType.application_command:
             work = partial(answering.slash, self.workshop, asker, name, given)
             await self._answer(interaction, asker, work, slow=answering.may_take_long(name))
@@ -202,8 +207,24 @@ def _form(button: str) -> discord.ui.Modal:
     return form
 
 
+def _plan_form() -> discord.ui.Modal:
+    form = discord.ui.Modal(title="Resolve a plan", custom_id=plans.FORM, timeout=None)
+    for place, (label, about, lines) in enumerate(plans.BOXES):
+        style = discord.TextStyle.paragraph if lines else discord.TextStyle.short
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            style=style, custom_id=f"box-{place}", required=not place
+        )
+        form.add_item(discord.ui.Label(text=label, description=about, component=box))
+    form.stop()
+    return form
+
+
+def _boxes(data: Any) -> list[str]:
+    return [row["component"].get("value") or "" for row in data.get("components", ())]
+
+
 def _typed(data: Any) -> str:
-    return "\n".join(row["component"].get("value") or "" for row in data.get("components", ()))
+    return "\n".join(_boxes(data))
 
 
 def _parts(message: Message) -> dict[str, Any]:

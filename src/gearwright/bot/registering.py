@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gearwright.bot import seating, suggestions
+from gearwright.bot import plans, seating, suggestions
 from gearwright.bot.messages import shortened
 from gearwright.bot.slash import SLASHES
 from gearwright.core.fields import InputField, fields_of
@@ -22,6 +22,7 @@ def described() -> list[Raw]:
     own = [
         _named(n, one.help) | {"options": _options(n, one.options)} for n, one in SLASHES.items()
     ]
+    own.append(_named(plans.COMMAND, plans.SUMMARY) | {"options": []})
     group = _named(seating.GROUP, seating.SUMMARY) | {"options": deeds}
     return [command | {"type": 1, "contexts": [_IN_A_SERVER]} for command in (*own, group)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gearwright.commands.campaign import Campaign
@@ -37,6 +37,8 @@ class Workshop:
     channels: Channels
     # Calls a pure function that may take long.
     compute: Callable[..., Any]
+    # Plans that were shown and can still be rolled, each with the command that matched it.
+    plans: dict[tuple[str, str], tuple[Any, Any]] = field(default_factory=dict)
 
     @contextmanager
     def visited(self, asker: Asker) -> Iterator[Visit]:

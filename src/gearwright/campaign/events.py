@@ -55,6 +55,11 @@ class Account(Stored):
     dice_origin: DiceOrigin | None = None
     # What a player typed beyond their own choices, by the input's name.
     given: dict[str, str] = {}
+    # The saved action that was rolled, and the title of the plan that asked for it.
+    action: str = ""
+    plan_title: str = ""
+    # The plan's lines that roll nothing. Only its first open roll has them.
+    story: tuple[str, ...] = ()
 
     @property
     def heading(self) -> str:

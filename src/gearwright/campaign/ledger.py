@@ -7,6 +7,7 @@ from typing import Any
 from gearwright.campaign.stock import STOCK, Stock, short_name
 from gearwright.campaign.view import View
 from gearwright.core.amounts import as_number, from_hundredths, written
+from gearwright.core.draft import World
 from gearwright.core.errors import NotFound
 from gearwright.core.names import match
 from gearwright.core.result import Section
@@ -73,13 +74,17 @@ class Ledger:
         return {"turn": self.turn, "turn_name": self.turn_name, "stocks": stocks}
 
 
-def ledger(view: View, turn: int | str | None = None) -> Ledger:
-    """This turn's, or that of a turn's number or name. The party's stocks come first."""
+def ledger(view: View, turn: int | str | None = None, *, then: World | None = None) -> Ledger:
+    """This turn's, or that of a turn's number or name. The party's stocks come first.
+
+    With `then`, the stocks and their owners are as they were in that world.
+    """
     world = view.world
-    with view.reading() as draft:
+    with view.reading():
         number, name = _turn(view, turn)
         balances = []
-        for stock in (*world.every(STOCK), *world.retired(STOCK)):
+        things = then or world
+        for stock in (*things.every(STOCK), *things.retired(STOCK)):
             before, after = (
                 world.store.rows(_AT_END, world.side, stock.id, end) for end in (number - 1, number)
             )
@@ -90,7 +95,7 @@ def ledger(view: View, turn: int | str | None = None) -> Ledger:
             gained = closing - opening + spent
             # Taking back an earlier turn's payment is money in, and its gain is money out.
             gained, spent = max(gained, 0) + max(-spent, 0), max(spent, 0) + max(-gained, 0)
-            owner = draft.peek(stock.owner)
+            owner = things.get(stock.owner) if stock.owner else None
             names = short_name(stock, owner), owner.name if owner else None, stock.name
             amounts = map(from_hundredths, (opening, gained, spent, closing))
             balances.append(Balance(*names, stock.record, stock.secret, *amounts))

@@ -55,6 +55,8 @@ class Recorder:
         self.players = StoredWorld(store, system, "players")
         self._request_id: str | None = None
         self._plan: str | None = None
+        self._plan_title, self._action = "", ""
+        self._story: tuple[str, ...] = ()
         self._batch: int | None = None
         self._secret_note = ""
 
@@ -66,14 +68,23 @@ class Recorder:
         return self.store.database.transaction()
 
     @contextmanager
-    def resolving(self, plan: str) -> Iterator[None]:
-        """A transaction whose events record the id of the plan that made them."""
+    def resolving(self, plan: str, title: str, story: tuple[str, ...]) -> Iterator[None]:
+        """A transaction whose events record the plan that made them."""
         with self.transaction():
-            self._plan = plan
+            self._plan, self._plan_title, self._story = plan, title, story
             try:
                 yield
             finally:
-                self._plan = None
+                self._plan, self._plan_title, self._story = None, "", ()
+
+    @contextmanager
+    def rolling(self, action: str) -> Iterator[None]:
+        """Keep a saved action's name with its roll."""
+        self._action = action
+        try:
+            yield
+        finally:
+            self._action = ""
 
     @contextmanager
     def noting(self, secret_note: str) -> Iterator[None]:
@@ -147,7 +158,10 @@ class Recorder:
             if draft.is_secret and not secret and kind == "amend":
                 raise NotAllowed("Players have seen this roll, so it cannot use anything secret.")
         secret_note, self._secret_note = self._secret_note, ""
-        own = account(result, draft, subject, note).model_copy(update={"secret_note": secret_note})
+        source = self._source(kind, target, secret=secret)
+        own = account(result, draft, subject, note)
+        own = own.model_copy(update=source | {"secret_note": secret_note})
+        seen = account(known, draft, subject, note, known=True) if known else None
         things = self._final_things(draft, secret=secret)
         changes: list[Change] = []
         known_changes: list[Change] = []
@@ -168,7 +182,7 @@ class Recorder:
             at=datetime.now(UTC).isoformat(timespec="seconds"),
             turn=settings.record.turn,
             account=own,
-            known=account(known, draft, subject, note, known=True) if known else None,
+            known=seen.model_copy(update=source) if seen and source else seen,
             changes=tuple(changes),
             known_changes=tuple(known_changes),
             secret=draft.secret and target is None,
@@ -187,6 +201,17 @@ class Recorder:
         event = event.model_copy(update={"tells": tells})
         self.store.append(event)
         return event
+
+    def _source(self, kind: EventKind, target: int | None, *, secret: bool) -> dict[str, Any]:
+        """The action and the plan that a roll comes from, as keys of its accounts."""
+        source: dict[str, Any] = {}
+        if kind == "amend" and target:
+            source = {"action": self.store.event(target).account.action}
+        elif kind in ("roll", "work", "command"):
+            source = {"action": self._action, "plan_title": self._plan_title}
+            if not secret:
+                source["story"], self._story = self._story, ()
+        return {name: value for name, value in source.items() if value}
 
     def _log_payment(self, known_changes: list[Change]) -> list[Change]:
         """Tell players the steps of their stocks among a secret event's changes. Gives the rest."""

@@ -35,6 +35,10 @@ class Entry(Result):
     effects: tuple[str, ...] = ()
     # What a player typed beyond their own choices, by the input's name.
     given: Mapping[str, str] = field(default_factory=dict)
+    # The saved action that was rolled, the title of its plan, and that plan's story lines.
+    action: str = ""
+    plan_title: str = ""
+    story: tuple[str, ...] = ()
     state: str = "stands"  # or "undone", or "amended"
     corrects: int | None = None  # the event that an undo or an amendment is about
     secret: bool = False
@@ -65,6 +69,7 @@ class Entry(Result):
         for_game_master = ("players_event", "at", "seed", "secret_note")
         data = super().to_json() | {name: getattr(self, name) for name in (*own, *for_game_master)}
         data |= {"unseen": list(self.unseen)} if self.unseen else {}
+        data |= {"action": self.action, "plan_title": self.plan_title, "story": list(self.story)}
         return data | {"effects": list(self.effects), "given": dict(self.given)}
 
 

@@ -10,12 +10,12 @@ from gearwright.cli.derived import Derived
 from gearwright.cli.options import Option, pairs, pasting
 from gearwright.cli.output import emit
 from gearwright.commands.campaign import Campaign
-from gearwright.commands.plans import Resolve, RollAction, SaveAction
+from gearwright.commands.plans import PreviewPlan, Resolve, RollAction, SaveAction
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.inputs import Raw
 from gearwright.core.names import key
 from gearwright.core.text import decoded, read_bytes
-from gearwright.core.wording import counted, plain, quoted
+from gearwright.core.wording import counted, listed, plain, quoted
 from gearwright.publish import layout, terminal
 from gearwright.votes.picks import Pick
 from gearwright.votes.plans import Plan, PlanLine, preview
@@ -25,11 +25,11 @@ _STORY = "story"
 
 
 class _Resolve(Derived):
-    """Roll the winning plan, from FILE or pasted in.
+    """Roll the winning plan, or a tally's winner, from FILE or pasted in.
 
     Each line is matched to a project or a saved action, or left as story. You see the matches
-    first and settle any that are unsure; then all are rolled, or none. Away from a terminal,
-    nothing is rolled without --yes.
+    and the bill first, and settle any line that is unsure; then all are rolled, or none. Away from
+    a terminal, nothing is rolled without --yes.
     """
 
     def answer(self, campaign: Campaign, fields: Raw, given: Raw) -> int | None:
@@ -39,28 +39,34 @@ class _Resolve(Derived):
             _corrections(given["lines"], given["story"]),
             _pasted(given["file"], given["encoding"]),
         )
-        plan = campaign.plan(text, corrections)
+        tally: Raw = {name: fields.pop(name) for name in ("top", "winners") if name in fields}
+        plan = campaign.plan(text, corrections, **tally)
         if not any(given[name] for name in ("yes", "preview", "as_json")) and sys.stdin.isatty():
-            plan = _agreed(campaign, text, corrections)
+            plan = _agreed(campaign, text, corrections, tally)
         elif not given["yes"]:
             if pasting(given):
-                plan = replace(plan, for_players=_as_known(campaign, text, plan, corrections))
+                known = _as_known(campaign, plan, PreviewPlan.of(tally, plan=text), corrections)
+                plan = replace(plan, for_players=known)
             emit(plan, given)
             if not any(given[name] for name in ("as_json", "as_csv", "format")):
+                if rivals := [line.number for line in plan.lines if line.rival and plan.unsure]:
+                    click.echo(f"  Say which line won, {listed(rivals, 'or')}, with --winner N.")
                 click.echo("  Correct it with --line N=NAME or --story N, and roll it with --yes.")
             return None
         return super().answer(campaign, fields | {"plan": plan}, given)
 
 
 def _as_known(
-    campaign: Campaign, text: str, plan: Plan, corrections: dict[int, Pick | str | None]
+    campaign: Campaign, plan: Plan, asked: PreviewPlan, corrections: dict[int, Pick | str | None]
 ) -> Plan:
     """The plan as matched to what players know. A line corrected to a secret is story to them."""
     secret = {
         line.number: None for line in plan.lines if line.secret and line.number in corrections
     }
     with campaign.players.reading() as draft:
-        return preview(draft, text, corrections | secret)
+        return preview(
+            draft, asked.plan, corrections | secret, top=asked.top, winners=asked.winners
+        )
 
 
 def _corrections(lines: tuple[str, ...], story: tuple[int, ...]) -> dict[int, Pick | str | None]:
@@ -87,12 +93,17 @@ def _pasted(file: str, encoding: str | None) -> str:
     return decoded(content, "The plan", encoding)
 
 
-def _agreed(campaign: Campaign, text: str, corrections: dict[int, Pick | str | None]) -> Plan:
+def _agreed(
+    campaign: Campaign, text: str, corrections: dict[int, Pick | str | None], tally: Raw
+) -> Plan:
     """Ask about each unsure line, and any other that the game master picks, until they agree."""
     while True:
-        plan = campaign.plan(text, corrections)
+        plan = campaign.plan(text, corrections, **tally)
         terminal.write(layout.blocks(plan), sys.stderr)
         asked = plan.unsure
+        if asked and (winner := _winner(plan)):
+            tally = tally | {"winners": [*tally.get("winners", ()), winner]}
+            continue
         if not asked:
             question = f"Make {counted(plan.rolls, 'roll')}? yes, no, or a line's number to change"
             numbers = [str(line.number) for line in plan.lines]
@@ -105,6 +116,17 @@ def _agreed(campaign: Campaign, text: str, corrections: dict[int, Pick | str | N
             asked = (plan.lines[int(answer) - 1],)
         for line in asked:
             corrections[line.number] = _meant(campaign, text, line)
+
+
+def _winner(plan: Plan) -> int | None:
+    if not (rivals := [str(line.number) for line in plan.lines if line.rival]):
+        return None
+    question = f"Which line won, {listed(rivals, 'or')}? Or press Enter to settle each line"
+    answers = click.Choice([*rivals, ""])
+    answer = click.prompt(
+        question, "", type=answers, show_choices=False, show_default=False, err=True
+    )
+    return int(answer) if answer else None
 
 
 def _meant(campaign: Campaign, text: str, line: PlanLine) -> Pick | None:
@@ -137,6 +159,7 @@ resolve_command = _Resolve(
     help=_Resolve.__doc__,
     examples=[
         "resolve plan.txt",
+        "resolve tally.txt --top 4",
         "resolve plan.txt --line '3=Boiler x2 by Greta' --story 4 --yes",
     ],
 )

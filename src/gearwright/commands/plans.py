@@ -18,7 +18,8 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.inputs import Inputs
-from gearwright.core.marks import Mark, Names, about
+from gearwright.core.marks import Flag, Mark, Names, about
+from gearwright.core.record import Thing
 from gearwright.core.result import Result
 from gearwright.core.system import System
 from gearwright.core.terms import Terms
@@ -105,6 +106,10 @@ class RollAction(Terms, OtherRules, Rolling, WithInputs, Command[Entry]):
     def perform(self, call: Call) -> Entry:
         draft = call.draft(self.by)
         action = draft.find(SavedAction, self.name, ACTION)
+        with call.recorder.rolling(action.name):
+            return self._rolled(call, draft, action)
+
+    def _rolled(self, call: Call, draft: Draft, action: Thing[SavedAction]) -> Entry:
         draft.by = draft.by or draft.get(call.system.sheet, action.owner)
         if draft.by and draft.by.retired:
             raise NotAllowed(f"{draft.by.name} is retired. Hand {action.name} to someone else.")
@@ -133,18 +138,35 @@ class _OfPlan(Inputs):
         dict[int, Any],
         about("By line: what to roll, like 'Boiler x2 by Greta', or null for story."),
     ] = {}  # noqa: RUF012
+    top: Annotated[
+        int | None, about("How many of a tally's options win in each task, if not one.", 1, 1_000)
+    ] = None
+    winners: Annotated[
+        tuple[int, ...],
+        about("The line of an option that wins, such as in a tie."),
+        Flag("--winner"),
+    ] = ()
 
     def matched(self, call: Call) -> "Plan":
         from gearwright.votes.plans import Plan, preview
 
         if isinstance(self.plan, Plan):
+            if self.top or self.winners:
+                raise BadInput("That plan is matched already, so leave out `top` and `winners`.")
             return self.plan
         with call.view.reading() as draft:
-            return preview(draft, str(self.plan), self.corrections)
+            return preview(
+                draft,
+                str(self.plan),
+                self.corrections,
+                players=call.recorder.players.draft(),
+                top=self.top,
+                winners=self.winners,
+            )
 
 
 class PreviewPlan(_OfPlan, Command["Plan"]):
-    """Match a plan's lines to projects and saved actions. Nothing is rolled."""
+    """Match a plan or a tally, and add up its bill. Nothing is rolled."""
 
     command = "plan"
     writes = False
@@ -155,7 +177,7 @@ class PreviewPlan(_OfPlan, Command["Plan"]):
 
 
 class Resolve(WithDice, _OfPlan, Command["Resolution"]):
-    """Roll all that a plan matches, or nothing. A plan with an unsure line is refused."""
+    """Roll all that a plan matches, or nothing. An unsure line or a shortfall refuses it."""
 
     command = "resolve"
     section = POSTING

@@ -45,7 +45,7 @@ def publish(players: View, folder: Path) -> Path:
         named = {p.name: points for i, points in progress.items() if (p := end.past.get(i))}
         status = players.status(everything=True)
         rules = handout(players.system.game, players.rulebook)
-        ledgers = {post.turn: ledger(players, post.turn) for post in posts}
+        ledgers = {post.turn: post.ledger for post in posts}
         stock = ledgers, held_now(players), needs_chart(needs_of(players))
     things = {kind: status.things[kind] for kind in players.system.kinds}
     write_folder(folder, pages(Site(replace(status, things=things), posts, named, rules, *stock)))
@@ -60,7 +60,8 @@ def _post_at(players: View, end: TurnEnd, always: tuple[str, ...]) -> Post:
         in_play = end.past.ids(kind, retired=False, finished=False) if kind in always else ()
         shown = end.changed.union(in_play)
         cards += [end.card(thing) for thing in ids if thing in shown]
-    return Post(end.campaign, end.turn, end.name, players.log(turn=end.turn).events, tuple(cards))
+    events, stock = players.log(turn=end.turn).events, ledger(players, end.turn, then=end.past)
+    return Post(end.campaign, end.turn, end.name, events, tuple(cards), stock)
 
 
 def _numbered(turn: int | str, turns: dict[int, str]) -> int:

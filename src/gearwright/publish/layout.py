@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import singledispatch
 
+from gearwright.campaign.events import heading
 from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.reports import Card, Entry, Log, Status
 from gearwright.campaign.requests import Requests
@@ -38,7 +39,8 @@ blocks.register(forecast_blocks)
 
 @blocks.register
 def _entry(entry: Entry) -> Iterator[Block]:
-    yield Heading(entry.heading, tags=tags(entry))
+    named = heading(entry.action, entry.by, None) if entry.action else entry.heading
+    yield Heading(named, tags=tags(entry))
     yield from explained(entry)
     yield from (Line(effect, "effect") for effect in (*entry.effects, *given(entry)))
     yield from (Line(text, "quiet") for text in unseen(entry))

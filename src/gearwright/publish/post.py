@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gearwright.campaign.ledger import Ledger
 from gearwright.campaign.reports import Card, Entry, Log, cards_json
 from gearwright.core.record import PROJECT
+from gearwright.core.result import Section
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
+
+_ROLLS = ("roll", "work", "command")
+_HOUSEKEEPING = ("new", "add", "set", "rename", "retire", "restore", "hand")
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Post:
     turn_name: str
     events: tuple[Entry, ...]
     cards: tuple[Card, ...]
+    ledger: Ledger
 
     @property
     def title(self) -> str:
@@ -30,6 +36,7 @@ class Post:
             "turn": self.turn,
             "turn_name": self.turn_name,
             "events": [entry.to_json() for entry in self.events],
+            "stocks": [one.to_json() for one in self.ledger.stocks],
             **cards_json(self.cards),
         }
 
@@ -37,11 +44,20 @@ class Post:
 @layout.blocks.register
 def _post(post: Post) -> Iterator[Block]:
     yield Heading(f"{post.campaign} · {post.title}", 1)
-    yield from results(post)
+    yield from results(replace(post, events=tuple(_without_housekeeping(post.events))))
+    if post.ledger.stocks:
+        yield Heading("Ledger")
+        yield post.ledger.section()
     yield from (b for card in post.cards if card.kind == PROJECT for b in layout.blocks(card))
     if sheets := [card for card in post.cards if card.kind != PROJECT]:
         yield Heading("Sheets", 1)
         yield from (block for card in sheets for block in layout.blocks(card))
+
+
+def _without_housekeeping(events: tuple[Entry, ...]) -> Iterator[Entry]:
+    """The sheets and the ledger show what it came to. With a note, it was meant to be read."""
+    left_out = {e.event for e in events if e.kind in _HOUSEKEEPING and not e.note}
+    return (e for e in events if e.event not in left_out and e.corrects not in left_out)
 
 
 def results(post: Post) -> Iterator[Block]:
@@ -50,14 +66,22 @@ def results(post: Post) -> Iterator[Block]:
     A request is left out: what came of it is an event of its own.
     """
     undone = {entry.corrects for entry in post.events if entry.kind == "undo"}
-    shown = False
+    shown, title, storys_title = False, "", ""
+    story: tuple[str, ...] = ()
     for entry in post.events:
+        # If the roll that holds a plan's story was undone, the plan's next roll has it.
+        if entry.story or entry.kind not in _ROLLS or entry.plan_title != storys_title:
+            story, storys_title = entry.story, entry.plan_title
         if entry.event in undone or entry.kind == "request":
             continue
         if entry.kind == "turn":
             yield from (Line(line, "quiet") for line in entry.note.splitlines() if line)
             continue
         shown = True
+        if story or entry.plan_title not in ("", title):
+            yield Heading(entry.plan_title or "The plan")
+            yield from [Section.of("", [(line,) for line in story])] if story else []
+            title, story = entry.plan_title, ()
         # Generated dice are the usual thing: only a seed or typed faces need saying.
         origin = None if entry.dice_origin == "generated" else entry.dice_origin
         yield from layout.blocks(replace(entry, dice_origin=origin))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gearwright.campaign.bills import Bill
-from gearwright.campaign.ledger import Balance, Ledger, ledger
+from gearwright.campaign.ledger import Balance, Ledger, held_now
 from gearwright.campaign.preparing import prepare
 from gearwright.campaign.pricing import acting
 from gearwright.campaign.reports import Card
@@ -21,12 +21,7 @@ from gearwright.core.record import PROJECT, Thing
 from gearwright.core.wording import listed
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Box, Heading, Line
-
-# These begin the ballot's other lines, by which they are known when it is pasted back.
-TITLE, TO_SPEND = "Ballot:", "To spend:"
-NOT_YET = "not possible yet"
-# A remark that begins with one of these and a colon may say anything.
-FREE_REMARKS = ("odds",)
+from gearwright.votes.figures import NOT_YET, TITLE, TO_SPEND
 
 
 @dataclass(frozen=True)
@@ -96,10 +91,9 @@ def open_to_vote(players: View) -> tuple[str, list[Card], Ledger]:
         )
         idle = (t for t in things if not ((owner := draft.peek(t.owner)) and owner.retired))
         cards = [_card(thing, draft) for thing in idle]
-        stock = ledger(players)
-        held = set(players.names("stock"))
-    in_play = tuple(one for one in stock.stocks if one.title in held)
-    return players.name, cards, replace(stock, stocks=in_play)
+        settings = players.world.settings.record
+        stock = Ledger(settings.turn, settings.turn_name, tuple(held_now(players)))
+    return players.name, cards, stock
 
 
 def _card(thing: Thing[Any], draft: Draft) -> Card:

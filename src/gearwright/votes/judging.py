@@ -4,9 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from gearwright.core.wording import quoted
+from gearwright.votes.agreeing import with_figures
+from gearwright.votes.figures import Figure
 from gearwright.votes.markup import QUOTE
 from gearwright.votes.matching import MOST_SUGGESTED, Matcher
 from gearwright.votes.picks import Asked, Pick, Reading
@@ -41,17 +44,17 @@ class Judge:
         """`turn` has the names of the campaign's present turn, which are plain headings."""
         self._matcher = matcher
         self._turn = [" ".join(name) for name in turn]
-        self._alone = {vote: matcher.read(vote.words) for vote in votes}
+        self._alone = {vote: matcher.read(vote) for vote in votes}
         self._asked: dict[Vote, Asked] = {}
         self._frames: dict[str, _Frame] = {}
         self._over: dict[Vote, str] = {}
-        titles = [vote for vote in votes if self._is_title(vote)]
+        titles = [vote for vote in votes if self.is_title(vote)]
         if any(title.stands and title.children for title in titles):
             titles += [vote for vote in votes if self._may_be_title(vote)]
         self._rivals = _rivals(votes, titles)
         self._afterthoughts = dict(_afterthoughts(votes))
         self._repeats = set(_repeats(votes))
-        self._any_vote = any(v.stands and v.role == "vote" and not v.is_title for v in votes)
+        self._any_vote = any(v.stands and v.role == "vote" and not self.is_title(v) for v in votes)
 
     def asked(self, vote: Vote) -> Asked:
         """The counts and characters of a line, its tasks and what it is under."""
@@ -75,15 +78,38 @@ class Judge:
 
     def reading(self, vote: Vote) -> Reading:
         reading = self._named(vote)
+        if vote.lost and (reading.picks or not vote.parent):
+            return Reading(note=vote.lost)
         if not (reading.picks or reading.doubt):
-            return reading
+            return reading if reading.note or not vote.stands else Reading(note=self._unpaid(vote))
         if note := self._left_out(vote, reading):
             return Reading(note=note)
         asked = self.asked(vote)
         picks = tuple(one for named in reading.picks for one in self._as_asked(named, asked))
+        picks = picks[:MOST_SUGGESTED]
+        figured = [with_figures(one, vote.figures, self._matcher) for one in picks if vote.figures]
+        picks = tuple(one.picks[0] for one in figured) or picks
+        _, disagrees, note = figured[0] if figured else Reading()
         doubt = self._standing(vote) or reading.doubt
-        doubt = doubt or self._above(vote, picks[0]) or self._after(vote, picks[0], asked)
-        return Reading(picks[:MOST_SUGGESTED], doubt)
+        doubt = doubt or self._above(vote, picks[0]) or disagrees
+        doubt = doubt or self._after(vote, picks[0], asked)
+        return Reading(picks, doubt, "" if doubt else note)
+
+    def has_rivals(self, vote: Vote) -> bool:
+        return vote.root.task in self._rivals and not vote.root.won
+
+    def names_roll(self, vote: Vote) -> bool:
+        return self._alone[vote][0].sure
+
+    def is_no_story(self, vote: Vote) -> bool:
+        """Whether it only sorts or counts other votes, or is just the name of a roll."""
+        return self.names_roll(vote) or self._frame(vote.text).understood
+
+    def _unpaid(self, vote: Vote) -> str:
+        paid = [one.text for one in vote.figures if one.sign == "-"]
+        if paid and not self._frame(vote.text).understood and not vote.children:
+            return f"Nothing is rolled for it, so {quoted(paid[0])} is not paid."
+        return ""
 
     def _named(self, vote: Vote) -> Reading:
         reading = self._alone[vote][0]
@@ -95,7 +121,7 @@ class Judge:
                 return Reading(held, "Only its task holds the name.")
         return reading
 
-    def _is_title(self, vote: Vote) -> bool:
+    def is_title(self, vote: Vote) -> bool:
         # A project may be called "Plan B".
         return vote.is_title and bool(vote.children or not self._alone[vote][0].sure)
 
@@ -113,10 +139,10 @@ class Judge:
         if vote.role == "voter":
             return "" if vote.unclear else "It is a voter's name."
         if vote.role == "tally":
-            return "It is the vote counter's own line."
+            return "It is the vote counter's or the ballot's own line."
         if vote.aside and (self._any_vote or vote.role == "prose"):
             return "It is quoted." if vote.aside == QUOTE else "It is in a spoiler."
-        if self._is_title(vote) and vote.children:
+        if self.is_title(vote) and vote.children:
             below = {p.name for one in vote.descendants for p in self._alone[one][0].picks}
             held = self._matcher.held(vote.words)
             return "It is a plan's title." if all(one.name in below for one in held) else ""
@@ -137,8 +163,11 @@ class Judge:
             return vote.unclear
         if vote.role == "prose":
             return "It holds a name, but is not ticked with [X]."
-        if rivals := self._rivals.get(_task_of(vote.root)):
-            return rivals
+        if self.has_rivals(vote):
+            return vote.root.tied or self._rivals[vote.root.task]
+        own, whole = vote.candidate, vote.root.candidate
+        if own and whole and own.count is not None and own.count < (whole.count or 0):
+            return f"Only {own.count:,} of the {whole.count:,} voters above chose it."
         if vote.mark == "ranked":
             return f"It is marked [{vote.marker}], not [X]."
         if vote.candidate and vote.candidate.count == 0:
@@ -194,6 +223,8 @@ class Judge:
             plain = _CONDITION.isdisjoint(line.words) and not counts_in(line.words)[0]
         else:
             plain = self._frame(line.text).understood and self._adds_up(line, line.text)
+        if plain and (total := next(_wrong_totals(line), None)):
+            return f"{said} says {quoted(total.text)}. Its lines add up to another amount."
         return "" if plain else f"{said} may change what it means."
 
     def _adds_up(self, line: Vote, text: str) -> bool:
@@ -221,8 +252,22 @@ class Judge:
         return self._frames[text]
 
 
-def _task_of(vote: Vote) -> Words:
-    return words(vote.tasks[0] if vote.tasks else vote.section)
+def _wrong_totals(line: Vote) -> Iterator[Figure]:
+    """A heading's amounts that the lines under it give too, but do not add up to."""
+    for total in (one for one in line.figures if one.kind == "amount"):
+        parts = list(_amounts_under(line, total))
+        if parts and sum(parts) != total.amount:
+            yield total
+
+
+def _amounts_under(line: Vote, total: Figure) -> Iterator[Decimal]:
+    def unit(one: Figure) -> tuple[str, bool]:
+        said = one.unit.casefold()
+        return "dice" if said == "die" else said.removesuffix("s"), one.sign == "+"
+
+    for child in (child for child in line.children if child.stands):
+        own = [f.amount for f in child.figures if f.kind == "amount" and unit(f) == unit(total)]
+        yield from own or _amounts_under(child, total)
 
 
 def _rivals(votes: Sequence[Vote], titles: Sequence[Vote]) -> dict[Words, str]:
@@ -232,14 +277,14 @@ def _rivals(votes: Sequence[Vote], titles: Sequence[Vote]) -> dict[Words, str]:
     counted: dict[Words, set[object]] = defaultdict(set)
     for title in titles:
         # A line such as "Plan Brass" above "[X] Plan Brass" is the same plan.
-        if title.stands and (title.role == "vote" or title in headings):
+        if title.stands and not title.won and (title.role == "vote" or title in headings):
             same = title.role == "prose" and any(
                 other.words == title.words for other in votes[title.number : title.number + 1]
             )
-            plans[_task_of(title)] |= set() if same else {title}
+            plans[title.task] |= set() if same else {title}
     for vote in votes:
-        if vote.stands and vote.candidate and not vote.parent:
-            counted[_task_of(vote)].add(vote.candidate)
+        if vote.stands and vote.candidate and not (vote.parent or vote.won):
+            counted[vote.task].add(vote.candidate)
     several = "Several plans were pasted, and only one can win."
     rivals = {task: several for task, found in plans.items() if len(found) > 1}
     several = "The tally has rival options, so say which won."
@@ -259,7 +304,7 @@ def _afterthoughts(votes: Sequence[Vote]) -> Iterator[tuple[Vote, Vote]]:
         if line.role == "prose" and _RETRACTION.search(said):
             yield from ((vote, line) for vote in earlier)
             earlier = []
-        elif last and (line.role == "prose" or line.depth <= last.depth):
+        elif last and not line.is_name and (line.role == "prose" or line.depth <= last.depth):
             close = line.role == "prose" and not line.after_gap
             counts, rest = counts_in(line.words)
             ends = close and not line.text.endswith(":") and not line.bold
@@ -282,6 +327,10 @@ def _repeats(votes: Sequence[Vote]) -> Iterator[Vote]:
     for vote in votes:
         prose += vote.role == "prose" and not (vote.aside or only_sorts(vote.words))
         if vote.stands and vote.role == "vote":
-            said = (_task_of(vote), vote.words)
+            said = (
+                vote.task,
+                vote.words,
+                words(" ".join(f.text for f in vote.figures if f.kind == "kind")),
+            )
             if first.setdefault(said, prose) != prose:
                 yield vote

@@ -34,7 +34,7 @@ _SPANS = {"strike": "strike-out", QUOTE: "quote", SPOILER: "spoiler", "ispoiler"
 _BREAKS = (QUOTE, SPOILER, "list", "*", "tr")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_EMPHASIS = re.compile(r"\*\*|__|`|\\(?=\W)")
+_EMPHASIS = re.compile(r"\*\*|__|`|\\(?=[\W_])")
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(https?://[^\s()]{1,500}\)")
 _ARROWS = re.compile(r" {0,3}((?:> ?)+)")
 _SAID = re.compile(r"[^\[\]]{1,60} (?:said|wrote): ?↑?")

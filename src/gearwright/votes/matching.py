@@ -1,22 +1,27 @@
 """Which project or saved action a line means by itself. Only one with no other reading is sure."""
 
 import difflib
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gearwright.campaign.saved import ACTION
+from gearwright.campaign.stock import STOCK
 from gearwright.core.action import Project
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.names import key, pick, unknown
 from gearwright.core.record import CHARACTER, PROJECT, Thing
 from gearwright.core.wording import quoted
+from gearwright.votes.figures import split
 from gearwright.votes.options import Options
-from gearwright.votes.picks import PLAN_ROLLS, Asked, Pick, Reading
+from gearwright.votes.picks import OPTION, PLAN_ROLLS, Asked, Pick, Reading
+from gearwright.votes.tree import Vote
 from gearwright.votes.vocabulary import Words, counts_in, telling, words
 
 T = TypeVar("T")
@@ -53,8 +58,9 @@ class _Exact(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, players: Draft | None = None) -> None:
         self._draft, world = draft, draft.world
+        self.views = (draft, players) if players else (draft,)
         self.things = [t for k in (PROJECT, ACTION) for t in (*world.every(k), *world.retired(k))]
         self._picked = {(t.name, t.record.kind): t for t in self.things}
         self._options: dict[str, Options] = {}
@@ -78,10 +84,27 @@ class Matcher:
             self._by_initial[word[0]].append(word)
         self._close: dict[str, list[str]] = {}
 
-    def read(self, line: Words) -> tuple[Reading, Asked]:
+    def undecorate(self, vote: Vote) -> None:
+        """Take the figures out of a line. A name may look like figures, and is left whole."""
+        if vote.words not in self._things.named:
+            names = (thing.name for thing, _, _ in self._things.inside(vote.words))
+            # A ballot's line begins with its name, and may hold others among its needs.
+            spans = [found.span() for name in names if (found := _spelled(name).search(vote.text))]
+            _, end = min(spans, key=lambda span: (span[0], -span[1]), default=(0, 0))
+            text, vote.figures = split(vote.text, end)
+            if vote.figures:
+                vote.decorated, vote.text, vote.words = vote.text, text, words(text)
+        vote.is_name = vote.words in self._things.named
+
+    def read(self, vote: Vote) -> tuple[Reading, Asked]:
         """What a line names, and apart from that, how often and by whom it asks for it."""
+        line = vote.words
         exact = self._exact(line)
         live = [one for one in exact if not ended(one.thing)]
+        kinds = [figure.text for figure in vote.figures if figure.kind == "kind"]
+        if kinds:
+            live = [one for one in live if one.pick.kind in kinds] or live
+            live = [one for one in live if key(one.thing.name) == key(vote.text)] or live
         if len(live) == 1:
             return Reading((live[0].pick,)), live[0].asked
         if live:
@@ -142,6 +165,23 @@ class Matcher:
 
     def thing(self, one: Pick) -> Thing[Any]:
         return self._picked[one.name, one.kind]
+
+    def is_secret(self, one: Pick) -> bool:
+        return one.kind != OPTION and self.thing(one).secret
+
+    def names_secret(self, line: Words) -> bool:
+        """Whether it holds the name of a secret thing of any kind."""
+        return any(self._secrets.inside(line))
+
+    @cached_property
+    def _secrets(self) -> _Names[str]:
+        world = self._draft.world
+        kinds = (*self._draft.system.kinds, STOCK, ACTION)
+        every, known = (
+            {words(name) for kind in kinds for name in world.names(kind, secret=secret)}
+            for secret in (True, False)
+        )
+        return _Names({name: [" ".join(name)] for name in every - known})
 
     def owner(self, one: Pick) -> str | None:
         return self._draft.name_of(self.thing(one).owner)
@@ -232,6 +272,10 @@ class Matcher:
             close = difflib.get_close_matches(word, self._by_initial[word[0]], cutoff=0.8)
             self._close[word] = close + [known for known in self._unspaced if known in word]
         return self._close[word]
+
+
+def _spelled(name: str) -> re.Pattern[str]:
+    return re.compile(re.escape(unicodedata.normalize("NFKC", name)), re.IGNORECASE)
 
 
 def ended(thing: Thing[Any]) -> str:

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
@@ -12,8 +13,11 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import key, unknown
 from gearwright.core.record import Thing, split_list
+from gearwright.core.terms import NO_TERMS, summed
 from gearwright.votes.vocabulary import Words, telling, words
 
+# An option that begins with this is paid from a stock, like "cost.Gold=20".
+COST = "cost."
 _USING = frozenset(["spend", "spending", "use", "using", "burn", "apply", "invoke", "with"])
 _FILLING = _USING | {"point", "of", "it", "this", "for", "and", "do", "some", "one", "1"}
 # Options whose names are everyday small words.
@@ -21,6 +25,12 @@ _UNTELLING = ("using", "without", "like", "to", "use", "against")
 _ABOUT_DICE = re.compile(
     r"\b(?:spend(?:s|ing)?|dice|die|re ?rolls?|bonus(?:es)?|penalty|assist(?:s|ed|ing|ance)?)\b|\+"
 )
+
+
+def costs_in(options: Sequence[str]) -> dict[str, Decimal]:
+    """What some options pay, by the stock's name."""
+    pairs = (one.rpartition("=") for one in options if one.startswith(COST))
+    return summed(*(NO_TERMS.entered({name: amount}).cost for name, _, amount in pairs))
 
 
 class Options:
@@ -82,9 +92,18 @@ class Options:
     def has(self, text: str) -> bool:
         return self._field(text.partition("=")[0]) is not None
 
+    def number(self, unit: str) -> str:
+        """The name of the input that "2 dice" or "1 die" gives a number to, if there is one."""
+        said = {key(unit), key(f"{unit}s"), "dice" if key(unit) == "die" else ""}
+        numbers = (field for field in self._fields.values() if field.kind == "number")
+        return next((field.name for field in numbers if key(field.short_name) in said), "")
+
     def checked(self, text: str) -> str:
         """An option as typed in a correction: `willpower`, or `magic=2`."""
         name, _, value = (part.strip() for part in text.partition("="))
+        if name.startswith(COST):
+            costs_in([text])
+            return f"{name}={value}"
         if (field := self._field(name)) is None:
             raise BadInput(f"For {self._name}: {unknown(name, self._fields, 'option')}")
         if not value and field.kind != "switch":
@@ -95,6 +114,8 @@ class Options:
         """Checked options as the keyword arguments of a roll."""
         inputs: dict[str, Any] = {}
         for name, _, value in (option.partition("=") for option in dict.fromkeys(options)):
+            if name.startswith(COST):
+                continue
             if self._fields[name].repeatable:
                 inputs.setdefault(name, []).extend(split_list(value))
             elif inputs.setdefault(name, value or True) != (value or True):
@@ -103,7 +124,8 @@ class Options:
 
     def _field(self, name: str) -> InputField | None:
         fields = self._fields.values()
-        return next((f for f in fields if key(name) in (key(f.name), key(f.flag))), None)
+        spellings = ((f, (key(f.name), key(f.flag), key(f.short_name))) for f in fields)
+        return next((field for field, own in spellings if key(name) in own), None)
 
     def _named(self, line: Words) -> Iterator[InputField]:
         said = {*line, *map("".join, pairwise(line))}

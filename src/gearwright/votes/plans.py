@@ -1,7 +1,7 @@
 """A pasted plan with its lines matched, for the game master to look over and correct."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -13,12 +13,16 @@ from gearwright.core.wording import counted, listed
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Heading, Line
 from gearwright.votes import subvotes
+from gearwright.votes.billing import PlanBill, Spend, plan_bill
 from gearwright.votes.judging import Judge
 from gearwright.votes.matching import Matcher, ended
+from gearwright.votes.options import costs_in
 from gearwright.votes.picks import OPTION, Pick, Reading
 from gearwright.votes.reading import read_votes
+from gearwright.votes.story import told
 from gearwright.votes.tree import Vote
 from gearwright.votes.vocabulary import words
+from gearwright.votes.winners import decide
 
 # By a line's number: what to roll, or None to leave it as story.
 Corrections: TypeAlias = Mapping[int, Pick | str | None]
@@ -37,13 +41,17 @@ class PlanLine:
     suggestions: tuple[Pick, ...] = ()
     # Whether what it rolls is a secret from players.
     secret: bool = False
-    # Why it is story although it holds a name.
+    # Why it is story although it holds a name, or which of its figures are not counted.
     note: str = ""
     # The options that it is rolled with: its own, and those of its sub-votes.
     options: tuple[str, ...] = ()
     # The count and the character that it asks for, which a correction keeps.
     times: int | None = 1
     by: str | None = None
+    # Whether it heads one of several rivals, so that it can be named as the winner.
+    rival: bool = False
+    # "lost" in an option that lost, and "tally" for a vote counter's own line or a voter's name.
+    aside: str = ""
     # `options` as the roll takes them.
     inputs: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
@@ -61,7 +69,9 @@ class PlanLine:
         if self.pick.kind == OPTION:
             return f"Option {self.pick.name}"
         secret = " (secret)" if self.secret else ""
-        return f"Roll {replace(self.pick, options=self.options)}{secret}"
+        return f"Roll {replace(self.pick, options=self.options)}{secret}" + (
+            f". {self.note}" if self.note else ""
+        )
 
     def to_json(self) -> dict[str, Any]:
         own = {name: value for name, value in asdict(self).items() if name != "inputs"}
@@ -81,6 +91,17 @@ class Plan:
     offered: tuple[Pick, ...] = ()
     # The same votes as matched to what players know, for a plan that is to be pasted.
     for_players: "Plan | None" = field(default=None, compare=False, repr=False)
+    # What won a tally, in a sentence for each task.
+    winners: tuple[str, ...] = ()
+    # What a post repeats of it.
+    title: str = ""
+    story: tuple[str, ...] = ()
+    bill: PlanBill = field(default_factory=PlanBill)
+
+    @property
+    def spends(self) -> list[Spend]:
+        lines = ((line, line.pick) for line in self.lines if line.pick)
+        return [Spend(n.number, pick, n.inputs, costs_in(n.options)) for n, pick in lines]
 
     @property
     def unsure(self) -> tuple[PlanLine, ...]:
@@ -92,11 +113,30 @@ class Plan:
 
     def to_json(self) -> dict[str, Any]:
         lines = [line.to_json() for line in self.lines]
-        return {"lines": lines, "rolls": self.rolls, "unsure": [n.number for n in self.unsure]}
+        return {
+            "lines": lines,
+            "rolls": self.rolls,
+            "unsure": [line.number for line in self.unsure],
+            "winners": list(self.winners),
+            "title": self.title,
+            "story": list(self.story),
+            "bill": self.bill.to_json(),
+        }
 
 
-def preview(draft: Draft, text: str, corrections: Corrections) -> Plan:
-    votes, matcher = read_votes(text), Matcher(draft)
+def preview(
+    draft: Draft,
+    text: str,
+    corrections: Corrections,
+    *,
+    players: Draft | None = None,
+    top: int | None = None,
+    winners: Collection[int] = (),
+) -> Plan:
+    """A figure in a line may agree with the `draft`, or with what `players` know."""
+    matcher = Matcher(draft, players)
+    votes = read_votes(text, matcher.undecorate)
+    won = decide(votes, top, winners)
     settings = draft.peek(SETTINGS)
     turn = [f"turn {draft.turn}", "this turn", settings.record.turn_name if settings else ""]
     judge = Judge(votes, matcher, [words(name) for name in turn])
@@ -105,7 +145,7 @@ def preview(draft: Draft, text: str, corrections: Corrections) -> Plan:
     for vote in votes:
         picks, doubt, note = readings[vote]
         pick = picks[0] if picks and not doubt else None
-        said, asked = ": ".join((*vote.tasks, vote.text)), judge.asked(vote)
+        said, asked = ": ".join((*vote.tasks, vote.written)), judge.asked(vote)
         thing = matcher.thing(pick) if pick and pick.kind != OPTION else None
         given = tuple(dict.fromkeys((*pick.options, *options[vote]))) if pick else ()
         lines.append(
@@ -121,11 +161,19 @@ def preview(draft: Draft, text: str, corrections: Corrections) -> Plan:
                 options=given,
                 times=asked.times,
                 by=asked.by,
+                rival=vote.rival,
+                aside="" if picks else _aside(vote),
                 inputs=matcher.options(thing).inputs(given) if thing and given else {},
             )
         )
     offered = (Pick(t.name, t.record.kind, name_only=True) for t in matcher.things if not ended(t))
-    return Plan(tuple(lines), tuple(offered))
+    title, story = told(votes, readings, judge, matcher)
+    plan = Plan(tuple(lines), tuple(offered), winners=tuple(won), title=title, story=story)
+    return replace(plan, bill=plan_bill(draft, plan.spends))
+
+
+def _aside(vote: Vote) -> str:
+    return "lost" if vote.lost else "tally" if vote.role in ("tally", "voter") else ""
 
 
 def _corrected(
@@ -177,11 +225,17 @@ def _keeping(pick: Pick, voted: Reading) -> Pick:
 @layout.blocks.register
 def _plan(plan: Plan) -> Iterator[Block]:
     yield Heading("The plan", tags=("nothing is rolled yet",))
+    yield from (Line(sentence, "strong") for sentence in plan.winners)
     rows = [(n.number, f"{'-' * n.depth} {n.text}".strip(), n.verdict) for n in plan.lines]
     yield Section.of("", rows, ("Line", "Vote", "Match"))
+    if plan.bill.totals:
+        yield plan.bill.section
+    yield from (Line(problem.text, "bad") for problem in plan.bill.problems)
     if plan.unsure:
         numbers = listed(line.number for line in plan.unsure)
         yield Line(f"Say what is meant by line{'s' * (len(plan.unsure) > 1)} {numbers}.", "bad")
+    elif not plan.bill.payable:
+        yield Line("It cannot be rolled as it stands.", "bad")
     else:
         yield Line(f"{counted(plan.rolls, 'roll')} to make.", "strong")
 

@@ -1,9 +1,10 @@
 """Reading a post, as a forum, a vote counter or a chat gives it, into a tree of votes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gearwright.core.errors import BadInput
+from gearwright.votes.figures import TITLE, TO_SPEND
 from gearwright.votes.markup import PLAN_LEVELS, VOTERS, Shown, shown_lines
 from gearwright.votes.tallies import read_tally
 from gearwright.votes.tree import Mark, Vote
@@ -27,8 +28,11 @@ _VOTE = re.compile(rf"(?P<before>(?:\[[^\[\]]{{2,100}}\] ?){{0,{_MOST_TASKS}}}?)
 _TICKS = frozenset("xх×✓✔✗✘☒☑✅+")
 
 
-def read_votes(text: str) -> list[Vote]:
-    """Every line that says something, in order, each linked to those above and below it."""
+def read_votes(text: str, undecorate: Callable[[Vote], None] | None = None) -> list[Vote]:
+    """Every line that says something, in order, each linked to those above and below it.
+
+    `undecorate` takes the figures out of a vote.
+    """
     if len(text) > PLAN_CHARACTERS:
         raise BadInput(f"The plan is past the limit of {PLAN_CHARACTERS:,} characters.", "plan")
     votes = _votes(shown_lines(text))
@@ -40,6 +44,11 @@ def read_votes(text: str) -> list[Vote]:
         vote.role = "prose" if boxed and not vote.mark else "vote"
         vote.depth -= top
     read_tally(votes)
+    for vote in votes:
+        if vote.role == "prose" and vote.text.startswith((TITLE, TO_SPEND)):
+            vote.role = "tally"
+        elif vote.role == "vote" and undecorate:
+            undecorate(vote)
     _link_parents(votes)
     _link_headings([vote for vote in votes if vote.role in ("vote", "prose")])
     for vote in votes:
@@ -151,6 +160,8 @@ def _doubtful(headings: Sequence[Vote]) -> tuple[Vote, ...]:
 
 def _heads(line: Vote, after: Vote) -> bool:
     points = line.text.endswith(":") or line.words[-1:] in (("these",), ("following",), ("below",))
+    if line.is_name and line.mark:
+        return False
     if line.role == "vote":
         denies = calls_off(line.words) if line.mark else only_denies(line.words)
         return points or (denies and not line.tasks)

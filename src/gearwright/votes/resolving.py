@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gearwright.campaign.bills import Shortfall
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry, Log
 from gearwright.campaign.view import View
@@ -14,6 +15,8 @@ from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, DiceWanted, Request
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Line
+from gearwright.votes.billing import plan_bill
+from gearwright.votes.options import costs_in
 from gearwright.votes.picks import PLAN_ROLLS, Pick
 from gearwright.votes.plans import Plan, PlanLine
 from gearwright.votes.repeats import check_not_rolled, plan_id
@@ -73,9 +76,12 @@ def resolve(
     ended: set[str] = set()
     source.rewind()
     identity, campaign = plan_id(plan), View(recorder.world)
-    with recorder.resolving(identity):
+    with recorder.resolving(identity, plan.title, plan.story):
         if not again:
             check_not_rolled(identity, campaign.log(turn=max(campaign.turns())).events)
+        # The stock may have moved since the plan was shown.
+        if problems := plan_bill(recorder.world.draft(), plan.spends).problems:
+            raise Shortfall([*problems, "Nothing was rolled."])
         for line in plan.lines:
             if (pick := line.pick) is None:
                 continue
@@ -106,7 +112,7 @@ def _check(plan: Plan) -> None:
 
 
 def _rolled(run: Callable[..., Entry], line: PlanLine, pick: Pick, **how: Any) -> Entry:
-    how |= {"inputs": line.inputs}
+    how |= {"inputs": line.inputs, "cost": costs_in(line.options)}
     try:
         if pick.kind == PROJECT:
             return run("work", project=pick.name, by=pick.by, **how)

@@ -4,7 +4,7 @@ from gearwright.core.errors import BadInput
 from gearwright.votes.matching import MOST_SUGGESTED, Matcher
 from gearwright.votes.picks import OPTION, Pick, Reading
 from gearwright.votes.tree import Vote
-from gearwright.votes.vocabulary import only_sorts
+from gearwright.votes.vocabulary import only_sorts, words
 
 
 def read(vote: Vote, own: Reading, roll: Vote, pick: Pick, matcher: Matcher) -> Reading:
@@ -18,7 +18,7 @@ def read(vote: Vote, own: Reading, roll: Vote, pick: Pick, matcher: Matcher) -> 
 def _as_option(vote: Vote, roll: Vote, pick: Pick, matcher: Matcher) -> Reading | None:
     if not vote.stands or vote.is_title:
         return None
-    options, line = matcher.options(matcher.thing(pick)), vote.words
+    options, line = matcher.options(matcher.thing(pick)), words(vote.written)
     switch, above = options.switch(line), vote.ancestors
     named, rest = matcher.characters(line)
     others = [name for name in named if name != (pick.by or matcher.owner(pick))]

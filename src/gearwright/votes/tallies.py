@@ -95,7 +95,7 @@ def _count_candidates(lines: Sequence[Vote], *, headed: bool) -> None:
         count, standing = _count(vote), _STANDING.fullmatch(vote.text)
         task = _TASK.fullmatch(vote.text)
         if count is not None and filled and not leading:
-            candidate.count = count
+            candidate.count, candidate.bare = count, vote.text.isdecimal()
             candidate, filled = Candidate(), False
             continue
         if filled and (task or standing or count is not None):
@@ -105,4 +105,4 @@ def _count_candidates(lines: Sequence[Vote], *, headed: bool) -> None:
         elif standing:
             candidate.standing = standing[1]
         elif count is not None and leading:
-            candidate.count = count
+            candidate.count, candidate.bare = count, vote.text.isdecimal()

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from gearwright.votes.figures import Figure
 from gearwright.votes.vocabulary import Words, words
 
 # "ranked" is any other box: a rank, a score, a count. "" has no box.
 Mark = Literal["for", "against", "ranked", ""]
-# "prose" has no box, in a post that has boxes. "tally" is a vote counter's own line.
+# "prose" has no box, in a post that has boxes. "tally" is a counter's or a ballot's own line.
 Role = Literal["vote", "prose", "tally", "voter"]
 
 _TITLE = re.compile(
@@ -26,6 +27,8 @@ class Candidate:
 
     count: int | None = None
     standing: str = ""
+    # Whether its count is a number with no word beside it.
+    bare: bool = False
 
 
 @dataclass(eq=False)
@@ -53,6 +56,16 @@ class Vote:
     # In a tally, the `Task:` that it is listed under, and what it is counted with.
     section: str = ""
     candidate: Candidate | None = None
+    # Why it lost or is tied, in a sentence. A `rival` heads an option that is still in question.
+    lost: str = ""
+    tied: str = ""
+    won: bool = False
+    rival: bool = False
+    # What `text` was before its `figures` were taken out of it.
+    decorated: str = ""
+    figures: tuple[Figure, ...] = ()
+    # Whether `text` is just the name of a project or an action, whatever its words may suggest.
+    is_name: bool = False
     parent: "Vote | None" = field(default=None, repr=False)
     children: list["Vote"] = field(default_factory=list, repr=False)
     # Lines such as "Workshop:" that it comes after without being their sub-vote.
@@ -63,9 +76,17 @@ class Vote:
         return words(self.text)
 
     @property
+    def written(self) -> str:
+        return self.decorated or self.text
+
+    @property
+    def task(self) -> Words:
+        return words(self.tasks[0] if self.tasks else self.section)
+
+    @property
     def stands(self) -> bool:
-        """Whether it is the poster's own word: not unticked, struck out, quoted or a tally's."""
-        withdrawn = self.struck or self.mark == "against"
+        """Whether it is the poster's own word: not unticked, struck out, quoted or outvoted."""
+        withdrawn = self.struck or self.mark == "against" or self.lost
         return self.role in ("vote", "prose") and not (withdrawn or self.aside)
 
     @cached_property

@@ -178,6 +178,10 @@ class Plan(Answer):
     lines: list[dict[str, Any]]
     rolls: int
     unsure: list[int]
+    winners: list[str]
+    title: str
+    story: list[str]
+    bill: dict[str, Any]
 
 
 class Resolution(Answer):

@@ -1,14 +1,16 @@
-"""From the winning vote to its rolls: paste, correct the matches, roll all."""
+"""From the tally to its rolls: paste, correct the matches, see the bill, roll all."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from fastapi import APIRouter
 from starlette.datastructures import FormData
 from starlette.responses import Response
 
-from gearwright.commands.plans import Resolve
-from gearwright.core.errors import BadInput, Problem
+from gearwright.commands.plans import PreviewPlan, Resolve
+from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
+from gearwright.core.inputs import Raw
 from gearwright.core.record import CHARACTER
 from gearwright.core.rule import Rule
 from gearwright.engine import DiceRule
@@ -27,22 +29,30 @@ MOST_LINES = 300
 _STORY = "story"
 _TEXT = InputField("plan")
 _AGAIN = next(field for field in fields_of(Resolve) if field.name == "again")
+_TOP = InputField("top", "Only for a tally in which several options win each task.", "number")
+_WINNERS = InputField("winners")
+_PASTED = (_TEXT, _TOP, _WINNERS)
 
 
 def _value(pick: Pick) -> str:
     return f"{pick.kind}:{pick.name}"
 
 
+def _in_question(plan: Plan) -> list[PlanLine]:
+    """The lines that get menus: not a tally's losers, its voters or its own lines."""
+    return [line for line in plan.lines if not line.aside]
+
+
 def _fields(plan: Plan) -> Iterator[InputField]:
     yield from (*DICE, _AGAIN)
-    for line in plan.lines:
+    for line in _in_question(plan):
         yield from (InputField(f"line.{line.number}{part}") for part in ("", ".by", ".times"))
 
 
 def _as_matched(plan: Plan) -> Form:
     """An unsure line starts with nothing chosen, because nothing is rolled on a guess."""
     values = {}
-    for line in plan.lines:
+    for line in _in_question(plan):
         name, pick = f"line.{line.number}", line.pick
         values[name] = "" if line.doubt else _value(pick) if pick else _STORY
         if pick := pick or next(iter(line.suggestions), None):
@@ -52,11 +62,11 @@ def _as_matched(plan: Plan) -> Form:
 
 def _corrections(plan: Plan, form: Form) -> dict[int, Pick | None]:
     """Every line as the game master saw it, whatever it would match by now."""
-    names = {line.number: f"line.{line.number}" for line in plan.lines}
+    names = {line.number: f"line.{line.number}" for line in _in_question(plan)}
     if open_lines := [name for name in names.values() if not form.text(name)]:
         raise BadInput(Problem("Say what this line means.", name) for name in open_lines)
     corrections: dict[int, Pick | None] = dict.fromkeys(names)
-    for line in plan.lines:
+    for line in _in_question(plan):
         number, name = line.number, names[line.number]
         if form.text(name) == _STORY:
             _refuse_details(line, form)
@@ -83,7 +93,11 @@ def _refuse_details(line: PlanLine, form: Form) -> None:
 
 
 def _page(
-    visit: Visit, pasted: Form, plan: Plan | None = None, form: Form | None = None
+    visit: Visit,
+    pasted: Form,
+    plan: Plan | None = None,
+    form: Form | None = None,
+    corrected: Plan | None = None,
 ) -> Response:
     offered = (
         [(_value(pick), f"{pick.name} ({pick.kind})") for pick in plan.offered] if plan else []
@@ -94,6 +108,7 @@ def _page(
         max(pasted.status, form.status if form else 0),
         pasted=pasted,
         plan=plan,
+        corrected=corrected or plan,
         rules=[rule.command for rule in rules if issubclass(rule, DiceRule)],
         form=form,
         offered=[(_STORY, "Story: roll nothing"), *offered],
@@ -101,25 +116,31 @@ def _page(
     )
 
 
+def _given(pasted: Form) -> Raw:
+    with calculator_form.blamed(_TOP.name):
+        top = whole_number(pasted.text(_TOP.name), "The number of winners")
+    winners = pasted.text(_WINNERS.name).split()
+    return {"plan": pasted.text(_TEXT.name), "top": top, "winners": winners}
+
+
 def _read(visit: Visit, pasted: Form) -> Plan:
-    with calculator_form.blamed(_TEXT.name):
-        plan = visit.view.plan(pasted.text(_TEXT.name))
-        if not plan.lines:
-            raise BadInput("Paste the plan first.")
-        if len(plan.lines) > MOST_LINES:
-            raise BadInput(f"That is past the limit of {MOST_LINES} lines. Paste only the winner.")
+    plan = visit.view.run(PreviewPlan(**_given(pasted)))
+    if len(_in_question(plan)) > MOST_LINES:
+        said = f"That is past the limit of {MOST_LINES} lines. Paste only the winner."
+        raise BadInput(said, _TEXT.name)
     return plan
 
 
 def _pasted(posted: FormData) -> Form:
     # The indent of the first line counts, so the text is not trimmed.
     text = str(posted.get(_TEXT.name, "")).replace("\r\n", "\n")
-    return Form((_TEXT,), {_TEXT.name: text}, "pasted")
+    values = {field.name: str(posted.get(field.name, "")).strip() for field in _PASTED}
+    return Form(_PASTED, values | {_TEXT.name: text}, "pasted")
 
 
 @campaign_router.get("/plan")
 def paste(visit: Visiting) -> Response:
-    return _page(visit, Form((_TEXT,), name="pasted"))
+    return _page(visit, Form(_PASTED, name="pasted"))
 
 
 @campaign_router.post("/plan")
@@ -131,18 +152,33 @@ def match(visit: Visiting, posted: Posted) -> Response:
     return _page(visit, pasted)
 
 
+@campaign_router.post("/plan/check")
+def check(visit: Visiting, posted: Posted) -> Response:
+    pasted = _pasted(posted)
+    plan, corrected = _read(visit, pasted), None
+    form = Form.sent(tuple(_fields(plan)), posted, name="matches")
+    with calculator_form.beside(form):
+        asked = PreviewPlan(**_given(pasted), corrections=_corrections(plan, form))
+        corrected = visit.view.run(asked)
+    return _page(visit, pasted, plan, form, corrected)
+
+
 @campaign_router.post("/plan/roll")
 def roll(visit: Visiting, posted: Posted) -> Response:
     pasted = _pasted(posted)
-    plan = _read(visit, pasted)
+    plan, corrected = _read(visit, pasted), None
     form = Form.sent(tuple(_fields(plan)), posted, name="matches")
     with calculator_form.beside(form):
-        text, corrections = pasted.text(_TEXT.name), _corrections(plan, form)
-        done = visit.run(
-            Resolve(
-                plan=text, corrections=corrections, **form.raw([_AGAIN]), **dice_in(form, posted)
-            ),
-            posted,
+        given: Raw = _given(pasted) | {"corrections": _corrections(plan, form)}
+        # This is only for the bill beside a refusal, which `Resolve` words.
+        with suppress(GearwrightError):
+            corrected = visit.view.run(PreviewPlan(**given))
+        done = visit.run(Resolve(**given, **form.raw([_AGAIN]), **dice_in(form, posted)), posted)
+        return visit.page(
+            "tools/resolved.html",
+            entries=done.events,
+            spare=done.spare,
+            title=(corrected or plan).title,
+            ledger=visit.view.stock(),
         )
-        return visit.page("tools/resolved.html", entries=done.events, spare=done.spare)
-    return _page(visit, pasted, plan, form)
+    return _page(visit, pasted, plan, form, corrected)
