@@ -109,6 +109,8 @@ SLASHES = {
     "do": Slash("system command"),
     "odds": Slash("rule odds", chart=True),
     "advice": Slash("advice", chart=True),
+    "strategy": Slash("strategy", chart=True),
+    "strategy-for": Slash("rule strategy", chart=True),
     "show": Slash("show", chart=True),
     "status": Slash("status"),
     "stock": Slash("stock"),

@@ -10,6 +10,7 @@ import click
 
 from gearwright.cli.options import Option
 from gearwright.cli.output import Report
+from gearwright.core.choices import ABOUT_BOOSTS, ABOUT_INVESTS
 from gearwright.core.errors import BadInput
 from gearwright.core.names import key
 from gearwright.core.wording import listed, plain, quoted
@@ -60,10 +61,7 @@ def advise_option(heading: str = "Options") -> Option:
 def strategy_options(heading: str = "Options") -> Iterator[Option]:
     about = "Work out the best way to finish: what to do now, and when to spend what."
     yield Option(["--strategy"], is_flag=True, help=about, heading=heading)
-    for name, about in (
-        ("invests", "A lasting change that takes time, like 'Study: pool=+1, takes 4'."),
-        ("boosts", "A change to single rolls, like 'Insight: pool=+3, 2 uses'."),
-    ):
+    for name, about in (("invests", ABOUT_INVESTS), ("boosts", ABOUT_BOOSTS)):
         yield Option(
             [_CHOICES[name], name],
             multiple=True,

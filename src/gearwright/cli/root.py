@@ -33,7 +33,7 @@ _BY_HAND = {
     "completion": ("Your shell", "completion"),
 }
 # These are flags of another command here.
-_AS_FLAGS = ("advice", "plan")
+_AS_FLAGS = ("advice", "plan", "strategy")
 
 
 def _declared() -> dict[str, Any]:

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
+MOST_CHOICES = 12
+ABOUT_INVESTS = "A lasting change that takes time, like 'Study: pool=+1, takes 4'."
+ABOUT_BOOSTS = "A change to single rolls, like 'Insight: pool=+3, 2 uses'."
+
 
 class Change(NamedTuple):
     """What a choice does to one input, by its field's name.
@@ -39,8 +43,17 @@ class Boost:
     changes: tuple[Change, ...]
     uses: int | None
     # In a campaign: the options of a project's roll that use it, and that leave it out.
-    used: Mapping[str, Any] = field(default_factory=dict)
+    used: Mapping[str, Any] | None = None
     unused: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Saved(NamedTuple):
+    """A saved action without a roll. `inputs` is None in a view that does not know them."""
+
+    name: str
+    command: str
+    inputs: Mapping[str, Any] | None
+    cost: Mapping[str, Decimal]
 
 
 @dataclass(frozen=True)

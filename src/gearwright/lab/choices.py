@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from gearwright.core import limits
-from gearwright.core.choices import Boost, Change, Investment
+from gearwright.core.choices import MOST_CHOICES, Boost, Change, Investment
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw, merged
@@ -18,7 +18,6 @@ from gearwright.lab.cells import Setup
 from gearwright.odds.parts import WorkPart
 
 INVESTS, BOOSTS = "invests", "boosts"
-MOST_CHOICES = 12
 _FORMS = {INVESTS: "'Study: pool=+1, takes 4'", BOOSTS: "'Insight: pool=+3, 2 uses'"}
 _COUNTS = {
     INVESTS: re.compile(r"takes ?=? ?([0-9]{1,9})(?: ([a-z][a-z ]*))?", re.IGNORECASE),
@@ -194,7 +193,7 @@ def _misfits(
         yield "that changes the parts of the work. Name an input that helps with them."
     for old, new in zip(before, after, strict=False):
         was, race = old.race, new.race
-        if race.progress != was.progress or race.carry != was.carry:
+        if (race.progress, race.carry) != (was.progress, was.carry):
             yield "that changes where the work stands. Name an input that changes its rolls."
         if boosted and (race.goal, new.pace) != (was.goal, old.pace):
             yield "that changes the size of the work, which a boost to one roll cannot."

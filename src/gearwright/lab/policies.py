@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from gearwright.core.choices import Boost, Investment
@@ -12,6 +12,7 @@ from gearwright.odds.backward import Solved
 from gearwright.odds.decisions import NO_PART, Decision, State
 
 HOPELESS = "No way to succeed"
+_WHEN = "When"
 _COLUMNS, _ROWS = 60, 30
 
 
@@ -23,16 +24,17 @@ class Move:
     invest: str | None = None
     boosts: tuple[str, ...] = ()
     part: str | None = None
-    # In a campaign: the saved action to do, or the options of the project's roll.
+    # In a campaign: the saved action to do, or the options of the project's roll. A choice that
+    # was only typed has neither.
     action: str | None = None
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] | None = None
 
     def __str__(self) -> str:
         return self.text
 
     def to_json(self) -> dict[str, Any]:
         own = {"text": self.text, "invest": self.invest, "boosts": list(self.boosts)}
-        return own | {"part": self.part, "action": self.action, "options": dict(self.options)}
+        return own | {"part": self.part, "action": self.action, "options": self.options}
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ class Picture:
     cells: tuple[tuple[int | None, ...], ...]
     moves: tuple[str, ...]
     here: int
+
+    @property
+    def counts_down(self) -> bool:
+        """Whether the rows are the time or the rolls left. Otherwise they say what was spent."""
+        return self.down != _WHEN
 
     def thinned(self, columns: int, rows: int) -> "Picture":
         across = spread(len(self.columns), columns, self.here)
@@ -100,13 +107,14 @@ class Worded:
             return Move(f"{invest.name}, which takes {time}", invest.name, action=invest.action)
         part, options = self.graph.parts[decision.part].name, dict[str, Any]()
         for boost in self.variants.boosts:
-            for name, value in (boost.used if boost in chosen else boost.unused).items():
+            for name, value in ((boost.used or {}) if boost in chosen else boost.unused).items():
                 options[name] = [*options.get(name, ()), *value] if type(value) is list else value
         options |= {self._part_option: part} if part and self._part_option else {}
         names = tuple(boost.name for boost in chosen)
-        unused = [] if names else [boost.name for boost in self.variants.boosts]
-        text = self.label(decision) + (f" without {listed(unused, 'or')}" if unused else "")
-        return Move(text, None, names, part or None, options=options)
+        unused = listed((one.name for one in self.variants.boosts if one not in chosen), "or")
+        text = self.label(decision) + (f"{',' * bool(names)} without {unused}" if unused else "")
+        typed = any(one.used is None for one in self.variants.boosts if one in chosen)
+        return Move(text, None, names, part or None, options=None if typed else options)
 
     def label(self, decision: Decision, *, part: bool = True) -> str:
         names = listed(choice.name for choice in self.variants.named(decision.chosen))
@@ -137,7 +145,7 @@ class Worded:
             + (", with nothing more spent" if down else ""),
             "Progress still needed",
             tuple(goal - progress for progress in columns),
-            down or "When",
+            down or _WHEN,
             tuple(label for label, _, _ in places),
             tuple(cells),
             tuple(moves),

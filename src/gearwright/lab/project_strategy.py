@@ -27,6 +27,17 @@ class OpenProject:
     invests: Sequence[str] = ()
     boosts: Sequence[str] = ()
 
+    @property
+    def can_be_planned(self) -> bool:
+        return any(isinstance(left.rule, LongWork) for left, _ in self.cases)
+
+    @property
+    def has_choices(self) -> bool:
+        """Known without solving anything."""
+        return bool(self.invests or self.boosts) or any(
+            own.invests or own.boosts or own.notes or own.part_option for _, own in self.cases
+        )
+
 
 @dataclass(frozen=True)
 class ProjectStrategy:
@@ -61,6 +72,12 @@ class ProjectStrategy:
         return tuple(line for line in first if all(line in other for other in rest))
 
     @property
+    def remarks(self) -> list[str]:
+        """The notes of every case, and then why a row has no strategy."""
+        own = (note for case in self.cases for note in case.notes)
+        return list(dict.fromkeys([*own, *self.notes])) if self.cases else []
+
+    @property
     def answer(self) -> str:
         if not self.cases:
             return " ".join(["There is no strategy without a forecast.", *self.notes])
@@ -77,7 +94,7 @@ class ProjectStrategy:
         shared = {"now": self.now and self.now.to_json(), "policy": list(self.policy)}
         own = {"title": self.title, "answer": self.answer, "cases": cases}
         lone = cases[0] if len(cases) == 1 else {}
-        return lone | shared | own | {"notes": [*self.notes, *lone.get("notes", ())]}
+        return lone | shared | own | {"notes": self.remarks or list(self.notes)}
 
 
 def _joined(labels: Sequence[str]) -> str:

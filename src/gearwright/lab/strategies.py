@@ -17,7 +17,7 @@ from gearwright.core.work_budget import bounded
 from gearwright.engine import LongWork
 from gearwright.engine.dice_rule import checked_deadline
 from gearwright.engine.spending import ASSUMED, Purse
-from gearwright.lab.choices import Variants, typed_boosts, typed_invests
+from gearwright.lab.choices import INVESTS, Variants, typed_boosts, typed_invests
 from gearwright.lab.policies import Move, Picture, Worded
 from gearwright.lab.rules_of_thumb import rules_of_thumb
 from gearwright.odds.backward import Worth, solve
@@ -179,6 +179,8 @@ def planned(
         [*own.invests, *typed_invests(held, invests)],
         [*own.boosts, *typed_boosts(held, boosts)],
     )
+    if setting.no_pauses and variants.invests:
+        raise BadInput(f"{setting.no_pauses} Give a boost in place of an investment.", INVESTS)
     forecast = rule.odds(within=within)
     paying = _Paying(purse, variants, forecast)
     try:

@@ -13,6 +13,7 @@ from gearwright.core.work_budget import spend
 from gearwright.dice.arrays import Chances, Numbers
 from gearwright.odds.decisions import Decision, Graph, TooLarge
 from gearwright.odds.finish import SLACK
+from gearwright.odds.loops import Loops
 from gearwright.odds.moves import MOST_CELLS
 
 # Which of its decisions each state takes at each progress. `HOPELESS` stands for the first.
@@ -27,8 +28,9 @@ _NEARLY_SURE = 1 - 1e-9
 # Times are negative, so that more is always better. Infinity would not survive a chance of 0.
 _NEVER, _TOO_LONG = -1e300, -1e60
 _ARRAY_COST, _ROW_COST = 12_000, 8
+_PATIENCE = 200  # steps, before loops are solved outright
 _UNLIKELY = 1e-7
-_MOST_VISITS = 200_000
+_MOST_VISITS, _COURSE_WORK = 200_000, 200_000_000
 
 
 class Worth(NamedTuple):
@@ -155,7 +157,8 @@ class _Solver:
     def _settled(
         self, values: Chances, own: Chances, leaves: Chances, tie: float, worst: float
     ) -> Chances:
-        """Step until nothing changes. Without setbacks, that takes at most a step a progress."""
+        """Step until nothing changes. Without loops, that takes about a step for each progress."""
+        loops, steps = None, 0
         while True:
             worths = own.copy()
             for transition, _, rows, states in self.graph.links:
@@ -169,12 +172,24 @@ class _Solver:
                 values[before == worst] = worst
             if (np.abs(values - before) <= _SETTLED * np.abs(values)).all():
                 return values
+            steps += 1
+            if steps > self.shape[1] + _PATIENCE:
+                loops = loops or Loops(self.graph, leaves)
+                if steps % (1 + loops.cost // (8 * self.step_cost)) == 0:
+                    self._charge(loops.cost)
+                    rows = _rows(self.graph, self.policy(0) if self.policy else self.picks[0])
+                    open_ = values != worst
+                    change = loops.carried_on(np.where(open_, values - before, 0), rows, open_)
+                    values = np.where(open_, before + change, worst)
+
+    def _charge(self, work: int) -> None:
+        spend(work)
+        self.work += work
+        self._require(self.work)
 
     def _chosen(self, worths: Chances, ticks: int, tie: float, worst: float) -> Chances:
         """Each state's worth, from those of its decisions."""
-        spend(self.step_cost)
-        self.work += self.step_cost
-        self._require(self.work)
+        self._charge(self.step_cost)
         if self.policy:
             return np.take_along_axis(worths, _rows(self.graph, self.policy(ticks)), 0)
         best, picks = worths[: self.shape[0]], self.picks[ticks]
@@ -215,14 +230,16 @@ def _course(graph: Graph, picks: Picks) -> Iterator[tuple[int, Chances]]:
     start = np.zeros(picks.shape[1:])
     for state, chance in graph.starts.items():
         start[state, graph.progress] = chance
-    timed, steps = graph.menu.deadline is not None, limits.RACE_WORK // _step_cost(graph)
+    timed, steps = graph.menu.deadline is not None, _COURSE_WORK // _step_cost(graph)
     leaves = 1 if timed else np.maximum(_leaving(graph), 1e-300)
     waiting = {graph.ticks - 1: start}
     for ticks in reversed(range(graph.ticks)):
         total, rows = np.zeros_like(start), _rows(graph, picks[ticks])
-        while (mass := waiting.pop(ticks, None)) is not None and mass.sum() > _UNLIKELY and steps:
+        while (mass := waiting.pop(ticks, None)) is not None and mass.sum() > _UNLIKELY:
             total += mass
-            steps -= 1
+            # Slow loops are cut short: the places that they come to are known by then.
+            if not timed and (steps := steps - 1) < -graph.length:
+                break
             taken = np.zeros((len(graph.decisions), graph.length))
             np.put_along_axis(taken, rows, np.where(picks[ticks] == HOPELESS, 0, mass), 0)
             taken /= leaves

@@ -40,3 +40,5 @@ class Setting(NamedTuple):
     deadline: float | None
     beside: float | None = None
     notes: tuple[str, ...] = ()
+    # Why there is no time for an investment, if so.
+    no_pauses: str = ""

@@ -87,6 +87,10 @@ class Transition:
             [np.bincount(self._end, r[self._start] * self._chance, length) for r in mass]
         )
 
+    def matrix(self) -> Chances:
+        """By start, then by end."""
+        return self._matrix.T if self._matrix is not None else self.forward(np.eye(len(self.total)))
+
     def _batches(self, rows: int) -> Iterator[slice]:
         # The products of all rows at once could be far larger than the values themselves.
         size = max(1, 500_000 // len(self._start))

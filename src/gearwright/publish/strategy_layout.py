@@ -80,8 +80,7 @@ def project_blocks(found: ProjectStrategy) -> Iterator[Block]:
             if case.by_policy != case.best and case.loses:
                 yield Line(f"{case.title}: {case.loses}", "quiet")
     if found.cases:
-        notes = [*(note for case in found.cases for note in case.notes), *found.notes]
-        yield from _remarks(notes, has_choices=found.has_choices)
+        yield from _remarks(found.remarks, has_choices=found.has_choices)
 
 
 def strategy_rows(found: Strategy | ProjectStrategy) -> Iterator[Sequence[object]]:

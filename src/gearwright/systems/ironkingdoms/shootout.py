@@ -1,7 +1,7 @@
 """A duel's shooting, from bare numbers."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from gearwright.core.inputs import Inputs
 from gearwright.core.marks import Helps, about
@@ -13,11 +13,13 @@ from gearwright.dice.notation import parse
 from gearwright.engine import UNFINISHED, Ending, Forecast, LongWork, Public, Summary
 from gearwright.odds.branches import distribution
 from gearwright.odds.finish import Finish
+from gearwright.odds.parts import Setting, WorkPart
 from gearwright.odds.race import Race
 from gearwright.systems.ironkingdoms import gunfire
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.gunfire import SIDES, Exchange, Gunman
 from gearwright.systems.ironkingdoms.reloading import Magazine, firing, unknown_reloads
+from gearwright.systems.ironkingdoms.rounds import as_part, duel_setting
 from gearwright.systems.ironkingdoms.shots import (
     Ac,
     Attack,
@@ -142,6 +144,19 @@ class Shootout(IronRule, LongWork):
         headline = gunfire.rows(chances, timing, _NAMES, within)
         summary = Summary(notes=gunfire.notes(self._sides), headline=headline)
         return self.timed_forecast(chances, timing, within, summary)
+
+    def parts(self) -> Sequence[WorkPart]:
+        leaders: Any = (
+            {None: 1.0} if self.judged else distribution(gunfire.initiative, *self._sides)
+        )
+        return [
+            as_part(
+                self.tables, [(self._sides, leaders)], self._guns, firing(self._guns), self.rounds
+            )
+        ]
+
+    def setting(self, within: float | None) -> Setting:
+        return duel_setting(within, self.parts()[0], ("the first side", "the second"))
 
     def levers(self) -> Iterable[Lever]:
         first = self.first

@@ -73,6 +73,9 @@ class NextRoll(WithWillpower, ProjectTurn):
     willpower: Annotated[
         bool, about("Spend a point of Willpower on this roll."), Authority.CHOICE
     ] = False
+    keep_willpower: Annotated[
+        bool, about("Spend none on this roll, though the project plans to."), Authority.CHOICE
+    ] = False
     assistants: Annotated[
         tuple[Name, ...],
         Field(max_length=MOST_ASSISTANTS),
@@ -102,6 +105,8 @@ class NextRoll(WithWillpower, ProjectTurn):
     ] = None
 
     def faults(self) -> list[str]:
+        if self.willpower and self.keep_willpower:
+            return ["Spend Willpower or keep it, not both."]
         both = self.alone and self.assistants
         return ["Work alone or with an assistant, not both."] if both else []
 
@@ -147,7 +152,8 @@ class NextRoll(WithWillpower, ProjectTurn):
         inputs["waited"] = waited(draft, project, crafter, secrets=project.secret)
         inputs |= work.around(project, draft, component) if isinstance(work, MachineProject) else {}
         inputs |= self.model_dump(include={"magic", "workshop", "tools"}, exclude_none=True)
-        inputs["willpower"] = max(inputs["willpower"], int(self.willpower))
+        planned = 0 if self.keep_willpower else inputs["willpower"]
+        inputs["willpower"] = max(planned, int(self.willpower))
         roll = 1 + sum(
             s.rolls for n, s in work.stages.items() if work.crafter_of(n, owner) == crafter
         )

@@ -1,11 +1,12 @@
 """The record of work under way, and of an item that is being built."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
 from gearwright.core.action import Standing, WorkLeft
+from gearwright.core.choices import Choices, Saved
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.fields import InputField, fields_of
@@ -19,6 +20,7 @@ from gearwright.core.result import Section
 from gearwright.core.wording import listed, number, spoken, timed
 from gearwright.systems.nwod.aftermath import conclude
 from gearwright.systems.nwod.check import result_in_words
+from gearwright.systems.nwod.choices import crafters_choices
 from gearwright.systems.nwod.clock import Clock
 from gearwright.systems.nwod.craft import Craft
 from gearwright.systems.nwod.crafter import Conditions, Crafter
@@ -191,6 +193,12 @@ class Work(Scheduled):
             yield WorkLeft(note=" ".join(unmet))
         else:
             yield WorkLeft(rule=rule)
+
+    def choices(
+        self, thing: Thing[Any], draft: Draft, rule: Any, saved: Sequence[Saved]
+    ) -> Choices:
+        usual = [*filter(None, (helper.in_words(draft) for helper in self.assistants))]
+        return crafters_choices(draft, rule, usual, self.busy(thing.owner))
 
     def overridden(self, thing: Thing[Any], draft: Draft) -> None:
         tables, judge = draft.book.tables, Judge.of(draft.book)

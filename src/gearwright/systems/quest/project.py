@@ -1,6 +1,6 @@
 """An invention in a campaign: hidden until half way, then a design and a prototype."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
 
@@ -8,6 +8,7 @@ from pydantic import Field
 
 from gearwright.core import limits
 from gearwright.core.action import Project, ProjectTurn, Standing, WorkLeft
+from gearwright.core.choices import Choices, Saved
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField
@@ -20,6 +21,7 @@ from gearwright.core.record import Description, Thing
 from gearwright.core.result import HIDDEN, Result, Section
 from gearwright.core.rulebook import Rulebook, TableEntry
 from gearwright.core.wording import counted, listed, spoken
+from gearwright.systems.quest.choices import inventors_choices
 from gearwright.systems.quest.from_sheet import (
     FromSheet,
     TraitNames,
@@ -197,6 +199,17 @@ class InventionProject(Marked, Project):
                     f"If tier {tier}", action.invention(draft, thing, total), levers=levers
                 )
         yield WorkLeft("If higher", note="Longer still: its total is not in the rules.")
+
+    def choices(
+        self, thing: Thing[Any], draft: Draft, rule: Any, saved: Sequence[Saved]
+    ) -> Choices:
+        who, options = draft.actor(Sheet), FromSheet(using=self.using, tags=self.tags)
+        # A trait that waits to be asked for is a choice, as long as it suits the work.
+        asked = {name: dict(one) | {"on_request": False} for name, one in who.record.traits.items()}
+        willing = replace(who, record=who.record.replace(traits=asked))
+        suited = options.counting(draft, willing, ["invention", thing.name], self.traits)
+        using = self.using if self.pool is None else ()
+        return inventors_choices(rule, who.record, using, suited, saved)
 
     def _as_last_seen(self, draft: Draft) -> Draft:
         """The draft for a players' forecast, with hidden traits as the last action showed them."""

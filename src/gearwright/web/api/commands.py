@@ -70,6 +70,8 @@ def _add(kind: type[Command[Any]]) -> None:
 
     def get(visit: Visiting) -> Any:
         given: Raw = {n: text for n, text in visit.request.query_params.items() if n in properties}
+        lists = (field.name for field in fields if field.repeatable and field.name in given)
+        given |= {name: visit.request.query_params.getlist(name) for name in list(lists)}
         command = _command(kind, visit, given, properties)
         return _json(visit.view.run(_paged(command) if isinstance(command, ShowLog) else command))
 

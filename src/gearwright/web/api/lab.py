@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from gearwright.campaign.preparing import rule_named
+from gearwright.core.choices import ABOUT_BOOSTS, ABOUT_INVESTS
 from gearwright.core.house_rules import house_rules_from
 from gearwright.hosting.worker_pool import LAB
 from gearwright.lab.axes import sides_of
@@ -38,6 +39,11 @@ class Solving(bodies.Forecasting):
 class Comparing(bodies.Forecasting):
     other_rulings: dict[str, str] = Field({}, description="Readings to try, each by itself.")
     other_house_rules: dict[str, Any] | None = Field(None, description="House rules to try.")
+
+
+class Planning(bodies.Forecasting):
+    invests: list[str] = Field([], description=ABOUT_INVESTS)
+    boosts: list[str] = Field([], description=ABOUT_BOOSTS)
 
 
 class Rows(answers.Answer):
@@ -79,3 +85,10 @@ def compare(system: str, rule: str, body: Comparing, format: Format = None) -> A
 def advise(system: str, rule: str, body: bodies.Forecasting, format: Format = None) -> Any:
     """What each change open to the player would buy, best first."""
     return _answered(system, rule, body, format, advise=True)
+
+
+@router.post("/strategy", **gives(answers.Answer, *questions.FILE_TYPES.values()))
+def plan_work(system: str, rule: str, body: Planning, format: Format = None) -> Any:
+    """The best way to finish long work: what to do now, and when to spend what."""
+    choices = {"invests": body.invests, "boosts": body.boosts}
+    return _answered(system, rule, body, format, strategy=True, **choices)

@@ -16,6 +16,7 @@ from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form
 from gearwright.web.pages.editing import editing
 from gearwright.web.project_forecasts import Awaited, awaited, forecast_chart
+from gearwright.web.strategy_card import strategy_card
 
 campaign_router = APIRouter()
 
@@ -59,6 +60,7 @@ def _forecasts(visit: Visit, card: Card) -> dict[str, object]:
         "deadline": deadline,
         "ahead": next(iter(ahead), None),
         "advice": next(iter(advice), None),
+        "strategy": strategy_card(visit, card, _SECONDS_TO_WAIT / 2),
         "wording": editing(visit, card, card.wordings) if visit.is_game_master else None,
     }
 
