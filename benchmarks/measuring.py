@@ -29,15 +29,19 @@ def milliseconds(statement, warm_up="", samples=5):
     return 1000 * min(float(output.split()[-1]) for output in runs)
 
 
-def whole_command(*arguments, samples=5):
-    """The best seconds and the highest megabytes of `gearwright ARGUMENTS`. Needs Unix."""
+def whole_command(*arguments, samples=5, processor=False):
+    """The best seconds and the highest megabytes of `gearwright ARGUMENTS`. Needs Unix.
+
+    With `processor`, the seconds are of processor time, which other work disturbs less.
+    """
     seconds, megabytes = [], []
     for _ in range(samples):
         start = time.perf_counter()
         command = [sys.executable, "-m", "gearwright", *map(str, arguments)]
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - start)
+        elapsed = time.perf_counter() - start
+        seconds.append(usage.ru_utime + usage.ru_stime if processor else elapsed)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, command)

@@ -85,8 +85,8 @@ def measure():
         yield Figure(f"The file at {LONG:,} events", paths[LONG].stat().st_size / 2**20, "MB")
         # Commands come first: a child's peak memory is never less than its parent's.
         for name, command in {"A roll": ROLL, "status": ("status",), "stock": ("stock",)}.items():
-            short, _ = whole_command(*command, "--campaign", paths[SHORT])
-            long, megabytes = whole_command(*command, "--campaign", paths[LONG])
+            short, _ = whole_command(*command, "--campaign", paths[SHORT], processor=True)
+            long, megabytes = whole_command(*command, "--campaign", paths[LONG], processor=True)
             yield Figure(f"{name} at {LONG:,} events", long, "s")
             yield Figure(f"{name}, against {SHORT} events", long / short, "×", 1.5)
             yield Figure(f"{name}, memory", megabytes, "MB", 150)

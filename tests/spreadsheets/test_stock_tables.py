@@ -65,7 +65,7 @@ def test_an_unclear_amount_is_refused_with_its_place(game, cell, cause):
     "table",
     [
         'cost.Gold,cost.Iron,needs\nMusket,2,"1,200",2.5,Forge',
-        'Gold cost,Cost (Iron),Requires\nMusket,2,1200,"2,5",Forge',
+        'GOLD COST,Cost (iron),Requires\nMusket,2,1200,"2,5",Forge',
         'Cost,Prerequisites\nMusket,2,"1,200 Gold, 2.5 Iron",Forge',
         "Price,Needs\nMusket,2,Gold=1200; Iron=2.5,Forge",
     ],

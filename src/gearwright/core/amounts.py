@@ -12,6 +12,8 @@ from gearwright.core.wording import quoted
 
 MOST = 10**12
 _WRITTEN = re.compile(r"([^\d.,+-]*)([+-]?)\s*([\d.,' ]*\d)\s*([^\d]*)")
+# As a spreadsheet shows a number in a narrow column.
+_SCIENTIFIC = re.compile(r"[+-]?[0-9]([.,][0-9]{1,15})?[eE][+-][0-9]{2}")
 _FORMS = (
     re.compile(r"(\d*)(?:[.,](\d{1,2})|\.(\d\d)0{2,})?"),
     re.compile(r"([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d{1,2}))?"),
@@ -25,6 +27,8 @@ def read_amount(given: Any) -> Decimal:
     if isinstance(given, float) and math.isfinite(given):
         # A spreadsheet's sum is seldom exact.
         given = Decimal(f"{given:.15g}")
+    elif isinstance(given, str) and _SCIENTIFIC.fullmatch(given.strip()):
+        given = Decimal(given.replace(",", "."))
     if isinstance(given, Decimal) and given.is_finite() and abs(given.adjusted()) < 30:
         if given * 100 % 1:
             raise ValueError(f"{given:f} has more than two decimal places. Round it")

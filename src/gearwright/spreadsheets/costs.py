@@ -61,11 +61,11 @@ def entry_under(heading: str, cells: Sequence[str], kind: str, draft: Draft) -> 
 def _amounts_under(heading: str, cells: Sequence[str], draft: Draft) -> str | None:
     for table, words in _TABLE.items():
         if found := re.fullmatch(rf"(?:{words})\.(.+)", heading, re.IGNORECASE):
-            return f"{table}.{found[1].strip()}"
+            return f"{table}.{_spelled(draft, found[1].strip())}"
         # Any other heading counts only with a name that the campaign has: it may be a remark.
         for form in (rf"(?:{words})(?: in |[ :(]+)(.+?)\)?", rf"(.+?)[ (]+(?:{words})\)?"):
             if (found := re.fullmatch(form, heading, re.IGNORECASE)) and _held(draft, found[1]):
-                return f"{table}.{found[1]}"
+                return f"{table}.{_spelled(draft, found[1])}"
         if re.fullmatch(words, heading, re.IGNORECASE):
             amounts = [one for cell in cells for one in _amounts(cell)]
             if any(_held(draft, name) for name, _ in amounts):
@@ -81,6 +81,12 @@ def hint(heading: str, kind: str, draft: Draft) -> str:
         return f" If it is a cost, head it cost.{heading}."
     asked = re.search(r"\b(cost|price)", key(heading))
     return " Head a cost with its stock's name, like cost.Gold." if asked else ""
+
+
+def _spelled(draft: Draft, name: str) -> str:
+    """Headings are often in capitals, which a price should not be."""
+    stocks = stocks_called(draft, name)
+    return match(name, [short_name(one, draft.peek(one.owner)) for one in stocks]) or name
 
 
 def _held(draft: Draft, name: str) -> bool:
