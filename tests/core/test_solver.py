@@ -91,19 +91,26 @@ def test_the_solver_agrees_with_a_plain_walk(batch):
 @given(races())
 def test_so_do_the_methods_for_long_races(batch):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gearwright.odds.solver.TINY", 0)
-        patch.setattr("gearwright.odds.stepping.TINY", 0)
+        patch.setattr("gearwright.odds.solver.NEAR", 0)
+        patch.setattr("gearwright.odds.brisk.NEAR", 0)
         agrees_with_a_plain_walk(batch)
 
 
 @pytest.mark.parametrize("limit", [None, 3, 11])
-@pytest.mark.parametrize("target", [160, 161, 179, 180, 181])
+@pytest.mark.parametrize("target", [128, 129, 139, 140, 141])
 def test_gains_with_a_common_factor_end_with_the_true_surplus(target, limit):
     gains = [(0, False), (20, False), (60, False), (60, False), (40, True)]
     usual = each_turn(turn, (tuple(Turn(gain, 0, stop, (1,)) for gain, stop in gains),))
     opening = each_turn(turn, ((Turn(10, 0, tally=(0,)), Turn(30, 0, tally=(2,))),))
     agrees_with_a_plain_walk([Race(target, usual, surplus_of, limit=limit, carry=0)])
     agrees_with_a_plain_walk([Race(target, usual, surplus_of, (opening,), limit, 0)])
+
+
+@pytest.mark.parametrize("gains", [(1,), (0, 1), (0, 0, 0, 2), (1, 3, 8), (0, 2, 200), (0, 6, 9)])
+def test_brisk_races_agree_with_a_plain_walk(gains):
+    usual = each_turn(turn, (tuple(Turn(gain, 0, tally=(gain % 3,)) for gain in gains),))
+    for targets in ((1, 2, 16, 17, 40), (130,) if max(gains) > 2 else (1,)):
+        agrees_with_a_plain_walk([Race(n, usual, verdict, carry=0) for n in targets])
 
 
 def agrees_with_a_plain_walk(batch):

@@ -77,7 +77,7 @@ def finishes_from(
             Finish(verdicts, chances, never, tallies, turns, no_moves, moving, cut, nothing)
         )
     if len(first):
-        _time_turns(finishes, _ends(by_turn), complete=not len(later))
+        time_turns(finishes, by_turn, complete=not len(later))
     if len(later):
         _time_moves(finishes, later[..., :count].copy())
     return finishes
@@ -87,8 +87,9 @@ def _ends(by_verdict: Chances) -> Chances:
     return by_verdict[..., 0] if by_verdict.shape[2] == 1 else by_verdict.sum(axis=2)
 
 
-def _time_turns(finishes: list[Finish], ends: Chances, *, complete: bool) -> None:
-    """From the chance of ending by (target, turn). If `complete`, there are no later turns."""
+def time_turns(finishes: list[Finish], by_turn: Chances, *, complete: bool) -> None:
+    """Set the means from chances by (target, turn, verdict), and the percentiles if `complete`."""
+    ends = _ends(by_turn)
     means = ends.dot(np.arange(1.0, ends.shape[1] + 1)).tolist()
     ended = np.add.accumulate(ends, axis=1)
     medians = (ended >= _MEDIAN - SLACK).argmax(axis=1).tolist()

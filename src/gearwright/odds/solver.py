@@ -12,6 +12,7 @@ from gearwright.core import limits
 from gearwright.core.work_budget import spend
 from gearwright.dice.arrays import Chances, Flags
 from gearwright.dice.table import Call
+from gearwright.odds.brisk import NEAR, brisk_finishes
 from gearwright.odds.dead_ends import dead_ends, stuck_states
 from gearwright.odds.finish import SPENT, Finish, add_percentiles, finishes_from
 from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room, require_time
@@ -19,7 +20,7 @@ from gearwright.odds.race import Race, Turn
 from gearwright.odds.slow import Settling
 from gearwright.odds.stepping import (
     SHORT,
-    TINY,
+    VERDICT_COST,
     Strides,
     Track,
     convolved,
@@ -29,10 +30,8 @@ from gearwright.odds.stepping import (
 
 MOST_WORK = limits.RACE_WORK
 _TARGETS_AT_ONCE = 64
-_VERDICT_COST = 1_000
 _FIRST_LOOK = 256  # after this many turns, and each time they double, a race may have settled
 _SLOW = 2_048
-_OFTEN = 0.4  # the least chance of a gain at which idle turns are stepped like any other
 
 
 def solve(races: Sequence[Race]) -> list[Finish]:
@@ -64,9 +63,12 @@ def _at_each(targets: list[int], race: Race) -> Iterator[Finish]:
         some = targets[start : start + together]
         this = race if some[-1] == race.target else race._replace(target=some[-1])
         own = moves_of(this) if placed and this is not race else moves
-        if plain and len(some) == 1 and this.target > TINY:
+        if plain and len(some) == 1 and this.target > NEAR:
             this, own = _in_largest_units(this, own)
             some = [this.target]
+        if finishes := brisk_finishes(this, some, own[race.turn]):
+            yield from finishes
+            continue
         try:
             yield from _Course(this, some, own).finishes(skip_idle=not race.turn_by_turn)
         except _Slow:
@@ -115,7 +117,7 @@ class _Course:
         self.cells = 0
         require_room(len(self.states) * self.length * (self.tallies + 2))
         asked = len(self.states) * self.reach + len(limited) * self.length
-        self._charge(_VERDICT_COST * (asked + len(stops) * (self.length + self.reach)))
+        self._charge(VERDICT_COST * (asked + len(stops) * (self.length + self.reach)))
         self.over = {carry: self._label(carry, 0, self.reach - 1) for carry in self.states}
         self.short = {carry: self._label(carry, -self.length, 0) for carry in limited}
         self.stopped = {c: self._label(c, -self.length, self.reach - 1) for c in stops}
@@ -149,12 +151,10 @@ class _Course:
         if race.limit is not None:
             turns.append(self._run(self._track(steady), race.limit - len(opening)))
         else:
-            gains, stuck = steady.only_gains, None
-            idles = gains is not None and bool(gains[0])
-            if gains is None or not self._brisk(gains):
-                steady, stuck = self._without_dead_ends(steady)
-                if skip_idle:
-                    steady, moving = steady.without_idling()
+            steady, stuck = self._without_dead_ends(steady)
+            idles = (gains := steady.only_gains) is not None and bool(gains[0])
+            if skip_idle:
+                steady, moving = steady.without_idling()
             track = self._track(steady, stuck)
             readings, rate = self._run_out(track, moving)
             if moving < 1:
@@ -171,10 +171,6 @@ class _Course:
         for finish, soonest in zip(finishes, self._soonest(), strict=True):
             finish.soonest = soonest
         return finishes
-
-    def _brisk(self, gains: Chances) -> bool:
-        """Whether it is sure to end, so soon that idle turns cost less to step than to count."""
-        return self.length <= TINY and sum(gains[1:].tolist()) >= _OFTEN
 
     def _without_dead_ends(self, moves: Moves) -> tuple[Moves, Flags | None]:
         if not moves.plain:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,11 +10,9 @@ from gearwright.dice.arrays import Chances, Flags
 from gearwright.odds.moves import Edges, Moves
 
 STEP_OVERHEAD = 20_000  # NumPy's fixed cost for one step, in multiplications
+VERDICT_COST = 1_000
 SHORT = 2_048  # past this much progress, only the stretch that holds any chance is stepped
 _FEW_STATES = 128
-TINY = 160  # up to this much progress, a matrix is quicker than a convolution
-_BLOCK = 8
-_ONES = np.ones(TINY)  # A product with these is quicker than a sum.
 _TURNS_AT_ONCE = 256
 _EDGE_COST = 15
 _SHIFT_OVERHEAD = 8_000
@@ -54,7 +51,7 @@ def stepper(track: Track) -> Stepper:
     moves, goal = track.moves, track.goal
     if goal <= SHORT and moves.plain and track.stuck is None and len(moves.states) <= _FEW_STATES:
         if (gains := moves.only_gains) is not None:
-            return (_Blocks if goal <= TINY else _Band)(track, gains)
+            return _Band(track, gains)
         return _Whole(track, *_plain_step(moves, goal))
     kinds = len(moves.go) + len(moves.back) + len(moves.placed)
     if moves.edge_count(goal) * _EDGE_COST > (kinds + 4) * STEP_OVERHEAD:
@@ -103,44 +100,6 @@ class _Whole:
                 break
         self.track.charge(len(rows) * self.cost)
         return np.concatenate(rows).reshape(len(rows), -1) @ self.track.readout, mass
-
-
-class _Blocks:
-    """Steps one state over little progress. Each block of turns is the last one times a matrix."""
-
-    def __init__(self, track: Track, gains: Chances) -> None:
-        self.track, goal = track, track.goal
-        self.cost = (goal * goal + track.readout.size) * _BLOCK // 4 + STEP_OVERHEAD
-        turn = _adding(gains[:goal], goal).copy()
-        # Row n is the chance of each gain in n + 1 turns.
-        self.sums = np.empty((_BLOCK, goal))
-        self.sums[0] = turn[0]
-        for fewer, more in pairwise(self.sums):
-            fewer.dot(turn, more)
-        # Fresh memory is slow to touch, so the matrix of a block takes the place of a turn's.
-        self.block = turn
-        self.block[:] = _adding(self.sums[-1], goal)
-
-    def advance(self, mass: Chances, most: int, spent: float) -> tuple[Chances, Chances]:
-        most, goal = min(most, _TURNS_AT_ONCE), len(mass)
-        masses, ones = np.empty((most + _BLOCK, goal)), _ONES[:goal]
-        masses[0], block, taken = mass, masses[1 : 1 + _BLOCK], _BLOCK
-        at_start = mass[0] == 1 and np.count_nonzero(mass) == 1
-        block[:] = self.sums if at_start else self.sums.dot(_adding(mass, goal).copy())
-        while taken < most and masses[taken].dot(ones) > spent:
-            block = block.dot(self.block, masses[taken + 1 : taken + 1 + _BLOCK])
-            taken += _BLOCK
-        self.track.charge((taken // _BLOCK + 3) * self.cost)
-        taken = min(taken, most)
-        return masses[:taken].dot(self.track.readout), masses[taken].copy()
-
-
-def _adding(gains: Chances, goal: int) -> Chances:
-    """The matrix that adds a gain to the progress: row n holds `gains` from column n on."""
-    padded = np.zeros(2 * goal)
-    padded[goal : goal + len(gains)] = gains
-    size = padded.itemsize
-    return np.ndarray((goal, goal), float, padded, goal * size, (-size, size))
 
 
 class _Band:
