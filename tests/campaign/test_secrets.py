@@ -29,6 +29,8 @@ COMMANDS = [
     "quest advance --by Greta --stat mind",
     "quest craft --by Greta --using mind --item 'Doom cannon' --odds",
     "quest check --by Greta --using mind --difficulty 2 --trait Curse --odds",
+    "show Boiler --strategy", "show Boiler --strategy --within 4 --boost 'Luck: pool=+2, 1 use'",
+    "quest invention --by Greta --using mind --difficulty 2 --tier 7 --strategy",
     "rules", "post", "ballot",
     "quest invention --by Greta --using mind --difficulty 2 --like airship --odds",
     "quest invention --by Greta --using mind --difficulty 2 --like airshp --odds",
@@ -55,6 +57,7 @@ IN_DISCORD = [
     ("master", "post", {}),
     ("master", "ballot", {}),
     ("master", "stock", {"share": True}),
+    ("Greta", "strategy", {"project": "Boiler", "invests": "Study: pool=+1, takes 9"}),
     ("Greta", "advice", {"project": "Boiler"}),
     ("Greta", "odds", {"rule": "craft", "inputs": "using: mind; item: Doom cannon"}),
     ("Greta", "odds", {"rule": "invention", "inputs": "using mind; difficulty 2; like airship"}),
@@ -64,7 +67,7 @@ IN_DISCORD = [
     ("Greta", "start", {"rule": "invention", "name": "Doom cannon", "inputs": "using: mind"}),
     ("Greta", "requests", {}),
 ]
-ROUTES = ["", "/log", "/rules", "/post", "/ballot", "/export", "/log.csv", "/show?name=Boiler"]
+ROUTES = ["/strategy?project=Boiler", "", "/log", "/rules", "/post", "/ballot", "/export", "/log.csv", "/show?name=Boiler"]
 
 
 def nothing(game):
@@ -76,6 +79,7 @@ def play(game, *, secret=nothing, boiler=None, trait="Curse"):
     game.add("design", "Pump", {"difficulty": 2})
     game.start("invention", "Boiler", **{"difficulty": 2, "tier": 3, **GRETA, **(boiler or {})})
     game.start("invention", "Unrolled", difficulty=len(trait), tier=1, **GRETA)
+    game.set("Greta", {"trait.Spark": "+2, 2 uses, on request"})
     game.turn("Spring")
     secret(game)
     game.work("Boiler", dice="5,5,1", modifier=f"{trait} of rain=0 hidden")
@@ -104,6 +108,11 @@ def secret_rolls(game):
     game.undo()
 
 
+def secret_choices(game):
+    game.save_action("award", "Doom study", by="Greta", stat="mind", experience=9, secret=True)
+    game.roll("check", difficulty=1, traits=["Spark"], secret=True, **GRETA)
+
+
 def house_rules(tiers=(), **catalogue):
     return lambda game: game.use_house_rules(
         {"tables": {"tiers": dict(tiers), "catalogue": catalogue}}
@@ -127,6 +136,7 @@ DIFFERENCES = {
     "overridden tier": {"secret": lambda game: game.set("Boiler", {"tier": 4}, note="doom")},
     "project": {"secret": secret_project},
     "character": {"secret": secret_character},
+    "choices": {"secret": secret_choices},
     "rolls": {"secret": secret_rolls},
 }
 

@@ -117,6 +117,27 @@ class ProjectAdvice(Answer):
     cases: list[dict[str, Any]]
 
 
+class Strategy(Answer):
+    """`best`, `plain` and `by_policy` have a `chance`, and a `mean` time if that is the aim."""
+
+    answer: str
+    aim: str
+    best: dict[str, float]
+    plain: dict[str, float]
+    now: dict[str, Any] | None
+    policy: list[str]
+    by_policy: dict[str, float] | None
+
+
+class ProjectStrategy(Answer):
+    """`now` and `policy` are what all `cases` agree on. A lone case's keys are here too."""
+
+    answer: str
+    now: dict[str, Any] | None
+    policy: list[str]
+    cases: list[Strategy]
+
+
 class Handout(Answer):
     rulings: dict[str, str]
     tables: dict[str, Any]

@@ -87,7 +87,7 @@ def advise(system: str, rule: str, body: bodies.Forecasting, format: Format = No
     return _answered(system, rule, body, format, advise=True)
 
 
-@router.post("/strategy", **gives(answers.Answer, *questions.FILE_TYPES.values()))
+@router.post("/strategy", **gives(answers.Strategy, *questions.FILE_TYPES.values()))
 def plan_work(system: str, rule: str, body: Planning, format: Format = None) -> Any:
     """The best way to finish long work: what to do now, and when to spend what."""
     choices = {"invests": body.invests, "boosts": body.boosts}
