@@ -67,7 +67,17 @@ IN_DISCORD = [
     ("Greta", "start", {"rule": "invention", "name": "Doom cannon", "inputs": "using: mind"}),
     ("Greta", "requests", {}),
 ]
-ROUTES = ["/strategy?project=Boiler", "", "/log", "/rules", "/post", "/ballot", "/export", "/log.csv", "/show?name=Boiler"]
+ROUTES = [
+    "/strategy?project=Boiler",
+    "",
+    "/log",
+    "/rules",
+    "/post",
+    "/ballot",
+    "/export",
+    "/log.csv",
+    "/show?name=Boiler",
+]
 
 
 def nothing(game):

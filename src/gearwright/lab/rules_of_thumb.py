@@ -254,19 +254,32 @@ class _Wording:
         if len(self.names) > 1:
             yield f"Work in this order: {', '.join(self.names[n] for n in self.fitting.order)}."
         choices = self.fitting.variants.choices
-        invests = [
-            (one, rules[n, NO_PART]) for n, one in enumerate(choices) if isinstance(one, Investment)
-        ]
-        if at_once := [one.name for one, when in invests if when == ()]:
-            yield f"Do {listed(at_once)} at once."
-        yield from (f"Do {one.name} when {self._when(when)}." for one, when in invests if when)
-        if skipped := [one.name for one, when in invests if when is None]:
-            yield f"Skip {listed(skipped)}."
+        yield from self._invests(
+            [(one, rules[n, NO_PART]) for n, one in enumerate(self.fitting.variants.invests)]
+        )
         for n, choice in enumerate(choices):
             if isinstance(choice, Boost):
                 yield from self._boost(
                     choice, {p: when for (c, p), when in rules.items() if c == n}
                 )
+
+    def _invests(self, rules: Sequence[tuple[Investment, When]]) -> Iterator[str]:
+        """A chain is named by the last link that is done at once, and the first skipped."""
+        dropped: set[str | None] = set()
+        for one, when in rules:
+            dropped |= {one.name} if when is None or one.after in dropped else set()
+        rules = [(one, when) for one, when in rules if one.after not in dropped]
+        soon: dict[str, str | None] = {}
+        for one, when in rules:
+            if when == () and one.after in (None, *soon):
+                soon[one.name] = one.after
+        if soon:
+            yield f"Do {listed(name for name in soon if name not in soon.values())} at once."
+        for one, when in rules:
+            if when is not None and one.name not in soon:
+                yield f"Do {one.name} {f'when {self._when(when)}' if when else 'once you can'}."
+        if skipped := [one.name for one, when in rules if when is None]:
+            yield f"Skip {listed(skipped)}."
 
     def _boost(self, boost: Boost, rules: Mapping[int, When]) -> Iterator[str]:
         parts: dict[When, list[int]] = {}

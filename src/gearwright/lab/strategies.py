@@ -92,7 +92,7 @@ class Strategy:
         if self.now is None:
             return f"No way of playing can succeed{by}."
         best, usual = self.figure(self.best), self.figure(self.plain)
-        said = f"Best play succeeds{by} {best} of the time"
+        said = f"Best play succeeds {best} of the time{by}"
         if self.best.mean is not None:
             said = f"Best play takes {best} on average"
             if self.plain.mean is None:

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from gearwright.core.result import Section
 from gearwright.core.wording import number
-from gearwright.lab.policies import HOPELESS, Picture
+from gearwright.lab.policies import HOPELESS, Move, Picture
 from gearwright.lab.project_strategy import ProjectStrategy
 from gearwright.lab.strategies import Strategy
 from gearwright.publish.blocks import Block, Heading, Heat, Line
@@ -58,9 +58,13 @@ def strategy_blocks(found: Strategy) -> Iterator[Block]:
     yield from _remarks(found.notes, has_choices=found.has_choices)
 
 
+def _briefly(move: Move | None) -> str:
+    return (move.invest or move.text) if move else HOPELESS
+
+
 def cases_table(found: ProjectStrategy) -> Section:
     rows = [
-        (case.title, str(case.now or HOPELESS), case.figure(case.best), case.figure(case.plain))
+        (case.title, _briefly(case.now), case.figure(case.best), case.figure(case.plain))
         for case in found.cases
     ]
     return Section.of("", rows, ("Case", "Now", "Best play", "Plain play"))
