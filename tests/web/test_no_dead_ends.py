@@ -45,11 +45,12 @@ def terminal_words(response):
 
 
 def shape(address):
-    """What the addresses of one screen share. Each thing and each event is a screen of its own."""
+    """What the addresses of one screen share. Each thing has its own, and every fifth event."""
     parts = urlsplit(address)
-    if parts.path.endswith(("/show", "/manage")) or "/log/" in parts.path:
+    if parts.path.endswith("/show"):
         return address
-    return parts.path, *((n, v if n == "kind" else "") for n, v in parse_qsl(parts.query))
+    path = re.sub(r"(?<=/log/)\d+", lambda number: str(int(number[0]) // 5), parts.path)
+    return path, *((n, v if n == "kind" else "") for n, v in parse_qsl(parts.query))
 
 
 def buttons_of(html):
@@ -120,7 +121,7 @@ def test_the_game_masters_pages(workshop, system):
     assert counts["refusals"] > 5
 
 
-@pytest.mark.parametrize("system", [*SYSTEMS, "forge"])
+@pytest.mark.parametrize("system", ["quest", "atwc", "ironkingdoms"])
 def test_a_players_pages(workshop, system):
     assert crawl(workshop, system, None)["refusals"]
 

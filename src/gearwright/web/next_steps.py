@@ -1,6 +1,7 @@
 """Next steps as a page shows them. Templates have this module as `onward`."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -65,17 +66,16 @@ def address(visit: Visit, step: NextStep) -> str:
     return visit.url(f"/act/rule/{offer.rule}", **texts | own)
 
 
-def particulars(step: NextStep, subject: str = "") -> str:
+def particulars(step: NextStep, subject: str = "") -> list[str]:
     """Who does it, and with what. The page's own subject goes without saying."""
-    words = [step.by or ""]
+    words = [f"By {step.by}" if step.by else ""]
     for name, text in _texts(step).items():
         label = InputField(name).label
-        if text not in (subject, "") and text not in step.offer.label.split():
-            listed = text.replace("\n", ", ")
-            if name == "using":
-                listed = " + ".join(spoken(one.strip()) for one in listed.split(","))
-            words.append(label if text == "yes" else f"{label}: {listed}")
-    return " · ".join(filter(None, words))
+        if name == "using":
+            words.append(" + ".join(spoken(one) for one in re.findall(r"\w[^,+\n]*", text)))
+        elif text not in (subject, "", *step.offer.label.split()):
+            words.append(label if text == "yes" else f"{label}: {', '.join(text.splitlines())}")
+    return list(filter(None, [*words, step.waits_for and f"Waits for {step.waits_for}"]))
 
 
 def _texts(step: NextStep) -> dict[str, str]:

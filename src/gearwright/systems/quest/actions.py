@@ -109,7 +109,6 @@ class ContestAction(CheckAction):
 
 class PracticeAction(CheckAction):
     rule: ClassVar[type[Rule]] = Practice
-    only_forecast: ClassVar[bool] = True
 
     item: Annotated[
         Name | None,
@@ -144,7 +143,7 @@ class PracticeAction(CheckAction):
         return inputs
 
     def require(self, draft: Draft, rule: Any) -> None:
-        if self.only_forecast:
+        if isinstance(rule, Practice):
             raise BadInput(
                 "In a campaign, practice is only a forecast. Ask for its odds, or craft."
             )
@@ -154,7 +153,6 @@ class PracticeAction(CheckAction):
 
 class CraftAction(PracticeAction):
     rule: ClassVar[type[Rule]] = Craft
-    only_forecast: ClassVar[bool] = False
 
     def changes_campaign(self, draft: Draft, typed: Raw) -> bool:
         return self.item is not None
