@@ -121,6 +121,7 @@ def test_a_device_and_the_answer_to_who_offer_the_likeliest_attempt(workshop):
     campaign, client = workshop.campaign("atwc"), workshop.client()
     assert list(steps(page_of(client, "atwc", "device", "Taalay's watch"))) == [
         "Attempt to repair it",
+        "Attempt to maintain it",
         "Attempt to construct it",
     ]
     question = "/campaigns/atwc/act/command/who?device=Orrery&task=operate"

@@ -13,6 +13,7 @@ ALMOST_CERTAIN = math.nextafter(1.0, 0.0)
 BARELY_POSSIBLE = 1e-300
 # Past this, the chance of failure is not worth leading with.
 _NEARLY_CERTAIN = 0.999
+_USUALLY = "and usually takes"
 
 
 class Timing(Protocol):
@@ -84,7 +85,7 @@ class Forecast(HasFigures):
         if self.deadline is not None:
             return f"Succeeds within {timed(self.deadline, self.unit)} {often}."
         if self.successes and self.chance <= _NEARLY_CERTAIN:
-            return f"Succeeds {often}, and usually takes {timed(self.duration.median, self.unit)}."
+            return f"Succeeds {often}, {_USUALLY} {timed(self.duration.median, self.unit)}."
         return self.how_long
 
     @property
@@ -98,8 +99,13 @@ class Forecast(HasFigures):
 
     @property
     def besides(self) -> tuple[str, ...]:
-        """How long it takes, if the answer is about something else."""
-        return () if not self.how_long or self.how_long[1:] in self.answer else (self.how_long,)
+        """What the answer leaves unsaid about how long it takes."""
+        if self.duration is None or self.how_long[1:] in self.answer:
+            return ()
+        if _USUALLY in self.answer:
+            late = timed(self.duration.p90, self.duration.unit)
+            return (f"9 times in 10 it ends within {late}.",)
+        return (self.how_long,)
 
     def curve(self, points: int = 10) -> list[tuple[float, float]]:
         """Up to `points` times across the likely range, each with the chance of success by then."""

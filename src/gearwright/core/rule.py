@@ -37,6 +37,8 @@ class Documented(Inputs):
     """Inputs that make a command. The class's docstring is its help."""
 
     command: ClassVar[str]
+    # Whether a campaign only forecasts it, so that its form there has no button.
+    only_forecast: ClassVar[bool] = False
     # Inputs to show in the help. The conformance suite plays those of a rule.
     examples: ClassVar[tuple[Mapping[str, Any], ...]] = ()
 

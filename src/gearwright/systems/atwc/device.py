@@ -182,7 +182,7 @@ class Device(Usable):
     def next_steps(self, thing: Thing[Any], draft: Draft) -> Iterator[Offer]:
         lore = self.all_lore(draft) if self.unfamiliar else self.lore
         party = list(draft.every(Sheet))
-        for task in self.rated:
+        for task in sorted(self.rated, key=lambda task: task != "repair"):
             now = self._standing(draft, party, lore, task)
             if now["next"] and now["chance"]:
                 inputs = {"device": thing.name, "task": task}

@@ -143,7 +143,7 @@ class PracticeAction(CheckAction):
         return inputs
 
     def require(self, draft: Draft, rule: Any) -> None:
-        if isinstance(rule, Practice):
+        if rule.only_forecast:
             raise BadInput(
                 "In a campaign, practice is only a forecast. Ask for its odds, or craft."
             )

@@ -154,6 +154,7 @@ class Practice(CraftRule, RaceRule):
     """Craft one item again and again, until Expertise or Mastery."""
 
     command = "practice"
+    only_forecast = True
     unit = "crafts"
     outcomes = ("never", UNFINISHED, "reached")
     successes = frozenset({"reached"})
