@@ -89,6 +89,18 @@ class ProjectStrategy:
         each = " ".join(f"{_joined(cases)}: {move}." for move, cases in self.moves)
         return f"The best move depends on what is still hidden. {each}"
 
+    @property
+    def briefly(self) -> str:
+        """The first move as part of a line. Empty if there is none, or nothing to choose."""
+        if not (self.has_choices and self.moves):
+            return ""
+        if self.now is None:
+            return ", ".join(f"{move} {_joined(cases).lower()}" for move, cases in self.moves)
+        case, *others = self.cases
+        if others or (best := case.figure(case.best)) == (usual := case.figure(case.plain)):
+            return self.now.text
+        return f"{self.now}, for {best} against {usual}"
+
     def to_json(self) -> dict[str, Any]:
         cases = [case.to_json() for case in self.cases]
         shared = {"now": self.now and self.now.to_json(), "policy": list(self.policy)}
