@@ -1,10 +1,11 @@
 """The command that writes the next vote."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from gearwright.commands.call import Call
 from gearwright.commands.plans import POSTING
 from gearwright.commands.reading import Reading
+from gearwright.core.marks import about
 
 if TYPE_CHECKING:
     from gearwright.votes.ballot import Ballot
@@ -20,8 +21,12 @@ class WriteBallot(Reading["Ballot"]):
     command = "ballot"
     section = POSTING
 
-    def perform(self, call: Call) -> "Ballot":
-        from gearwright.votes.ballot import ballot, open_to_vote
+    strategy: Annotated[bool, about("Give the best move of each project that has choices.")] = True
 
-        written: Ballot = call.compute(ballot, *open_to_vote(call.players))
+    def perform(self, call: Call) -> "Ballot":
+        from gearwright.votes.ballot import ballot, open_to_vote, with_choices
+
+        name, cards, stock = open_to_vote(call.players)
+        projects = with_choices(call.players, cards) if self.strategy else []
+        written: Ballot = call.compute(ballot, name, cards, stock, projects)
         return written

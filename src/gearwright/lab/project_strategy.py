@@ -86,7 +86,7 @@ class ProjectStrategy:
         if self.now:
             some = "" if all(case.now for case in self.cases) else " that can succeed"
             return f"Now, in every case{some}: {self.now}."
-        each = " ".join(f"{_joined(cases)}: {move}." for move, cases in self.moves)
+        each = " ".join(f"{joined(cases)}: {move}." for move, cases in self.moves)
         return f"The best move depends on what is still hidden. {each}"
 
     @property
@@ -95,7 +95,7 @@ class ProjectStrategy:
         if not (self.has_choices and self.moves):
             return ""
         if self.now is None:
-            return ", ".join(f"{move} {_joined(cases).lower()}" for move, cases in self.moves)
+            return ", ".join(f"{move} {joined(cases).lower()}" for move, cases in self.moves)
         case, *others = self.cases
         if others or (best := case.figure(case.best)) == (usual := case.figure(case.plain)):
             return self.now.text
@@ -109,8 +109,8 @@ class ProjectStrategy:
         return lone | shared | own | {"notes": self.remarks or list(self.notes)}
 
 
-def _joined(labels: Sequence[str]) -> str:
-    """ "If tier 2" and "If tier 3" as "If tier 2 or 3"."""
+def joined(labels: Sequence[str]) -> str:
+    """The labels "If tier 2" and "If tier 3" as "If tier 2 or 3"."""
     stem = labels[0].rpartition(" ")[0]
     return listed([labels[0], *(label.removeprefix(f"{stem} ") for label in labels[1:])], "or")
 

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from gearwright.core.result import Section
 from gearwright.core.wording import number
 from gearwright.lab.policies import HOPELESS, Move, Picture
-from gearwright.lab.project_strategy import ProjectStrategy
+from gearwright.lab.project_strategy import ProjectStrategy, joined
 from gearwright.lab.strategies import Strategy
 from gearwright.publish.blocks import Block, Heading, Heat, Line
 
@@ -78,11 +78,12 @@ def project_blocks(found: ProjectStrategy) -> Iterator[Block]:
     elif found.cases:
         yield cases_table(found)
         yield from (Line(f"In every case: {line}", "effect") for line in found.policy)
+        differing: dict[str, list[str]] = {}
         for case in found.cases:
-            if own := [line for line in case.policy if line not in found.policy]:
-                yield Line(f"{case.title}: {' '.join(own)}", "effect")
-            if case.by_policy != case.best and case.loses:
-                yield Line(f"{case.title}: {case.loses}", "quiet")
+            own = [line for line in case.policy if line not in found.policy]
+            own += [case.loses] if case.policy and case.by_policy != case.best else []
+            differing.setdefault(" ".join(own), []).append(case.title)
+        yield from (Line(f"{joined(c)}: {said}", "effect") for said, c in differing.items() if said)
     if found.cases:
         yield from _remarks(found.remarks, has_choices=found.has_choices)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gearwright.campaign.bills import Bill
+from gearwright.campaign.choices import open_project
 from gearwright.campaign.ledger import Balance, Ledger, held_now
 from gearwright.campaign.preparing import prepare
 from gearwright.campaign.pricing import acting
@@ -19,6 +20,7 @@ from gearwright.core.draft import Draft
 from gearwright.core.errors import GearwrightError
 from gearwright.core.record import PROJECT, Thing
 from gearwright.core.wording import listed
+from gearwright.lab.project_strategy import OpenProject, project_strategy
 from gearwright.publish import layout, tabular
 from gearwright.publish.blocks import Block, Box, Heading, Line
 from gearwright.votes.figures import NOT_YET, TITLE, TO_SPEND
@@ -34,12 +36,15 @@ class BallotLine:
     progress: str
     bill: Bill
     odds: str
+    # The first move of its strategy, if it has choices.
+    best: str = ""
 
     @property
     def remarks(self) -> list[str]:
         whose = f"{self.kind} of {self.owner}" if self.owner else self.kind
         said = [whose, self.progress, *bill_remarks(self.bill, self.kind)]
         said += [NOT_YET * (not self.bill.payable), self.odds and f"odds: {self.odds}"]
+        said += [self.best and f"best: {self.best}"]
         return [as_remark(remark) for remark in said if remark]
 
     @property
@@ -50,7 +55,11 @@ class BallotLine:
 
     def to_json(self) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in ("name", "kind", "owner", "progress", "odds")}
-        return own | {"bill": self.bill.to_json(), "text": f"{Box.EMPTY} {self.text}"}
+        return own | {
+            "best": self.best,
+            "bill": self.bill.to_json(),
+            "text": f"{Box.EMPTY} {self.text}",
+        }
 
 
 @dataclass(frozen=True)
@@ -106,8 +115,22 @@ def _card(thing: Thing[Any], draft: Draft) -> Card:
     return card
 
 
-def ballot(campaign: str, cards: Sequence[Card], stock: Ledger) -> Ballot:
-    lines = (BallotLine(c.name, c.kind, c.owner, c.fraction, c.bill, _odds(c)) for c in cards)
+def with_choices(players: View, cards: Sequence[Card]) -> list[OpenProject]:
+    """The projects among these for which a strategy has something to choose."""
+    projects = (open_project(players, c.name) for c in cards if c.kind == PROJECT and c.work_left)
+    return [project for project in projects if project.has_choices]
+
+
+def ballot(
+    campaign: str, cards: Sequence[Card], stock: Ledger, projects: Sequence[OpenProject] = ()
+) -> Ballot:
+    best = {(one.name, PROJECT): project_strategy(one).briefly for one in projects}
+    lines = (
+        BallotLine(
+            c.name, c.kind, c.owner, c.fraction, c.bill, _odds(c), best.get((c.name, c.kind), "")
+        )
+        for c in cards
+    )
     return Ballot(campaign, tuple(lines), stock)
 
 
@@ -136,8 +159,17 @@ def _ballot(vote: Ballot) -> Iterator[Block]:
 
 @tabular.rows.register
 def _rows(vote: Ballot) -> Iterator[tabular.Row]:
-    yield ("name", "kind", "owner", "progress", "cost", "needs", "odds")
+    yield ("name", "kind", "owner", "progress", "cost", "needs", "odds", "best")
     for line in vote.lines:
         needs = listed(need.name for need in line.bill.needs)
         owner = line.owner or ""
-        yield (line.name, line.kind, owner, line.progress, line.bill.price, needs, line.odds)
+        yield (
+            line.name,
+            line.kind,
+            owner,
+            line.progress,
+            line.bill.price,
+            needs,
+            line.odds,
+            line.best,
+        )

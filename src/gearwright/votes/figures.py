@@ -11,7 +11,7 @@ from gearwright.core.amounts import read_amount
 TITLE, TO_SPEND = "Ballot:", "To spend:"
 NOT_YET = "not possible yet"
 # A ballot's remark that begins with one of these and a colon may say anything.
-FREE_REMARKS = ("odds",)
+FREE_REMARKS = ("odds", "best")
 
 _NUMBER = r"\d{1,12}(?:[.,]\d{1,3}){0,5}"
 _UNIT = r"[^\W\d_][\w']{0,40}(?: [^\W\d_][\w']{0,40}){0,3}?"
