@@ -67,6 +67,7 @@ def test_a_player_spends_their_own_and_asks_for_the_rest(workshop, game):
         board = move(greta, how, name, "3", "?back=board")
     assert held(game) == {"Gold": 100, "Greta's Actions": 1}
     assert "Greta asks to gain 3 Gold" in words(board, "requests")
+    assert "Approve 3 Gold Change" in words(workshop.client().get(QUEST), "requests")
     game.approve(game.requests().requests[-1].number)
     assert abs(held(game)["Gold"] - 100) == 3
     assert greta.post(f"{QUEST}/stock/add", data={"name": "Loot"}).status_code == 403
@@ -145,3 +146,13 @@ def test_the_odds_beside_a_form_say_whether_the_money_would_last(workshop, game)
     asked = WORK | {"cost.Gold": 20, "roll_cost.Gold": 5}
     page = workshop.client().get(f"{QUEST}/act/rule/invention", params=asked)
     assert "16 more rolls, enough 84.1% of the time" in words(page, "preview")
+
+
+def test_approving_a_request_has_the_price_that_the_asker_would_pay(workshop, game):
+    game.start("invention", "Boiler", roll_cost={"Actions": 1}, **WORK)
+    greta = game.seat("Greta")
+    greta.work("Boiler", cost={"Gold": 2})
+    greta.roll("check", using="mind", difficulty=1, cost={"Gold": 7, "Actions": 2})
+    said = words(workshop.client().get(QUEST), "requests")
+    assert "Approve 2 Gold and 1 Actions Change" in said
+    assert "Approve 7 Gold and 2 Actions Change" in said

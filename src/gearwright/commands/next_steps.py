@@ -169,7 +169,9 @@ def _tried(call: Call, offer: Offer, by: str | None, more: Raw | None = None) ->
         return step
     except GearwrightError as refusal:
         return replace(step, obstacle=refusal.in_words)
-    return replace(step, ready=not offer.asks, waits_for=waits_for, bill=_bill(call, command))
+    return replace(
+        step, ready=not offer.asks, waits_for=waits_for, bill=bill_of_roll(call, command)
+    )
 
 
 def _waits_for(call: Call, command: Play | Start | Work) -> str:
@@ -184,7 +186,7 @@ def _waits_for(call: Call, command: Play | Start | Work) -> str:
     return needs.waits_for(trusted=call.actor.trusted)
 
 
-def _bill(call: Call, command: Play | Start) -> Bill:
+def bill_of_roll(call: Call, command: Play | Start) -> Bill:
     with call.view.reading(command.by) as draft, suppress(GearwrightError):
         terms = terms_of(
             prepare(draft, call.system, command.rule, command.typed(call)), command.terms

@@ -56,7 +56,8 @@ def _joined(nodes: Sequence[Node]) -> list[list[Node]]:
 def _in_order(nodes: Sequence[Node]) -> list[Node]:
     """Needs first. A stop follows its latest need as closely as it can, to keep lines short."""
     placed: dict[str, int] = {}
-    left, order = list(nodes), []
+    left = list(nodes)
+    order: list[Node] = []
     while left:
         # Designs can use up each other's items, and then one line has to be left out.
         free = [one for one in left if all(link.source in placed for link in one.links)] or left
