@@ -29,7 +29,7 @@ from gearwright.web.pages import act
 PAGES_OF_A_SHAPE = 1
 # What a form needs before it will do anything, by the field's name.
 NAMES = ("name", "start", "save", "new_name", "upload")
-NEEDED = {"difficulty": "2", "expression": "2d6", "complexity": "5", "size": "1"}
+NEEDED = {"difficulty": "2", "expression": "2d6", "complexity": "5", "size": "1", "amount": "1"}
 COMMANDS, RULES = [], []
 NOT_PAGES = re.compile(r"^/(static|api|join|as-player)|\.(csv|zip|toml)$|/export$|^[^/]")
 

@@ -65,6 +65,11 @@ class FormLayout:
     # The fields that name a project which is given no name, the first that is filled in.
     named_after: tuple[str, ...] = ()
 
+    def instead_of(self, name: str) -> list[str]:
+        """The fields that are asked unless that one is filled in."""
+        folds = (one for one in self.first if isinstance(one, Fold) and one.unless == name)
+        return [ask.name for ask in asks_in(folds)]
+
     @property
     def asks(self) -> dict[str, Ask]:
         return {ask.name: ask for ask in asks_in((*self.first, *self.folds))}

@@ -1,6 +1,7 @@
 """The layouts of a system's forms. Only the web asks for them, so a command never loads them."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 from gearwright.core.form_layout import FormLayout
 from gearwright.core.system import System
@@ -12,8 +13,8 @@ def layouts_of(system: System) -> tuple[FormLayout, ...]:
         from gearwright.systems.files.forms import layouts
 
         return layouts(system.rules)
-    declared: tuple[FormLayout, ...] = import_module(f"{__package__}.{system.name}.forms").FORMS
-    return declared
+    module = f"{__package__}.{system.name}.forms"
+    return import_module(module).FORMS if find_spec(module) else ()
 
 
 def layout_of(system: System, of: type | None) -> FormLayout | None:

@@ -8,8 +8,7 @@ from gearwright.core.form_layout import Ask, Fold, FormLayout, asks_in
 from gearwright.core.marks import Authority
 from gearwright.web.forms import Form
 from gearwright.web.offers import is_term
-
-_DICE = ("dice", "seed")
+from gearwright.web.roll_forms import DICE, SECRET_NOTE
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,8 @@ def arranged(
     asking: Iterable[InputField] = (),
 ) -> Arranged:
     """`asking` are a player's inputs. Those of them that need the game master are folded away."""
-    left = {f.name: f for f in form.fields if f.name not in _DICE and not form.offers_nothing(f)}
+    skipped = [field.name for field in (*DICE, *[SECRET_NOTE] * form.for_player)]
+    left = {f.name: f for f in form.fields if not (f.name in skipped or form.offers_nothing(f))}
     theirs = {one.name for one in asking if one.authority is Authority.GAME_MASTER}
     asks = layout.asks
     in_sight = {
@@ -60,9 +60,9 @@ def arranged(
         names = {ask.name for ask in asks_in([item])} & left.keys()
         if names <= theirs - in_sight:
             folds = [item, *folds] if isinstance(item, Fold) else folds
-        elif isinstance(item, Fold) and _can_be_spared(form, item):
+        elif isinstance(item, Fold) and (not item.unless or _can_be_spared(form, item)):
             fields = taken(item.fields)
-            is_open = not form.text(item.unless) or form.touched(fields)
+            is_open = bool(item.unless and not form.text(item.unless)) or form.touched(fields)
             first.append(Group(item.title, fields, item.unless, is_open))
         elif first and isinstance(first[-1], list):
             first[-1] += taken(item.fields if isinstance(item, Fold) else [item])

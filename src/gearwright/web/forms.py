@@ -130,8 +130,9 @@ class Form:
     # The field that shows the faults of an input which has no field of its own.
     aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)
     faulty_rows: Sequence[FaultyRow] = ()
-    # What a layout says of each field.
-    asks: Mapping[str, Ask] = dataclasses.field(default_factory=dict)
+    layout: FormLayout | None = None
+    # The fields that its answer still lacks, which must not be folded away.
+    needed: Collection[str] = ()
     # The names that were asked for, shared with the `Submitted` that this came from.
     read: set[str] = dataclasses.field(default_factory=set)
     _sorted: tuple[GearwrightError, dict[str, list[str]]] | None = dataclasses.field(
@@ -151,7 +152,7 @@ class Form:
         labels = {name: ask.label for name, ask in asks.items() if ask.label}
         fields = [replace(f, own_label=labels[f.name]) if f.name in labels else f for f in fields]
         values, faulty = _read(fields, data, [name for name, ask in asks.items() if ask.several])
-        form = cls(fields, values, faulty_rows=faulty, asks=asks, **more)
+        form = cls(fields, values, faulty_rows=faulty, layout=layout, **more)
         if isinstance(data, Submitted):
             form.read = data.read
             data.faults += [Problem(row.fault, row.table) for row in faulty]
@@ -233,6 +234,11 @@ class Form:
         return match(self.text(field.name), self.options(field))
 
     @cached_property
+    def asks(self) -> Mapping[str, Ask]:
+        """What its layout says of each field."""
+        return self.layout.asks if self.layout else {}
+
+    @cached_property
     def _draft(self) -> Draft | None:
         if self.view is None:
             return None
@@ -290,7 +296,9 @@ class Form:
     def choose_usual(self) -> None:
         """Fill a fresh form with what is usually chosen, unless its address says otherwise."""
         usual: dict[str, str] = {}
-        for field in (one for one in self.fields if one.name in self.asks):
+        for field in self.fields:
+            if field.name not in self.asks or any(map(self.text, self._instead_of(field))):
+                continue
             names = [one.value for one in self._to_choose_from(field) or () if one.usual]
             if field.kind == "table":
                 usual |= {f"{field.name}.{name}": "" for name in names}
@@ -298,10 +306,20 @@ class Form:
                 usual[field.name] = ("\n" if field.repeatable else ", ").join(names)
         self.values = {**usual, **self.values}
 
+    def _instead_of(self, field: InputField) -> list[str]:
+        return self.layout.instead_of(field.name) if self.layout else []
+
+    @property
+    def for_player(self) -> bool:
+        return self.view is not None and self.view.world.side != "master"
+
     def help(self, field: InputField) -> str:
         """A player is not told what the game master can hide."""
-        for_player = self.view is not None and self.view.world.side != "master"
-        return self._ask(field).help or (field.players_help if for_player else field.help)
+        own = field.players_help if self.for_player else field.help
+        if field.kind == "table":
+            # A name and its value have a box each here.
+            own = re.sub(r", like \w+=\d+", "", own)
+        return self._ask(field).help or own
 
     def placeholder(self, field: InputField) -> str:
         """What an empty box stands for. In a campaign's roll, the sheet may overrule a default."""

@@ -28,7 +28,12 @@ FORMS = (
     FormLayout(
         Attempt,
         (_DEVICE, _TASK, "unfamiliar"),
-        (Fold("Constructing a new one", (Ask("item", "Its name"),)),),
+        (
+            Fold(
+                "Constructing a new one",
+                (Ask("item", "Its name", "What to call it, if not after its model."),),
+            ),
+        ),
         title="Attempt a task",
     ),
     FormLayout(Who, (_DEVICE, _TASK, "unfamiliar"), title="Who should try?"),

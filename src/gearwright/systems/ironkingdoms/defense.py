@@ -80,7 +80,7 @@ class Protected(Inputs):
     enhancement: Annotated[Protection, about("The armour's magical bonus.")] = 0
     proof: Annotated[bool, about("The armour is proof against firearms.")] = False
     shield: Annotated[Protection, about("What a shield adds to AC, like 2.")] = 0
-    natural: Annotated[Protection, about("What hide or scales add to AC.")] = 0
+    natural: Annotated[Protection, about("What thick skin or scales add to AC.")] = 0
     natural_type: Annotated[
         str, OneOf(*ARMOR_TYPES, "proof"), about("What natural armour counts as against firearms.")
     ] = "medium"

@@ -31,7 +31,7 @@ from gearwright.systems.ironkingdoms.shots import out_of_reach
 from gearwright.systems.ironkingdoms.tables import MOST_FEET
 from gearwright.systems.ironkingdoms.weapons import IN_FEET
 
-Paces = Annotated[int, about("The range in feet.", 0, MOST_FEET), IN_FEET]
+Paces = Annotated[int, about("How far apart the duellists stand, in feet.", 0, MOST_FEET), IN_FEET]
 Holstered = Annotated[bool, about("The pistols start in their holsters, so Quickdraw counts.")]
 Tended = Annotated[bool, about("Someone tends the fallen, so that nobody bleeds to death.")]
 

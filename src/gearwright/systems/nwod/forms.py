@@ -6,7 +6,6 @@ from dataclasses import replace
 from gearwright.core.draft import Draft
 from gearwright.core.form_layout import (
     START,
-    WITHIN,
     Ask,
     Fold,
     FormLayout,
@@ -43,6 +42,7 @@ def _tiers(draft: Draft) -> Iterator[Option]:
 
 
 _DUE = Ask("due", "Ready by", "A time like dawn or 06:00, hours of work, or '3 days'.")
+_CLOCK = Fold("When work begins, and working days", ("begins", "hours_a_day", "urgent"))
 _TIER = Ask("tier", help="How new it is to the world.", options=_tiers)
 _SPECIALITY = Ask("speciality", blank="Whichever fits")
 _ASSISTANTS = Ask(
@@ -54,7 +54,6 @@ _ASSISTANTS = Ask(
 _MADE_WITH = ("blueprint", "sample", "texts", "workshop", "tools", "materials", "magic")
 _DICE = ("willpower", "modifiers", "roll_modifiers", "again", "rote")
 _FOLDS = (
-    Fold("Hours and days", ("begins", "hours_a_day", "urgent", WITHIN)),
     Fold("Workshop, tools and aids", _MADE_WITH),
     Fold("Willpower and modifiers", _DICE),
 )
@@ -68,6 +67,7 @@ FORMS = (
             ),
             START,
             _DUE,
+            _CLOCK,
             Fold(
                 "Its figures",
                 (
@@ -92,6 +92,7 @@ FORMS = (
             Ask("item", "Design", "A known design gives the parts.", _machines, blank="A new one"),
             START,
             _DUE,
+            _CLOCK,
             Fold("Its components", ("components", _TIER), unless="item"),
             _SPECIALITY,
             _ASSISTANTS,

@@ -33,7 +33,9 @@ T = TypeVar("T")
 BUILT = "built"
 MOST_SNAGS = 1_000_000
 Progress = Annotated[int, about("Successful days so far, from a first build.", 0, limits.TARGET)]
-Snags = Annotated[int, about("Days lost to snags so far.", 0, MOST_SNAGS)]
+Snags = Annotated[
+    int, about("Days already lost, in a build that was begun elsewhere.", 0, MOST_SNAGS)
+]
 HeightSoFar = Annotated[Face, about("The height that the successful days so far gave.")]
 Width = Annotated[int | None, about("The width of the set that gave the height.", 2, MOST_DICE)]
 TrapmakerLimit = Annotated[
@@ -109,7 +111,9 @@ class Build(Options, PoolRule, RaceRule):
         bool, about("The skill is Student: Trapmaker, not Mechanics."), Authority.CHOICE
     ] = False
     trapmaker_limit: TrapmakerLimit = None
-    no_materials: Annotated[bool, about("The clockworker has no access to materials.")] = False
+    no_materials: Annotated[
+        bool, about("The clockworker cannot get materials, and so cannot build.")
+    ] = False
     progress: Progress = 0
     height: HeightSoFar = None
     snags: Snags = 0

@@ -50,7 +50,16 @@ FORMS = (
         title="Build a clockwork",
         named_after=("design",),
     ),
-    FormLayout(Design, (Ask("design", "Start from", blank="Nothing"), *_OPTIONS, "save")),
+    FormLayout(
+        Design,
+        (
+            Ask(
+                "design", "Start from", "A saved design, which the options change.", blank="Nothing"
+            ),
+            *_OPTIONS,
+            "save",
+        ),
+    ),
     FormLayout(
         Check,
         (

@@ -174,13 +174,13 @@ class Preview:
 
     blocks: Sequence[Block] = ()
     lacking: Sequence[str] = ()
-    # The labels of the fields that are needed and still empty.
-    empty: Sequence[str] = ()
+    # The fields that are needed and still empty.
+    empty: Sequence[InputField] = ()
 
     @property
     def gist(self) -> str:
         if self.empty:
-            return f"For the odds, fill in {listed(self.empty)}."
+            return f"For the odds, fill in {listed(field.label for field in self.empty)}."
         lines = [one for one in self.blocks if isinstance(one, Line) and one.tone == "strong"]
         return next(iter([*(line.text for line in lines), *self.lacking]), "")
 
@@ -199,7 +199,7 @@ def _preview(visit: Visit, act: Act) -> Preview:
     except GearwrightError as error:
         form = replace(act.form, error=error)
         marked = [field for field in (None, *form.fields) if form.problems(field)]
-        empty = [f.label for f in marked if f and not (form.raw([f]) or act.form.offers_nothing(f))]
+        empty = [f for f in marked if f and not (form.raw([f]) or act.form.offers_nothing(f))]
         only_empty = act.rolls and isinstance(error, BadInput) and len(empty) == len(marked)
         return Preview((), [text for f in marked for text in form.problems(f)], empty * only_empty)
     return Preview()
@@ -224,10 +224,13 @@ def _page(visit: Visit, act: Act, entry: Entry | None = None) -> Response:
     sheet = None
     with suppress(BadInput):
         sheet = visit.view.show(act.form.actor or "", kind="character")
+    preview = Preview(list(blocks(entry))) if entry else _preview(visit, act)
+    # What a player leaves out, the game master fills in.
+    act.form.needed = () if visit.must_ask else {field.name for field in preview.empty}
     context = {
         "act": act,
         "arranged": _arranged(visit, act),
-        "preview": Preview(list(blocks(entry))) if entry else _preview(visit, act),
+        "preview": preview,
         "waits_for": issubclass(act.kind, Rule) and waits_for(visit, lambda: _proposed(act)),
         "bill": _bill(visit, act),
         "sheet": sheet,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from fastapi import APIRouter
 from pydantic import TypeAdapter, ValidationError
@@ -14,10 +15,16 @@ from gearwright.campaign.saved import SavedAction
 from gearwright.commands.things import Add, Set
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, distinct
+from gearwright.core.form_layout import FormLayout
+from gearwright.core.lists import split_list
 from gearwright.core.names import key, pick
-from gearwright.core.record import as_typed
+from gearwright.core.record import CHARACTER, as_typed
+from gearwright.core.rule import Rule
+from gearwright.systems.layouts import layout_of, layouts_of
 from gearwright.web.access import Visit, Visiting, open_to
+from gearwright.web.arranging import arranged
 from gearwright.web.forms import Form, Posted, typed
+from gearwright.web.offers import is_term
 from gearwright.web.roll_forms import SECRET, attempt, character_field, kept_in
 from gearwright.web.stock_parts import terms_fields
 
@@ -31,13 +38,34 @@ def _new_form(visit: Visit, kind: str, posted: FormData) -> tuple[Form, Sequence
     own = visit.view.fields(kind)
     owner = () if kind == "character" else character_field(visit, "owner", "Whose it is.")
     fields = distinct([_NAME, *owner], own, [SECRET])
-    form = Form.sent(fields, posted, view=visit.view, stored=True)
+    form = Form.sent(fields, posted, _layout(visit, kind), view=visit.view, stored=True)
     form.values = _switches(own) | dict(form.values)
+    form.choose_usual()
     return form, own
 
 
+def _layout(visit: Visit, kind: str) -> FormLayout | None:
+    return layout_of(visit.view.system, visit.view.addable[kind])
+
+
+def _first_rule(visit: Visit) -> type[Rule] | None:
+    """What a new character most likely does first."""
+    first = next((layout.of for layout in layouts_of(visit.view.system)), None)
+    return first if first and issubclass(first, Rule) else None
+
+
 def _add_page(visit: Visit, kind: str, form: Form) -> Response:
-    return visit.page("edit.html", form.status, edit=Editing(form, ""), card=None, kind=kind)
+    layout, rule = _layout(visit, kind), _first_rule(visit)
+    return visit.page(
+        "edit.html",
+        form.status,
+        edit=Editing(form, ""),
+        card=None,
+        kind=kind,
+        arranged=layout and arranged(form, layout, before=[_NAME.name], after=[SECRET.name]),
+        is_first=kind == CHARACTER and not visit.view.names(CHARACTER),
+        starts=rule and visit.view.system.action(rule).starts,
+    )
 
 
 @campaign_router.get("/add/{kind}")
@@ -58,6 +86,11 @@ def add(visit: Visiting, kind: str, posted: Posted) -> Response:
         return Add(kind=kind, name=form.text("name"), stats=stats, owner=owner, secret=secret)
 
     if entry := attempt(visit, form, posted, added):
+        if ":act" in posted:
+            rule = _first_rule(visit)
+            return visit.go(
+                f"/act/rule/{quote(rule.command)}" if rule else "/act", by=entry.subject
+            )
         return visit.go("/show", kind=kind, name=entry.subject)
     return _add_page(visit, kind, form)
 
@@ -126,11 +159,16 @@ def _changes(form: Form, posted: FormData) -> dict[str, str]:
         raise BadInput("That form was damaged. Reload the page.") from None
     # A menu gives the rulebook's spelling of a value.
     menus = {field.name for field in form.fields if form.closed(field)}
-    return {
-        name: text
-        for name, text in form.texts().items()
-        if text != was.get(name, "") and not (name in menus and key(text) == key(was.get(name, "")))
-    }
+    # Ticks come one to a line, in the order in which they are offered.
+    ticked = {field.name for field in form.fields if field.repeatable and is_term(field)}
+
+    def meaning(name: str, text: str) -> object:
+        if name in ticked:
+            return set(map(key, split_list(text)))
+        return key(text) if name in menus else text
+
+    texts = form.texts().items()
+    return {n: text for n, text in texts if meaning(n, text) != meaning(n, was.get(n, ""))}
 
 
 @campaign_router.get("/manage")

@@ -14,7 +14,6 @@ from gearwright.commands.campaign import Campaign
 from gearwright.commands.things import Rename
 from gearwright.core.errors import BadInput, GearwrightError
 from gearwright.core.fields import InputField
-from gearwright.core.form_layout import Ask
 from gearwright.publish.layout import turn_title
 from gearwright.systems import STARTERS, SYSTEMS, load
 from gearwright.systems.files import STARTERS as TITLED
@@ -30,7 +29,9 @@ campaign_router = APIRouter()
 _A_YEAR = 365 * 24 * 3600
 _UNNAMED = "Our campaign"
 _NEW = (
-    InputField("name", "What the table calls this game. It can be changed later."),
+    InputField(
+        "name", "What the table calls this game. It can be changed later.", default=_UNNAMED
+    ),
     InputField("system", kind="choice", choices=(*SYSTEMS, *STARTERS), required=True),
 )
 
@@ -92,7 +93,6 @@ def listed(request: Request) -> Iterator[Listed]:
 
 def _home(request: Request, new: Form | None = None, imported: Form | None = None) -> Response:
     new = new or Form(_NEW, {"system": next(iter(SYSTEMS))}, "new")
-    new.asks = {"name": Ask("name", placeholder=_UNNAMED)}
     imported = imported or Form((), name="import")
     status = max(new.status, imported.status)
     campaigns = list(listed(request))

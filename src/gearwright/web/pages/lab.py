@@ -11,6 +11,7 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
+from gearwright.engine import NEVER, UNFINISHED, LongWork
 from gearwright.hosting.worker_pool import LAB
 from gearwright.lab.axes import axes_from, sides_of
 from gearwright.lab.cells import Setup
@@ -153,7 +154,14 @@ def _solving(work: Question, form: Form) -> Question:
     chance = typed.number("lab.chance")
     if chance is not None and not 0 < chance <= 100:
         raise BadInput("The chance must be above 0 and at most 100.", "lab.chance")
+    kind = work.setup.kind
+    if issubclass(kind, LongWork) and work.within is None and not _can_fail(kind):
+        raise BadInput("First give a deadline: with time enough, this cannot fail.", "within")
     return replace(work, solve=form.text("lab.solve"), chance=(chance or _USUAL_CHANCE) / 100)
+
+
+def _can_fail(kind: type[LongWork]) -> bool:
+    return bool({*kind.outcomes} - {*kind.successes, NEVER, UNFINISHED})
 
 
 def _comparing(work: Question, form: Form) -> Question | None:

@@ -17,6 +17,7 @@ async function draw() {
     if (response.ok) {
       if (!again && !typing) changeActor(fresh);
       morph(document.getElementById("main"), fresh.getElementById("main"));
+      unfoldNeeded(fresh);
       body.dataset.version = fresh.body.dataset.version;
       notice.textContent = "";
     } else if (response.status === 429 || response.status >= 500) {
@@ -40,6 +41,12 @@ function changeActor(fresh) {
   const focused = document.activeElement.id;
   old.replaceWith(form);
   document.getElementById(focused)?.focus();
+}
+
+function unfoldNeeded(fresh) {
+  for (const { id } of fresh.querySelectorAll("details[data-needed]")) {
+    document.getElementById(id)?.setAttribute("open", "");
+  }
 }
 
 function soon() {
