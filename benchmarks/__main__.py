@@ -10,8 +10,8 @@ sys.path.append(str(FOLDER))
 missed = 0
 for name in sys.argv[1:] or sorted(path.stem for path in FOLDER.glob("[a-z]*.py")):
     for figure in getattr(import_module(f"benchmarks.{name}"), "measure", tuple)():
-        miss = figure.goal is not None and figure.value > figure.goal
-        goal = "" if figure.goal is None else f"goal {figure.goal:g}{', MISSED' if miss else ''}"
+        miss, bound = figure.missed, "goal at least" if figure.at_least else "goal"
+        goal = "" if figure.goal is None else f"{bound} {figure.goal:g}{', MISSED' if miss else ''}"
         print(f"{figure.name:<72}{figure.value:>10.3g} {figure.unit:<4}{goal}", flush=True)
         missed += miss
 sys.exit(bool(missed))

@@ -17,6 +17,7 @@ EXPORT_MB = 40
 STATUSES = 30
 GEARWRIGHT = [sys.executable, "-m", "gearwright"]
 OVERSIZED = "quest invention --target 2000 --sweep pool=900..999 --sweep difficulty=1..100"
+FEW_COSTLY = "roll d6 --sweep expression=" + ",".join(f"{n}d100" for n in range(980, 1000))
 # Another process writes the export, because a child's peak memory is never less than its parent's.
 WRITE_EXPORT = f"""
 import sys
@@ -36,8 +37,10 @@ with Campaign.create(sys.argv[1] + ".source", system="quest") as campaign:
 
 
 def measure():
-    seconds = min(refusal() for _ in range(5))
+    seconds = min(refusal(OVERSIZED) for _ in range(5))
     yield Figure("Refusing a sweep of 10,000 costly cells, as a whole command", seconds, "s", 1)
+    seconds = min(refusal(FEW_COSTLY) for _ in range(3))
+    yield Figure("Refusing a sweep of 20 very costly cells, as a whole command", seconds, "s", 1)
     with tempfile.TemporaryDirectory() as folder:
         export = Path(folder, "export.json")
         subprocess.run([sys.executable, "-c", WRITE_EXPORT, export], check=True)
@@ -49,9 +52,9 @@ def measure():
     yield Figure("The same while four slow calculators run, against that", loaded / usual, "×", 2)
 
 
-def refusal():
+def refusal(command):
     start = time.perf_counter()
-    ran = subprocess.run([*GEARWRIGHT, *OVERSIZED.split()], capture_output=True, text=True)
+    ran = subprocess.run([*GEARWRIGHT, *command.split()], capture_output=True, text=True)
     assert "steps of work" in ran.stderr, ran.stderr
     return time.perf_counter() - start
 

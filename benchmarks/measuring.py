@@ -8,12 +8,19 @@ from typing import NamedTuple
 
 
 class Figure(NamedTuple):
-    """A measurement. It meets its goal if it is no higher."""
+    """A measurement. It meets its goal if it is no higher, or with `at_least` no lower."""
 
     name: str
     value: float
     unit: str
     goal: float | None = None
+    at_least: bool = False
+
+    @property
+    def missed(self):
+        if self.goal is None:
+            return False
+        return self.value < self.goal if self.at_least else self.value > self.goal
 
 
 def milliseconds(statement, warm_up="", samples=5):
