@@ -117,6 +117,8 @@ def test_top_and_winners_are_refused_where_they_mean_nothing(unchanged):
         ("[X] Boiler (-4 Gold)", "?Boiler"),
         ("[X] Boiler (-4 G)", "?Boiler"),
         ("[X] Flintlock (-2.5 Gold)", "Flintlock with cost.Gold=2.5"),
+        ("[X] Flintlock (-2 Gold, -2 Gold)", "?Flintlock"),
+        ("[X] Boiler " + "1% " * 21, "?Boiler"),
         ("[X] Flintlock (-2 G)", "?Flintlock"),
         ("[X] Flintlock x2 (-2 Gold)", "?Flintlock"),
         ("[X] Flintlock (+2 Gold)", "?Flintlock"),
@@ -220,13 +222,14 @@ def test_the_post_has_the_title_story_names_and_ledger(campaign):
     first = campaign.resolve(campaign.plan(STORY), dice=[1] * 9).events[0].event
     amended = campaign.amend(first, modifiers=["Luck=+1"], dice="1")
     text = campaign.post(format="markdown")
-    assert "### Plan Brass\n\n- Boiler: Polish the rivets\n- Visit the duke\n\n### Gamble" in text
+    assert "### Plan Brass\n\n- Boiler: Polish the rivets\n- Visit the duke\n" in text
+    assert "- Ask about the Spy\n\n### Gamble" in text
     assert (text.count("### Plan Brass"), amended.action) == (1, "Gamble")
     assert "| Gold | 20 | 30 | 5 | 45 |" in text
     assert "Sold a musket" in text
     left_out = ("New stock", "Stall", "Undone", "Flee", "Insult", "Powder", "Workshop")
     assert [word for word in left_out if word in text] == []
-    assert [w for w in ("Bomb", "cellar", "Spy") if w in campaign.players.export()] == []
+    assert [w for w in ("Bomb", "cellar") if w in campaign.players.export()] == []
 
 
 def test_the_story_outlasts_an_undo_of_the_first_roll_but_not_of_all(campaign):

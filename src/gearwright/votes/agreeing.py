@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from gearwright.campaign.bills import Bill, Line, stock_for
@@ -10,7 +11,7 @@ from gearwright.campaign.stock import STOCK, short_name
 from gearwright.core.action import Project
 from gearwright.core.amounts import as_number, written
 from gearwright.core.draft import Draft
-from gearwright.core.record import Thing
+from gearwright.core.record import CHARACTER, Thing
 from gearwright.core.result import HIDDEN
 from gearwright.core.wording import listed, number, quoted
 from gearwright.votes.ballot import bill_remarks
@@ -88,16 +89,19 @@ class _Check:
             self.doubts.append(f"It says {figure.text}, but {self.pick.name} is at {at}.")
 
     def _remark(self, figure: Figure) -> None:
-        # A ballot's figures are for the owner's usual roll, whoever stands in.
-        bills = (roll_bill(draft, thing, None, {}) for draft, thing in self.views)
-        usual = (remark for bill in bills for remark in bill_remarks(bill, self.pick.kind))
-        if words(figure.text) in map(words, usual):
+        if words(figure.text) in self._usual_remarks:
             return
         pieces = [figures_in(piece) for piece in figure.text.split(", ")]
         if not all(pieces):
             self.doubts.append(f"It says {quoted(figure.text)}, which the campaign does not.")
         for one in (one for piece in pieces for one in piece):
             self.read(one._replace(sign=one.sign or (pieces[0][0].sign if pieces[0] else "")))
+
+    @cached_property
+    def _usual_remarks(self) -> set[Words]:
+        """A ballot's figures are for the owner's usual roll, whoever stands in."""
+        bills = (roll_bill(draft, thing, None, {}) for draft, thing in self.views)
+        return {words(remark) for bill in bills for remark in bill_remarks(bill, self.pick.kind)}
 
     def _amount(self, figure: Figure) -> None:
         gained, name = figure.sign == "+", self.pick.name
@@ -119,6 +123,8 @@ class _Check:
         near = exact or [stock for stock in stocks if _abbreviates(figure.unit, stock)]
         if gained:
             self.doubts.append(f"It says {quoted(figure.text)}, but {name} yields no such thing.")
+        elif near and any(cost.startswith(f"{COST}{near[0]}=") for cost in self.costs):
+            self.doubts.append(f"It gives {near[0]} twice.")
         elif near:
             self.costs += [f"{COST}{near[0]}={figure.amount}"] if figure.amount else []
             if not exact:
@@ -135,7 +141,7 @@ class _Check:
     def _stocks(self) -> Iterator[str]:
         """The short names of the stocks that this roll could pay from."""
         draft, thing = self.views[0]
-        by = draft.world.named("character", self.pick.by) if self.pick.by else None
+        by = draft.world.named(CHARACTER, self.pick.by) if self.pick.by else None
         payer = acting(replace(draft, by=by), thing)
         names = (short_name(one, draft.peek(one.owner)) for one in draft.world.every(STOCK))
         return (name for name in dict.fromkeys(names) if stock_for(payer, name))

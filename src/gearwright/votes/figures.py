@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from gearwright.core.amounts import read_amount
@@ -13,6 +14,8 @@ NOT_YET = "not possible yet"
 # A ballot's remark that begins with one of these and a colon may say anything.
 FREE_REMARKS = ("odds", "best")
 
+# A line with more is no decorated name, and is read as it stands.
+_MOST_FIGURES = 20
 _NUMBER = r"\d{1,12}(?:[.,]\d{1,3}){0,5}"
 _UNIT = r"[^\W\d_][\w']{0,40}(?: [^\W\d_][\w']{0,40}){0,3}?"
 _SIGN = "[-+−–]"
@@ -55,7 +58,7 @@ def split(text: str, start: int = 0) -> tuple[str, tuple[Figure, ...]]:
         found += _ballots(own)
         rest = f"{rest[: own.start()]};{rest[own.end() :]}"
     first, *pieces = _BETWEEN.split(rest)
-    for place in _START.finditer(first):
+    for place in islice(_START.finditer(first), _MOST_FIGURES):
         if figures := figures_in(first[place.start() :]):
             first, found = first[: place.start()], found + figures
             break
@@ -64,7 +67,7 @@ def split(text: str, start: int = 0) -> tuple[str, tuple[Figure, ...]]:
         found += (figures := figures_in(piece))
         kept += [] if figures or not piece.strip() else [piece.strip()]
     left = ", ".join(filter(None, [(name + first).strip(), *kept]))
-    return (left, tuple(found)) if found and left else (text, ())
+    return (left, tuple(found)) if left and 0 < len(found) <= _MOST_FIGURES else (text, ())
 
 
 def _ballots(own: re.Match[str]) -> Iterator[Figure]:
@@ -82,7 +85,7 @@ def figures_in(text: str) -> list[Figure]:
     text, place = " ".join(text.replace(":", " ").split()), 0
     figures: list[Figure] = []
     while place < len(text):
-        if not (found := _FIGURE.match(text, place)):
+        if len(figures) > _MOST_FIGURES or not (found := _FIGURE.match(text, place)):
             return []
         try:
             figure = _figure(found, figures[-1].sign if figures else "")

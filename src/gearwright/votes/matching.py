@@ -6,12 +6,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gearwright.campaign.saved import ACTION
-from gearwright.campaign.stock import STOCK
 from gearwright.core.action import Project
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
@@ -87,7 +85,7 @@ class Matcher:
     def undecorate(self, vote: Vote) -> None:
         """Take the figures out of a line. A name may look like figures, and is left whole."""
         if vote.words not in self._things.named:
-            names = (thing.name for thing, _, _ in self._things.inside(vote.words))
+            names = {thing.name for thing, _, _ in self._things.inside(vote.words)}
             # A ballot's line begins with its name, and may hold others among its needs.
             spans = [found.span() for name in names if (found := _spelled(name).search(vote.text))]
             _, end = min(spans, key=lambda span: (span[0], -span[1]), default=(0, 0))
@@ -168,20 +166,6 @@ class Matcher:
 
     def is_secret(self, one: Pick) -> bool:
         return one.kind != OPTION and self.thing(one).secret
-
-    def names_secret(self, line: Words) -> bool:
-        """Whether it holds the name of a secret thing of any kind."""
-        return any(self._secrets.inside(line))
-
-    @cached_property
-    def _secrets(self) -> _Names[str]:
-        world = self._draft.world
-        kinds = (*self._draft.system.kinds, STOCK, ACTION)
-        every, known = (
-            {words(name) for kind in kinds for name in world.names(kind, secret=secret)}
-            for secret in (True, False)
-        )
-        return _Names({name: [" ".join(name)] for name in every - known})
 
     def owner(self, one: Pick) -> str | None:
         return self._draft.name_of(self.thing(one).owner)

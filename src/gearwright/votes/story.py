@@ -13,16 +13,14 @@ _LONGEST_LINE = 2_000
 def told(
     votes: Sequence[Vote], readings: Mapping[Vote, Reading], judge: Judge, matcher: Matcher
 ) -> tuple[str, tuple[str, ...]]:
-    """The title and the story lines. A line that names a secret is left out, with all under it."""
+    """The title and the story lines, less any under a secret roll.
+
+    Other lines are the voters' own words. To drop one that holds a secret's name would tell them.
+    """
     rolled = [vote for vote in votes if readings[vote].sure]
     # Of rivals that were settled line by line, the one with a roll in it has won.
     winning = {one for vote in rolled for one in (vote.root, *vote.root.headings)}
-    secret = {
-        vote
-        for vote in votes
-        if matcher.names_secret(vote.words)
-        or any(matcher.is_secret(pick) for pick in readings[vote].picks)
-    }
+    secret = {vote for vote in rolled if matcher.is_secret(readings[vote].picks[0])}
     titles, story = [], []
     for vote in votes:
         line = (vote, *vote.ancestors)
