@@ -312,7 +312,5 @@ class _Wording:
         if measure != SPARE:
             left = timed(bound, self.unit) if measure == TIME else counted(bound, "roll")
             return f"you have {side} {left} left"
-        if not bound:
-            return f"you have {side} as many rolls left as uses"
-        more = f" {'plus' if bound > 0 else 'minus'} {number(abs(bound))}"
+        more = f" {'plus' if bound > 0 else 'minus'} {number(abs(bound))}" if bound else ""
         return f"the rolls left are {side} its uses{more}"

@@ -18,11 +18,12 @@ from gearwright.dice.arrays import Chances, Numbers
 from gearwright.odds.finish import SLACK
 from gearwright.odds.moves import MOST_CELLS
 from gearwright.odds.parts import WorkPart
-from gearwright.odds.transitions import Transition, TurnWays, Ways
+from gearwright.odds.transitions import Band, Listed, Sliding, Transition, TurnWays, Ways
 
 NO_PART = -1
 # With progress and time, each state takes a byte or two. Without them, each is made in Python.
 MOST_STATES, MOST_SITUATIONS = 50_000_000, 40_000
+MOST_DECISIONS = 200_000
 _DECISION_COST = 10_000
 
 
@@ -136,6 +137,8 @@ class Graph:
             if len(sets) * max(others, rolls) > MOST_SITUATIONS:
                 break
         self._require(len(sets) * max(others, rolls), 1, 1)
+        if len(sets) * math.prod(2 * n + 1 if n else 2 for n in menu.uses) > MOST_DECISIONS:
+            raise TooLarge.past(MOST_DECISIONS, "moves to weigh")
         parts = [part for bought in sets for part in menu.parts(bought)]
         self.length = max(part.race.goal for part in parts)
         self.tick = math.gcd(*(part.pace for part in parts), *menu.takes)
@@ -171,6 +174,8 @@ class Graph:
             rows += len(own)
             spend(len(own) * _DECISION_COST)
             self._require(len(found), self.length, self.ticks)
+            if rows > MOST_DECISIONS:
+                raise TooLarge.past(MOST_DECISIONS, "moves to weigh")
             if rows * self.length + self._cells > MOST_CELLS:
                 raise TooLarge.past(MOST_CELLS, "numbers in its tables")
         return found
@@ -239,7 +244,7 @@ class Graph:
                 if final:
                     ways = (way._replace(stop=True) for way in ways)
                 elif again:
-                    ways = (_moving(way, after.carry) for way in ways)
+                    ways = (w if w.stop or w.carry != after.carry else w.moving() for w in ways)
                 self._effects[same] = self._effect(part, ways, last, quick[0])
             self._effects[quick] = self._effects[same]
         return self._effects[quick]
@@ -261,19 +266,19 @@ class Graph:
             self._effects[name] = self._effect(timed, [ways], self._is_last(state), after.bought)
         return self._effects[name]
 
-    def _effect(self, part: WorkPart, every: Iterable[Ways], last: bool, chosen: int) -> Effect:
+    def _effect(self, part: WorkPart, every: Iterable[Ways | Band], last: bool, chosen: int) -> Effect:
         length, goal = self.length, part.race.goal
         effect = Effect(part.pace, np.zeros(length))
         onward: dict[Hashable, list[tuple[Numbers, Numbers, Chances]]] = defaultdict(list)
-        for carry, stop, start, end, chance in every:
-            over = (end >= goal) | stop
-            if not over.all():
-                onward[carry].append((start[~over], end[~over], chance[~over]))
-            ends, which = np.unique(end[over], return_inverse=True)
-            times = [self._time(part, end - goal, carry, chosen) for end in ends.tolist()]
+        for ways in every:
+            if isinstance(ways, Ways):
+                onward[ways.carry].append(ways.onward(goal))
+            elif not ways.stop:
+                effect.onward.append((ways.carry, Sliding(ways, goal, length)))
+            ends, chance_of = ways.endings(goal, length)
+            times = [self._time(part, end - goal, ways.carry, chosen) for end in ends.tolist()]
             for time in set(times):
-                these = np.array([one == time for one in times])[which]
-                added = np.bincount(start[over][these], chance[over][these], length)
+                added = chance_of(np.array([one == time for one in times]))
                 if time is None:
                     effect.lost += added
                 else:
@@ -284,8 +289,9 @@ class Graph:
             effect.won = {}
         for carry, pieces in onward.items():
             start, end, chance = map(np.concatenate, zip(*pieces, strict=True))
-            effect.onward.append((carry, made := Transition(start, end, chance, length)))
-            self._cells += made.cells
+            if len(start):
+                effect.onward.append((carry, Listed(start, end, chance, length)))
+        self._cells += sum(made.cells for _, made in effect.onward if made)
         return effect
 
     def _time(self, part: WorkPart, surplus: int, carry: Hashable, chosen: int) -> float | None:
@@ -314,11 +320,3 @@ class Graph:
             self.offsets.append(len(self.decisions))
         self.effects = {effect: np.array(own) for effect, own in rows.items()}
         self.links = [Link(*shared, *np.array(pairs).T.copy()) for shared, pairs in links.items()]
-
-
-def _moving(ways: Ways, carry: Hashable) -> Ways:
-    """The same, without the ways that leave everything as it was."""
-    if ways.stop or ways.carry != carry:
-        return ways
-    moves = ways.start != ways.end
-    return Ways(carry, False, ways.start[moves], ways.end[moves], ways.chance[moves])
