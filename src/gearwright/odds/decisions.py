@@ -266,7 +266,9 @@ class Graph:
             self._effects[name] = self._effect(timed, [ways], self._is_last(state), after.bought)
         return self._effects[name]
 
-    def _effect(self, part: WorkPart, every: Iterable[Ways | Band], last: bool, chosen: int) -> Effect:
+    def _effect(
+        self, part: WorkPart, every: Iterable[Ways | Band], last: bool, chosen: int
+    ) -> Effect:
         length, goal = self.length, part.race.goal
         effect = Effect(part.pace, np.zeros(length))
         onward: dict[Hashable, list[tuple[Numbers, Numbers, Chances]]] = defaultdict(list)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any
 
-from gearwright.core.errors import Problem
+from gearwright.core.errors import BadInput, Problem
 from gearwright.core.marks import Authority, Mark, about
 from gearwright.core.result import Result, Section
 from gearwright.core.rule import Lever
@@ -17,6 +17,7 @@ from gearwright.dice.table import bind
 from gearwright.engine import Ending, Forecast, LongWork, Public, Summary
 from gearwright.odds.branches import distribution, merged
 from gearwright.odds.finish import Finish
+from gearwright.odds.parts import Setting, WorkPart
 from gearwright.odds.race import Race
 from gearwright.odds.timing import Timetable
 from gearwright.systems.ironkingdoms import bout, gunfire
@@ -26,6 +27,7 @@ from gearwright.systems.ironkingdoms.duellists import Duellist, Fighter, evil_ey
 from gearwright.systems.ironkingdoms.game import IronRule
 from gearwright.systems.ironkingdoms.gunfire import SIDES, Exchange, Gunman
 from gearwright.systems.ironkingdoms.reloading import Firing, Magazine, firing, unknown_reloads
+from gearwright.systems.ironkingdoms.rounds import as_part, duel_setting
 from gearwright.systems.ironkingdoms.shootout import Judged, Rounds, Shootout
 from gearwright.systems.ironkingdoms.shots import out_of_reach
 from gearwright.systems.ironkingdoms.tables import MOST_FEET
@@ -196,6 +198,19 @@ class Duel(IronRule, LongWork):
             headline=f"{gunfire.rows(chances, timing, self._names, within)} {fates.headline}",
         )
         return self.timed_forecast(chances, timing, within, summary)
+
+    def parts(self) -> Sequence[WorkPart]:
+        if self._decided:
+            raise BadInput("The duel is decided, so there is nothing left to plan.")
+        beginnings = []
+        for shaken, chance in self._nerves.items():
+            sides = [self._gunmen[state] for state in enumerate(shaken)]
+            beginnings.append((sides, {n: chance * p for n, p in self._leaders(sides).items()}))
+        fires = self.fires_after(self.so_far.rounds)
+        return [as_part(self.tables, beginnings, self._guns, fires, self._rounds_left)]
+
+    def setting(self, within: float | None) -> Setting:
+        return duel_setting(within, self.parts()[0], self._names)
 
     def _aftermath(self, outcome: str, within: float | None) -> Forecast:
         fates = self._fates([{f.typed.hp: 1.0} if f.typed.hp <= 0 else {} for f in self.fighters])

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
+from gearwright.core.lists import split_long_entries
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.engine import NEVER, UNFINISHED, LongWork
@@ -24,6 +25,7 @@ from gearwright.web.next_steps import field_texts
 from gearwright.web.pages.calculators import as_download, calculator_page, index
 from gearwright.web.rule_addresses import rule_at
 from gearwright.web.site import site_of
+from gearwright.web.strategy_card import CHOICE_FIELDS
 
 router = APIRouter()
 
@@ -31,6 +33,7 @@ ASK = "lab.ask"
 OTHER, OTHER_TABLES = "other", "lab.house_rules"
 _NEARBY = {"down": 10, "across": 5}
 _USUAL_CHANCE = 80
+_CHOICES = tuple(replace(field, name=f"lab.{field.name}") for field in CHOICE_FIELDS)
 
 
 @router.get("/lab")
@@ -48,6 +51,7 @@ def experiment(request: Request, system: str, rule: str) -> Response:
         name for name in _ASKS if getattr(kind, "successes", None) or name not in _OF_SUCCESS
     ]
     offered = [name for name in offered if kind.game or name not in _OF_RULINGS]
+    offered = [name for name in offered if issubclass(kind, LongWork) or name != "strategy"]
     form.values = {**_usual(kind, form), **form.values}
     answer, ask = None, offered[0]
     with calculator_form.beside(form):
@@ -99,6 +103,7 @@ def _fields(kind: type[Rule]) -> Iterator[InputField]:
     yield InputField("lab.chance", "In percent.", "number", default=_USUAL_CHANCE, least=0)
     yield from calculator_form.ruling_fields(kind.game, OTHER)
     yield InputField(OTHER_TABLES)
+    yield from _CHOICES
 
 
 def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
@@ -173,12 +178,19 @@ def _comparing(work: Question, form: Form) -> Question | None:
     return replace(work, compare=sides) if sides else None
 
 
+def _planning(work: Question, form: Form) -> Question:
+    form.aliases = {field.name: f"lab.{field.name}" for field in CHOICE_FIELDS}
+    invests, boosts = (split_long_entries(form.text(field.name)) for field in _CHOICES)
+    return replace(work, strategy=True, invests=invests, boosts=boosts)
+
+
 _ASKS: dict[str, tuple[str, Callable[[Question, Form], Question | None]]] = {
     "sweep": ("Heat map", _sweeping),
     "solve": ("Solve", _solving),
     "compare": ("Compare", _comparing),
     "rulings": ("Which rulings matter", lambda work, _: replace(work, compare=())),
     "advice": ("Advice", lambda work, _: replace(work, advise=True)),
+    "strategy": ("Strategy", _planning),
 }
 _OF_SUCCESS = ("solve", "advice")
 _OF_RULINGS = ("compare", "rulings")
