@@ -156,3 +156,15 @@ def test_approving_a_request_has_the_price_that_the_asker_would_pay(workshop, ga
     said = words(workshop.client().get(QUEST), "requests")
     assert "Approve 2 Gold and 1 Actions Change" in said
     assert "Approve 7 Gold and 2 Actions Change" in said
+
+
+@pytest.mark.parametrize("address", ["/add/character", "/edit?kind=character&name=Greta"])
+def test_gold_typed_among_the_skills_gets_a_question_once(workshop, game, address):
+    master, version = workshop.client(), game.version
+    own = {"name": "Ida"} if "add" in address else {":version": game.show("Greta").version}
+    asked = master.post(QUEST + address, data=own | {"skill:name": "Gold", "skill:value": "7"})
+    assert "Is Gold money?" in words(asked)
+    assert 'name="skill.Gold" value="7"' in asked.text
+    assert game.version == version
+    master.post(QUEST + address, data=own | {"skill.Gold": "7"})
+    assert game.version == version + 1

@@ -8,10 +8,13 @@ from starlette.datastructures import ImmutableMultiDict
 from gearwright.campaign.ledger import Balance, held_now
 from gearwright.campaign.reports import Card
 from gearwright.campaign.view import View
+from gearwright.commands.stock_entries import looks_like_money
+from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import key
-from gearwright.core.record import PROJECT
+from gearwright.core.record import CHARACTER, PROJECT
 from gearwright.core.terms import Terms
+from gearwright.core.wording import plain
 from gearwright.publish.blocks import Block
 from gearwright.publish.stock_layout import spending_blocks, terms_rows
 from gearwright.web.forms import Form
@@ -44,6 +47,20 @@ def moving_form(stocks: list[Balance], sent: ImmutableMultiDict[str, Any] | None
     form.values = {"name": stocks[0].title if stocks else "", **form.values}
     form.aliases = {"cost": "amount", "yields": "amount"}
     return form
+
+
+def ask_about_new_rows(kind: str, sent: ImmutableMultiDict[str, Any]) -> None:
+    """Refuse a sheet's new row that looks like money. Sent again it is not new, and is taken."""
+    tables = {name.removesuffix(":name") for name in sent if name.endswith(":name")}
+    for table in sorted(tables) if kind == CHARACTER else ():
+        rows = zip(sent.getlist(f"{table}:name"), sent.getlist(f"{table}:value"), strict=False)
+        for name, value in rows:
+            if looks_like_money(str(name), value):
+                raise BadInput(
+                    f"Is {plain(name.strip())} money? Then empty it here, and add it as a stock "
+                    "from the character's page. If it does belong here, send the form again.",
+                    table,
+                )
 
 
 def terms(card: Card) -> list[tuple[str, str]]:

@@ -26,7 +26,7 @@ from gearwright.web.arranging import arranged
 from gearwright.web.forms import Form, Posted, typed
 from gearwright.web.offers import is_term
 from gearwright.web.roll_forms import SECRET, attempt, character_field, kept_in
-from gearwright.web.stock_parts import terms_fields
+from gearwright.web.stock_parts import ask_about_new_rows, terms_fields
 
 campaign_router = APIRouter(dependencies=[open_to(Set.role)])
 
@@ -82,6 +82,7 @@ def add(visit: Visiting, kind: str, posted: Posted) -> Response:
     stats = {n: text for n, text in texts.items() if text not in ("", usual.get(n))}
 
     def added() -> Add:
+        ask_about_new_rows(kind, posted)
         owner, secret = form.text("owner") or None, form.on("secret")
         return Add(kind=kind, name=form.text("name"), stats=stats, owner=owner, secret=secret)
 
@@ -146,6 +147,7 @@ def edit(
 
     with kept_in(now.form):
         request, version = visit.accept(posted), posted.get(":version") or 0
+        ask_about_new_rows(card.kind, posted)
         if changes:
             visit.view.run(Set.of(name=name, kind=kind, values=changes, version=version), request)
         return visit.go("/show", kind=kind, name=card.name)
