@@ -170,16 +170,20 @@ def _pool(pool: Pool) -> Totals:
         die = _chain(scores, _among(faces, pool.explodes))
         return _listed(_cut(_repeated(die, pool.count, CHAIN_CUT), TOLERANCE / 100))
     die = np.bincount(scores, weights) / weights.sum()
-    return _listed(_repeated(die, pool.count, 0), least)
+    # Most pools have no total so unlikely that their sums need guarding from the slow floats.
+    safe = float(die[die > 0].min()) ** pool.count >= SMALLEST
+    return _listed(_repeated(die, pool.count, 0, np.convolve if safe else convolved), least)
 
 
-def _repeated(die: Chances, count: int, cut: float) -> Chances:
+def _repeated(
+    die: Chances, count: int, cut: float, added: Callable[[Chances, Chances], Chances] = convolved
+) -> Chances:
     if count == 1:
         return die
-    half = _repeated(die, count // 2, cut)
-    pool = convolved(half, half)
+    half = _repeated(die, count // 2, cut, added)
+    pool = added(half, half)
     if count % 2:
-        pool = convolved(pool, die)
+        pool = added(pool, die)
     return _cut(pool, cut) if cut else pool
 
 

@@ -160,6 +160,7 @@ def _pool_bounds(pool: Pool) -> tuple[float, float]:
     explodes = pool.explodes or ()
     # Every chain of added or re-rolled dice ends on a face that does not go on.
     going_on = pool.reroll.faces if pool.reroll and not pool.reroll.once else explodes
-    last = [pool.score(face) for face in pool.faces if face not in going_on] or [0]
+    last = [face for face in pool.faces if face not in going_on] if going_on else pool.faces
+    scores = (last if pool.hits is None else list(map(pool.score, last))) or [0]
     endless = pool.count and any(map(pool.score, explodes))
-    return pool.kept * min(last), math.inf if endless else pool.kept * max(last)
+    return pool.kept * min(scores), math.inf if endless else pool.kept * max(scores)

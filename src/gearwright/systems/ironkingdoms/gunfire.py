@@ -86,7 +86,8 @@ _FELLED = {(False, True): FIRST_WINS, (True, False): SECOND_WINS, (True, True): 
 
 
 def _left(hp: int, dropped: bool, dropped_to: int, dead_at: int) -> int:
-    return max(dead_at, min(hp, dropped_to) if dropped else hp)
+    hp = dropped_to if dropped and hp > dropped_to else hp
+    return hp if hp > dead_at else dead_at
 
 
 def wounded(tables: Tables, hp: int, fired: Fired) -> int:
