@@ -299,6 +299,22 @@ def test_totalled_sub_rules_equal_a_flat_loop():
     assert distribution(totalled) == pytest.approx(distribution(flat))
 
 
+@pytest.mark.parametrize("again", [None, 6])
+def test_a_decided_draw_equals_two_draws_in_a_row(again):
+    def which(table):
+        return Successes(table.draw("", Face(3)), 6, 5, again), ()
+
+    def flat(table):
+        return table.draw("", *which(table)) * 2
+
+    def decided(table):
+        return table.decided(bind(which)) * 2
+
+    assert distribution(decided) == pytest.approx(distribution(flat), rel=1e-12, abs=0)
+    assert distribution(decided).whole == distribution(flat).whole == (again is None)
+    assert decided(LiveTable(Typed([2, 5, 1]))) == 2
+
+
 def test_too_many_states_are_refused():
     def counting(table, carry):
         return Turn(1, carry + 1)

@@ -89,10 +89,11 @@ class Successes:
     def distribution(self) -> Mapping[int, float]:
         pool = _pool(max(0, self.count), self.sides, self.at_least, self.again, self.rote).tolist()
         uncertain = 1 < self.at_least <= self.sides
-        if uncertain and not self.again and min(pool) < BARELY_POSSIBLE:
-            # Every count can happen, even one whose chance a float cannot hold.
-            pool = [max(chance, BARELY_POSSIBLE) for chance in pool]
-        spread = Spread({count: chance for count, chance in enumerate(pool) if chance > 0})
+        spread = Spread(enumerate(pool))
+        if min(pool) < BARELY_POSSIBLE:
+            # Where every count can happen, so can one whose chance a float cannot hold.
+            least = BARELY_POSSIBLE if uncertain and not self.again else 0.0
+            spread = Spread({n: max(p, least) for n, p in spread.items() if p or least})
         spread.whole = not self.again or self.again > self.sides or self.count <= 0
         return spread
 

@@ -65,6 +65,9 @@ class LiveTable:
     def total(self, calls: Sequence[Call[int]], labels: Sequence[str] = ()) -> int:
         return sum(map(self.sub, calls, labels or [""] * len(calls)))
 
+    def decided(self, call: Call[tuple[Draw[T], Sequence[Part]]]) -> T:
+        return self.draw("", *self.sub(call))
+
     @contextmanager
     def under(self, heading: str) -> Iterator[None]:
         """Put a heading, such as "Day 3", before the labels of the draws inside."""

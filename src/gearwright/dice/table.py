@@ -67,6 +67,9 @@ class Table(Protocol):
     def total(self, calls: Sequence[Call[int]], labels: Sequence[str] = ()) -> int:
         """Add up independent sub-rules. Their odds are convolved."""
 
+    def decided(self, call: Call[tuple[Draw[T], Sequence[Part]]]) -> T:
+        """Play a sub-rule that gives a draw and its parts, and roll that. The odds are mixed."""
+
 
 def bind(rule: Callable[Concatenate[Table, P], T], /, *arguments: P.args, **_: P.kwargs) -> Call[T]:
     """A sub-rule with its arguments, given by position."""

@@ -1,5 +1,6 @@
 """A rule's distribution, found by running it down every branch of each draw."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -63,6 +64,28 @@ def _summed(calls: tuple[Call[int], ...]) -> Spread[int]:
     return total
 
 
+@lru_cache(maxsize=256)
+def _mixed(call: Call[tuple[Draw[T], Sequence[Part]]]) -> Spread[T]:
+    draws = distribution(call.rule, *call.arguments)
+    mixed: dict[T, float] = defaultdict(float)
+    whole = draws.whole
+    for (draw, _), share in draws.items():
+        chances, floor = draw.distribution(), _floor(share)
+        spend(len(chances) * _FORK_COST)
+        whole = whole and getattr(chances, "whole", True) and min(chances.values()) > floor
+        for value, chance in chances.items():
+            if chance > floor:
+                mixed[value] += share * chance
+    spread = Spread(mixed)
+    spread.whole = whole
+    return spread
+
+
+def _floor(so_far: float) -> float:
+    """The chance that a way of the next draw must pass to be followed."""
+    return NEGLIGIBLE / so_far if so_far < 1 else 0.0
+
+
 class _Branching(Table):
     """Gives the draws of one `path` again, and then forks at each new draw.
 
@@ -93,11 +116,14 @@ class _Branching(Table):
         value = next(self.replay, _NEW)
         return self._fork(_summed(tuple(calls))) if value is _NEW else value
 
+    def decided(self, call: Call[tuple[Draw[Any], Sequence[Part]]]) -> Any:
+        value = next(self.replay, _NEW)
+        return self._fork(_mixed(call)) if value is _NEW else value
+
     def _fork(self, chances: Mapping[Any, float]) -> Any:
         """Take the first way that a draw can go, and keep the others for later."""
         spend(len(chances) * _FORK_COST)
-        so_far = self.chance
-        floor = NEGLIGIBLE / so_far if so_far < 1 else 0.0
+        so_far, floor = self.chance, _floor(self.chance)
         fork = [(value, so_far * p) for value, p in chances.items() if p > floor]
         if len(fork) < len(chances) or not getattr(chances, "whole", True):
             self.whole = False

@@ -18,7 +18,7 @@ _RUINED = "ruined"
 
 def craft_roll(table: Table, inspired: bool, pool: Pool, crew: Crew, inspiring: int | None) -> Turn:
     """One roll of the work. `inspiring` successes make the whole project exceptional."""
-    successes = table.sub(bind(teamwork, pool, crew))
+    successes = table.decided(bind(teamwork, pool, crew))
     if successes == DRAMATIC:
         return Turn(0, _RUINED, stop=True)
     return Turn(successes, inspired or (inspiring is not None and successes >= inspiring))

@@ -1,7 +1,6 @@
 """A pool of d10s, alone or with assistants."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from gearwright.core import limits
@@ -25,21 +24,15 @@ class Pool(NamedTuple):
     again: int
     rote: bool = False
 
-    def roll(self, table: Table, assisted: int | None = None) -> int:
-        """The successes, or `DRAMATIC`. `assisted` is the dice that assistants give."""
-        draw, parts = _draw(self, assisted)
-        return table.draw("", draw, parts)
+    def roll(self, table: Table) -> int:
+        """The successes, or `DRAMATIC`."""
+        return table.draw("", self.draw, self.parts)
 
-
-@lru_cache(maxsize=1024)
-def _draw(pool: Pool, assisted: int | None) -> tuple[Draw[int], tuple[Part, ...]]:
-    """Remembered, because a forecast asks for it again on every branch."""
-    dice, parts, success_on, again, rote = pool
-    if assisted is not None:
-        dice, parts = dice + assisted, (*parts, Part("Assistants", assisted))
-    if dice <= 0:
-        return ChanceDie(SIDES, rote), parts
-    return Successes(dice, SIDES, success_on, again, rote), parts
+    @property
+    def draw(self) -> Draw[int]:
+        if self.dice <= 0:
+            return ChanceDie(SIDES, self.rote)
+        return Successes(self.dice, SIDES, self.success_on, self.again, self.rote)
 
 
 def assist(table: Table, pool: Pool, penalty: int) -> int:
@@ -64,9 +57,12 @@ class Crew(NamedTuple):
         return cls(tuple(rolls), tuple(labels))
 
 
-def teamwork(table: Table, pool: Pool, crew: Crew) -> int:
-    """The assistants roll, and then the crafter."""
-    return pool.roll(table, table.total(*crew) if crew.rolls else None)
+def teamwork(table: Table, pool: Pool, crew: Crew) -> tuple[Draw[int], tuple[Part, ...]]:
+    """The assistants roll, which decides what the crafter rolls."""
+    if crew.rolls:
+        given = Part("Assistants", table.total(*crew))
+        pool = Pool(pool.dice + given.amount, (*pool.parts, given), *pool[2:])
+    return pool.draw, pool.parts
 
 
 def dice_in_words(dice: int) -> str:
