@@ -65,7 +65,7 @@ class LiveTable:
     def total(self, calls: Sequence[Call[int]], labels: Sequence[str] = ()) -> int:
         return sum(map(self.sub, calls, labels or [""] * len(calls)))
 
-    def decided(self, call: Call[tuple[Draw[T], Sequence[Part]]]) -> T:
+    def decided(self, call: Call[tuple[Draw[T], tuple[Part, ...]]]) -> T:
         return self.draw("", *self.sub(call))
 
     @contextmanager

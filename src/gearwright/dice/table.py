@@ -67,7 +67,7 @@ class Table(Protocol):
     def total(self, calls: Sequence[Call[int]], labels: Sequence[str] = ()) -> int:
         """Add up independent sub-rules. Their odds are convolved."""
 
-    def decided(self, call: Call[tuple[Draw[T], Sequence[Part]]]) -> T:
+    def decided(self, call: Call[tuple[Draw[T], tuple[Part, ...]]]) -> T:
         """Play a sub-rule that gives a draw and its parts, and roll that. The odds are mixed."""
 
 

@@ -65,7 +65,7 @@ def _summed(calls: tuple[Call[int], ...]) -> Spread[int]:
 
 
 @lru_cache(maxsize=256)
-def _mixed(call: Call[tuple[Draw[T], Sequence[Part]]]) -> Spread[T]:
+def _mixed(call: Call[tuple[Draw[T], tuple[Part, ...]]]) -> Spread[T]:
     draws = distribution(call.rule, *call.arguments)
     mixed: dict[T, float] = defaultdict(float)
     whole = draws.whole
@@ -116,7 +116,7 @@ class _Branching(Table):
         value = next(self.replay, _NEW)
         return self._fork(_summed(tuple(calls))) if value is _NEW else value
 
-    def decided(self, call: Call[tuple[Draw[Any], Sequence[Part]]]) -> Any:
+    def decided(self, call: Call[tuple[Draw[Any], tuple[Part, ...]]]) -> Any:
         value = next(self.replay, _NEW)
         return self._fork(_mixed(call)) if value is _NEW else value
 
