@@ -72,7 +72,10 @@ def test_a_saved_award_is_a_chain_of_investments(forge):
     assert found.best.mean == pytest.approx(min(times))
     assert (found.now.action, found.now.invest) == ("Study", "Study for Mind 5")
     top = 4 + times.index(min(times))
-    assert found.policy == (f"Do Study for Mind {top} at once.", f"Skip Study for Mind {top + 1}.")
+    assert found.policy == (
+        f"Do Study for Mind {top} at once, with the steps before.",
+        f"Skip Study for Mind {top + 1}.",
+    )
     game.roll_action(found.now.action)
     assert plan(game, "Boiler").cases[0].best.mean == pytest.approx(min(times) - 1)
 

@@ -274,7 +274,8 @@ class _Wording:
             if when == () and one.after in (None, *soon):
                 soon[one.name] = one.after
         if soon:
-            yield f"Do {listed(name for name in soon if name not in soon.values())} at once."
+            last = [name for name in soon if name not in soon.values()]
+            yield f"Do {listed(last)} at once{', with the steps before' * (last != [*soon])}."
         for one, when in rules:
             if when is not None and one.name not in soon:
                 yield f"Do {one.name} {f'when {self._when(when)}' if when else 'once you can'}."

@@ -89,6 +89,8 @@ class Heat(Section):
     """
 
     shades: tuple[tuple[float | None, ...], ...] = ()
+    # For a format that has no tables, its rows in words.
+    in_words: tuple[tuple[str, str], ...] = ()
 
 
 Block: TypeAlias = Heading | Line | Throw | Section | Bars

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from gearwright.core.result import Die, Section
 from gearwright.core.wording import plain
-from gearwright.publish.blocks import Bars, Block, Box, Heading, Line, Throw
+from gearwright.publish.blocks import Bars, Block, Box, Heading, Heat, Line, Throw
 
 Style: TypeAlias = Literal["", "bold", "italic", "struck", "box"]
 Role: TypeAlias = Literal["title", "heading", "line", "item"]
@@ -85,7 +85,8 @@ def _face(die: Die) -> Span:
 
 def _section(section: Section) -> Iterator[Row]:
     """A table as a list, with each cell of a wide one named after its column."""
-    for cells in filter(None, section.rows):
+    in_words = section.in_words if isinstance(section, Heat) else ()
+    for cells in filter(None, in_words or section.rows):
         names = dict(enumerate(section.columns)) if len(cells) > 2 else {}
         named = [f"{names[n]}: {c}" if names.get(n) and c else c for n, c in enumerate(cells)]
         label, rest = cells[0], " · ".join(filter(None, named[1:]))

@@ -1,6 +1,8 @@
 """A strategy as blocks and as CSV rows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from string import ascii_uppercase
 
 from gearwright.core.result import Section
@@ -11,7 +13,7 @@ from gearwright.lab.strategies import Strategy
 from gearwright.publish.blocks import Block, Heading, Heat, Line
 
 NOTHING_TO_CHOOSE = "This work has no choices of its own. Give an investment or a boost to weigh."
-_COLUMNS, _ROWS = 15, 10
+_COLUMNS, _ROWS, _ROWS_IN_WORDS = 15, 10, 5
 _PLAIN, _NO_WAY = "·", "×"
 
 
@@ -22,6 +24,7 @@ def marks(picture: Picture) -> list[str]:
 
 
 def picture_table(picture: Picture) -> Iterator[Block]:
+    words = tuple(_in_words(picture.thinned(len(picture.columns), _ROWS_IN_WORDS)))
     picture = picture.thinned(_COLUMNS, _ROWS)
     signs, most = marks(picture), max(1, len(picture.moves) - 1)
     yield Heat(
@@ -32,10 +35,21 @@ def picture_table(picture: Picture) -> Iterator[Block]:
         ),
         (f"{picture.down} \\ {picture.across}", *map(number, picture.columns)),
         tuple(tuple(n and 0.3 + 0.7 * n / most for n in row) for row in picture.cells),
+        words,
     )
     shown = {move for row in picture.cells for move in row}
     key = [f"{signs[n]} {move}" for n, move in enumerate(picture.moves) if n in shown]
     yield Line("; ".join([*key, *[f"{_NO_WAY} {HOPELESS}"] * (None in shown)]) + ".", "quiet")
+
+
+def _in_words(picture: Picture) -> Iterator[tuple[str, str]]:
+    for label, row in zip(picture.rows, picture.cells, strict=True):
+        runs = []
+        for move, run in groupby(zip(row, picture.columns, strict=True), itemgetter(0)):
+            first, *rest = (number(needed) for _, needed in run)
+            span = f"{first} to {rest[-1]}" if rest else first
+            runs.append(f"{HOPELESS if move is None else picture.moves[move]} if you need {span}")
+        yield f"{picture.down} {label}" if picture.counts_down else label, "; ".join(runs)
 
 
 def _details(found: Strategy) -> Iterator[Block]:

@@ -1,7 +1,7 @@
 """A project's strategy as its page shows it. The worker pool works it out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from gearwright.campaign.choices import open_project
@@ -17,7 +17,11 @@ from gearwright.web.access import Visit
 from gearwright.web.forms import Form
 from gearwright.web.project_forecasts import Awaited
 
-CHOICE_FIELDS = tuple(field for field in fields_of(WithChoices) if field.repeatable)
+CHOICE_FIELDS = tuple(
+    replace(field, own_label=label, help=f"{field.help} Put line breaks between them.")
+    for field in fields_of(WithChoices)
+    if (label := {"invests": "Investments", "boosts": "Boosts"}.get(field.name))
+)
 _COLOURS = 6
 
 
