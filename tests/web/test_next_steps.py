@@ -158,6 +158,8 @@ def test_a_missing_weapon_links_to_a_new_one_which_is_then_carried(workshop):
     assert "Start the duel" in client.get(challenge).text
     shot = client.get("/campaigns/ironkingdoms/act/rule/shot?by=Odile&weapon=Mortar")
     assert link.partition("?")[0] in links_in(shot)
+    sheet = client.get("/campaigns/ironkingdoms/edit?kind=character&name=Odile")
+    assert link.partition("?")[0] in links_in(submit(client, sheet, "edit", {"weapons": "Mortar"}))
 
 
 def test_a_second_matrix_of_the_same_name_is_numbered(workshop):

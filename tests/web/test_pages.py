@@ -169,7 +169,8 @@ def test_amend_undo_and_a_refused_undo(master, quest):
     assert quest.entry(quest.version).dice == [1] * 7 + [6]
     press(master, amended, "/do/undo")
     assert quest.entry(rolled.event + 1).state == "undone"
-    refused = press(master, master.get(f"{QUEST}/log/2"), "/do/undo")
+    assert "/do/undo" not in master.get(f"{QUEST}/log/2").text
+    refused = master.post(f"{QUEST}/do/undo?event=2")
     assert refused.status_code == 403
     assert "later events depend on it" in refused.text
 

@@ -194,8 +194,8 @@ class Duel(IronRule, LongWork):
         fates = self._fates(exchange.falls)
         summary = fates._replace(
             sections=(*fates.sections, self._numbers()),
-            notes=gunfire.notes(list(self._gunmen.values())),
-            headline=f"{gunfire.rows(chances, timing, self._names, within)} {fates.headline}",
+            notes=(fates.headline, *gunfire.notes(list(self._gunmen.values()))),
+            headline=gunfire.rows(chances, timing, self._names, within),
         )
         return self.timed_forecast(chances, timing, within, summary)
 
@@ -216,7 +216,7 @@ class Duel(IronRule, LongWork):
         fates = self._fates([{f.typed.hp: 1.0} if f.typed.hp <= 0 else {} for f in self.fighters])
         won = np.array([float(outcome in self.successes)])
         timing = Timetable(np.zeros(1), np.ones(1), won, endless=False)
-        headline = f"{bout.decision(outcome, self._names)}. {fates.headline}"
+        headline = f"{bout.decision(outcome, self._names)}: {fates.headline}"
         return self.timed_forecast(
             {outcome: 1.0}, timing, within, fates._replace(headline=headline)
         )

@@ -164,7 +164,7 @@ class Build(Options, PoolRule, RaceRule):
         if self.trapmaker and limit is None:
             yield (
                 "Student: Trapmaker builds only up to a Complexity that the game master sets. "
-                "Give it as trapmaker_limit."
+                "Give it as `trapmaker_limit`."
             )
         elif self.trapmaker and self.job.complexity > limit:
             yield (

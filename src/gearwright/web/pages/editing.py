@@ -71,7 +71,7 @@ def _add_page(visit: Visit, kind: str, form: Form) -> Response:
 @campaign_router.get("/add/{kind}")
 def add_form(visit: Visiting, kind: str) -> Response:
     kind = pick(kind, visit.view.system.addable, "kind")
-    return _add_page(visit, kind, _new_form(visit, kind, FormData())[0])
+    return _add_page(visit, kind, _new_form(visit, kind, FormData(visit.request.query_params))[0])
 
 
 @campaign_router.post("/add/{kind}")
