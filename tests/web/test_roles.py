@@ -25,7 +25,7 @@ from gearwright.web.api.commands import route_of
 from gearwright.web.calculator_form import as_typed
 
 READERS = {"status", "show", "advice", "log", "rules", "post", "export", "catalogue export"}
-READERS |= {"rule odds", "stock"}
+READERS |= {"rule odds", "stock", "ballot"}
 PLAYERS = READERS | {"rule roll", "rule start", "work", "choose", "requests", "withdraw"}
 # Approving and declining are open to a player only as consent, which the example asks of Greta.
 PLAYERS |= {"approve", "decline", "stock spend", "stock gain"}

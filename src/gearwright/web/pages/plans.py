@@ -8,6 +8,7 @@ from starlette.datastructures import FormData
 from starlette.responses import Response
 
 from gearwright.commands.plans import PreviewPlan, Resolve
+from gearwright.commands.shared import WithDice
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
@@ -160,6 +161,8 @@ def check(visit: Visiting, posted: Posted) -> Response:
     with calculator_form.beside(form):
         asked = PreviewPlan(**_given(pasted), corrections=_corrections(plan, form))
         corrected = visit.view.run(asked)
+        # The dice stay on the form for the roll, and a fault in them is best shown now.
+        WithDice(**dice_in(form, posted)).source.rewind()
     return _page(visit, pasted, plan, form, corrected)
 
 
