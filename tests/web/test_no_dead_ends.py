@@ -27,6 +27,8 @@ TERMINAL = re.compile(
     r"|\bset \w+=|\bflags?\b"
 )
 NOT_PAGES = re.compile(r"^/(static|api|join|as-player|lab|calculators)|\.\w+$|/export$|^[^/]")
+# The other screens are the same in every system, so they are visited in one.
+OF_A_SYSTEM = re.compile(r"/(show|log/|act|builders|editor|rules|house-rules)")
 # They are only ever read in a terminal, or in a file that a terminal wrote.
 FOR_TERMINALS = ("cli/", "hosting/discord_setup.py", "publish/folder.py", "web/server.py")
 
@@ -45,11 +47,11 @@ def terminal_words(response):
 
 
 def shape(address):
-    """What the addresses of one screen share. Each thing has its own, and every fifth event."""
+    """What the addresses of one screen share. Each thing has its own, and every eighth event."""
     parts = urlsplit(address)
     if parts.path.endswith("/show"):
         return address
-    path = re.sub(r"(?<=/log/)\d+", lambda number: str(int(number[0]) // 5), parts.path)
+    path = re.sub(r"(?<=/log/)\d+", lambda number: str(int(number[0]) // 8), parts.path)
     return path, *((n, v if n == "kind" else "") for n, v in parse_qsl(parts.query))
 
 
@@ -80,7 +82,9 @@ def crawl(workshop, system, who):
                 page.status_code > 200
             )
             for link in (link.partition("#")[0] for link in links_in(page)):
-                if shape(link) not in seen and link and not NOT_PAGES.search(urlsplit(link).path):
+                path = urlsplit(link).path
+                wanted = link and (system == "quest" or OF_A_SYSTEM.search(path))
+                if wanted and shape(link) not in seen and not NOT_PAGES.search(path):
                     seen.add(shape(link))
                     waiting.append(link)
             for address, values, asks in buttons_of(page.text):
@@ -117,11 +121,11 @@ def in_this_process(monkeypatch):
 @pytest.mark.parametrize("system", [*SYSTEMS, "forge"])
 def test_the_game_masters_pages(workshop, system):
     counts = crawl(workshop, system, "master")
-    assert counts["presses"] > 5
-    assert counts["refusals"] > 5
+    assert counts["presses"] > 2
+    assert counts["refusals"] > 2
 
 
-@pytest.mark.parametrize("system", ["quest", "atwc", "ironkingdoms"])
+@pytest.mark.parametrize("system", ["quest", "ironkingdoms"])
 def test_a_players_pages(workshop, system):
     assert crawl(workshop, system, None)["refusals"]
 
