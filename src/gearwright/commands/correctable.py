@@ -7,6 +7,7 @@ from gearwright.campaign import corrections
 from gearwright.campaign.earlier import History
 from gearwright.campaign.events import Event
 from gearwright.campaign.revealing import require_revealable
+from gearwright.campaign.stock import is_step
 from gearwright.commands.call import Call
 from gearwright.core.errors import GearwrightError
 
@@ -59,7 +60,8 @@ def _may_choose(call: Call, event: Event) -> bool:
     """Judged by the events that players know: a missing button would tell of a secret one."""
     if event.by is None or event.by != call.actor.character:
         return False
-    changed = filter(None, (call.view.world.get(one["thing"]) for one in event.known_changes))
+    ids = {one["thing"] for one in event.known_changes if not is_step(one)}
+    changed = filter(None, map(call.view.world.get, ids))
     told = call.recorder.store.told_as(event.number)
     kinds = ("roll", "work", "amend")
     return all(call.view.latest_about(thing, kinds) == told for thing in changed)
