@@ -65,9 +65,10 @@ def _summed(calls: tuple[Call[int], ...]) -> Spread[int]:
 
 
 @lru_cache(maxsize=256)
-def _mixed(call: Call[tuple[Draw[T], tuple[Part, ...]]]) -> Spread[T]:
+def _mixed(call: Call[Any]) -> Spread[Any]:
+    """The outcomes of whichever draw a sub-rule decides on."""
     draws = distribution(call.rule, *call.arguments)
-    mixed: dict[T, float] = defaultdict(float)
+    mixed: dict[Any, float] = defaultdict(float)
     whole = draws.whole
     for (draw, _), share in draws.items():
         chances, floor = draw.distribution(), _floor(share)
