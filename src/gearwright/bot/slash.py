@@ -115,6 +115,7 @@ SLASHES = {
     "status": Slash("status"),
     "stock": Slash("stock"),
     "spend": Slash("stock spend"),
+    "gain": Slash("stock gain"),
     "requests": Slash("requests", "List the requests that wait, with buttons that answer them."),
     "approve": Slash("approve"),
     "decline": Slash("decline"),

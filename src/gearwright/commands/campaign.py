@@ -33,7 +33,7 @@ from gearwright.commands.ballot import WriteBallot
 from gearwright.commands.base import Command
 from gearwright.commands.call import Call
 from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
-from gearwright.commands.stock import AddStock, Salvage, ShowStock, Spend
+from gearwright.commands.stock import AddStock, Gain, Salvage, ShowStock, Spend
 from gearwright.commands.system_file import UseSystem
 from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
@@ -213,6 +213,9 @@ class Campaign(View):
 
     def spend(self, name: str, amount: Any, **options: Any) -> Entry:
         return self.run(Spend.of(options, name=name, amount=amount))
+
+    def gain(self, name: str, amount: Any, **options: Any) -> Entry:
+        return self.run(Gain.of(options, name=name, amount=amount))
 
     def salvage(self, name: str, *, share: Any, **options: Any) -> Entry:
         return self.run(Salvage.of(options, name=name, share=share))
