@@ -10,7 +10,7 @@ from gearwright.campaign.preparing import action_fields
 from gearwright.core.fields import fields_of
 from gearwright.core.form_layout import START, WITHIN, asks_in
 from gearwright.systems import STARTERS, SYSTEMS, load
-from gearwright.systems.layouts import layouts_of
+from gearwright.web.layouts import layouts_of
 
 QUEST = "/campaigns/quest"
 INVENTION, CRAFT = f"{QUEST}/act/rule/invention", f"{QUEST}/act/rule/craft"

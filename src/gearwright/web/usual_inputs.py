@@ -9,8 +9,8 @@ from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.form_layout import START, WITHIN, FormLayout
 from gearwright.core.inputs import Raw
 from gearwright.core.rule import Rule
-from gearwright.systems.layouts import layout_of
 from gearwright.web.access import Visit
+from gearwright.web.layouts import layout_of
 
 _ALWAYS_SHOWN = ("like", "modifiers")
 

@@ -33,10 +33,10 @@ from gearwright.hosting.worker_pool import in_worker
 from gearwright.lab.questions import odds_or_result
 from gearwright.publish.blocks import Block, Line
 from gearwright.publish.layout import blocks
-from gearwright.systems.layouts import layout_of
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.arranging import Arranged, arranged
 from gearwright.web.forms import Form, Posted, deadline_field, optional
+from gearwright.web.layouts import layout_of
 from gearwright.web.roll_forms import (
     NOTE,
     SECRET,

@@ -20,11 +20,11 @@ from gearwright.core.form_layout import FormLayout
 from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT
 from gearwright.core.terms import TABLES
-from gearwright.systems.layouts import layout_of
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.arranging import Arranged, arranged
 from gearwright.web.calculator_form import as_typed
 from gearwright.web.forms import Form, Posted, optional
+from gearwright.web.layouts import layout_of
 from gearwright.web.offers import is_term
 from gearwright.web.pages.series import after_series
 from gearwright.web.roll_forms import attempt, character_field, dice_fields, dice_in, waits_for

@@ -20,10 +20,10 @@ from gearwright.core.lists import split_list
 from gearwright.core.names import key, pick
 from gearwright.core.record import CHARACTER, as_typed
 from gearwright.core.rule import Rule
-from gearwright.systems.layouts import layout_of, layouts_of
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.arranging import arranged
 from gearwright.web.forms import Form, Posted, typed
+from gearwright.web.layouts import layout_of, layouts_of
 from gearwright.web.offers import is_term
 from gearwright.web.roll_forms import SECRET, attempt, character_field, kept_in
 from gearwright.web.stock_parts import ask_about_new_rows, terms_fields

@@ -13,7 +13,7 @@ def layouts_of(system: System) -> tuple[FormLayout, ...]:
         from gearwright.systems.files.forms import layouts
 
         return layouts(system.rules)
-    module = f"{__package__}.{system.name}.forms"
+    module = f"gearwright.systems.{system.name}.forms"
     return import_module(module).FORMS if find_spec(module) else ()
 
 
