@@ -8,7 +8,7 @@ from gearwright.core.form_layout import Ask, Fold, FormLayout, asks_in
 from gearwright.core.marks import Authority
 from gearwright.web.forms import Form
 from gearwright.web.offers import is_term
-from gearwright.web.roll_forms import DICE, SECRET_NOTE
+from gearwright.web.roll_forms import DICE
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def arranged(
     asking: Iterable[InputField] = (),
 ) -> Arranged:
     """`asking` are a player's inputs. Those of them that need the game master are folded away."""
-    skipped = [field.name for field in (*DICE, *[SECRET_NOTE] * form.for_player)]
+    skipped = [field.name for field in DICE]
     left = {f.name: f for f in form.fields if not (f.name in skipped or form.offers_nothing(f))}
     theirs = {one.name for one in asking if one.authority is Authority.GAME_MASTER}
     asks = layout.asks

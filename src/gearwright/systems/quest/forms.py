@@ -81,7 +81,7 @@ _TRAITS = Ask(
     "traits", "Call on", "Traits that suit the work count without a tick.", _traits_for_other_work
 )
 _WITHOUT = Ask("without", "Leave out", "A trait to save for later.", _traits_to_leave_out)
-_DICE = Fold("Traits and modifiers", (_TRAITS, "modifiers", _WITHOUT, "tags", "lowered"))
+_DICE = Fold("Traits and modifiers", (_TRAITS, "modifiers", _WITHOUT, "tags"))
 _DESIGN = Ask("item", "Design", options=_designs, other="Its name", blank="Something new")
 _DIFFICULTY = Fold("Its Difficulty", ("difficulty",), unless="item")
 

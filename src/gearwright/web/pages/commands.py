@@ -59,7 +59,7 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
     query, fields = visit.request.query_params, fields_of(kind)
     settled = {field.name: query[field.name] for field in fields if field.name in query}
     left_out = {*settled, *OtherRules.model_fields, *WithDice.model_fields, "version"}
-    left_out |= set() if visit.is_game_master else {"secret", "show_payment"}
+    left_out |= set() if visit.is_game_master else {"secret", "secret_note", "show_payment"}
     own = [
         one
         for field in fields
