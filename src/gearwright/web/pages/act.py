@@ -16,7 +16,7 @@ from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
 from gearwright.commands.rolls import Play, RunSystemCommand, Start, Work
 from gearwright.core.action import Action, Command
-from gearwright.core.errors import BadInput, GearwrightError
+from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.forecast import Forecast
 from gearwright.core.form_layout import START, WITHIN, FormLayout
@@ -286,8 +286,10 @@ def _start(visit: Visit, act: Act, posted: Posted) -> Response:
         given = [name for name, value in dice.items() if value is not None]
         if started.kind == "request":
             if given:
-                said = "This waits as a request. Empty this, and roll once it is approved."
-                raise BadInput(said, given[0])
+                said = (
+                    "This waits as a request. Send it without dice, and roll once it is approved."
+                )
+                raise BadInput(Problem(said, name) for name in given)
         elif given or posted.get(":start") == "roll":
             visit.view.run(Work(project=started.subject or start.name, **dice))
 
