@@ -25,7 +25,7 @@ from gearwright.web.api.commands import route_of
 from gearwright.web.calculator_form import as_typed
 
 READERS = {"status", "show", "advice", "log", "rules", "post", "export", "catalogue export"}
-READERS |= {"rule odds", "stock", "ballot"}
+READERS |= {"rule odds", "stock", "ballot", "strategy", "rule strategy"}
 PLAYERS = READERS | {"rule roll", "rule start", "work", "choose", "requests", "withdraw"}
 # Approving and declining are open to a player only as consent, which the example asks of Greta.
 PLAYERS |= {"approve", "decline", "stock spend", "stock gain"}
@@ -52,7 +52,11 @@ ROLLS = {
     "nwod check": ("Ada", {"using": "crafts"}, {"using", "speciality", "willpower"}),
     "nwod craft": ("Ada", {"item": "Breech-loader"}, BUILDING),
     "nwod machine": ("Ada", {}, BUILDING),
-    "nwod Steam wagon": ("Ada", {}, {"willpower", "assistants", "alone", "component"}),
+    "nwod Steam wagon": (
+        "Ada",
+        {},
+        {"willpower", "keep_willpower", "assistants", "alone", "component"},
+    ),
     "reign check": ("Zov", {"using": "knowledge"}, {"using", "device", "difficulty"}),
     "reign build": (
         "Zov",
@@ -131,10 +135,17 @@ class Table:
 
     def command_line(self, who, kind, fields):
         words, inputs = kind.command, typed_out(kind, {"inputs": fields.pop("inputs", {})})
-        if kind.command in ("rule roll", "rule start", "rule odds", "system command"):
+        if kind.command in (
+            "rule roll",
+            "rule start",
+            "rule odds",
+            "rule strategy",
+            "system command",
+        ):
             words = f"{self.system} {fields.pop('rule', None) or fields.pop('name')}"
             words += f" --start {fields.pop('name')}" if kind is Start else ""
             words += " --odds" * (kind.command == "rule odds")
+            words += " --strategy" * (kind.command == "rule strategy")
         elif kind.command in ON_THE_COMMAND_LINE:
             Path("plan.txt").write_text(fields.get("plan", ""))
             words, fields = ON_THE_COMMAND_LINE[kind.command], {}
@@ -153,7 +164,7 @@ class Table:
         path = f"/api/v1/campaigns/{self.system}{route_of(kind)}"
         address = path.format(**fields)
         fields = {name: value for name, value in fields.items() if f"{{{name}}}" not in path}
-        if kind.writes or kind.command in ("plan", "rule odds"):
+        if kind.writes or kind.command in ("plan", "rule odds", "rule strategy"):
             answer = self.clients[who].post(address, json=fields)
         else:
             answer = self.clients[who].get(address, params=fields)
@@ -230,6 +241,7 @@ PREPARE = {"quest": prepare_quest, "ironkingdoms": prepare_duellists}
 FRONT_ENDS = ("library", "command_line", "api", "pages", "bot")
 ON_THE_COMMAND_LINE = {
     "advice": "show Boiler --advise",
+    "strategy": "show Boiler --strategy",
     "system use": "system use clocks",
     "plan": "resolve plan.txt --preview",
     "resolve": "resolve plan.txt --yes",
