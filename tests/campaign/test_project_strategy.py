@@ -3,7 +3,6 @@
 import pytest
 
 from gearwright import BadInput, nwod, quest, strategy
-from gearwright.commands.strategy import PlanProject
 
 GRETA = {"by": "Greta", "using": "mind"}
 PARTS = [f"{name}: reproduction, simple, size {n}" for name, n in (("Case", 1), ("Spring", 9))]
@@ -33,10 +32,6 @@ def shop(new_campaign):
     return made
 
 
-def plan(view, project, **options):
-    return view.run(PlanProject(project=project, **options))
-
-
 def boiler(pool=4, **more):
     return quest.Invention(**{"pool": pool, "difficulty": 2, "target": 6} | more)
 
@@ -45,14 +40,14 @@ def boiler(pool=4, **more):
 def test_a_trait_with_uses_is_a_boost_and_the_move_spends_only_what_it_says(forge, waits):
     sheet = {"trait.Spark": f"+3, 2 uses{waits}", "trait.Grip": "+5, 2 uses, for crafting"}
     game = forge(sheet)
-    (found,) = plan(game, "Boiler", within=6).cases
+    (found,) = game.strategy("Boiler", within=6).cases
     typed = strategy(boiler(), boosts=["Spark: pool=+3, 2 uses"], within=6)
     assert found.best.chance == pytest.approx(typed.best.chance)
     assert found.plain.chance == game.show("Boiler", within=6).forecasts[0].forecast.chance
     assert found.now.boosts == ()
     game.work("Boiler", dice="6,6,6,6", **found.now.options)
     assert "2 uses" in game.show("Greta").traits["Spark"]
-    last = plan(game, "Boiler", within=2).now
+    last = game.strategy("Boiler", within=2).now
     assert last.boosts == ("Spark",)
     game.work("Boiler", dice="6,6,1,1,1,1,1", **last.options)
     assert "1 use" in game.show("Greta").traits["Spark"]
@@ -68,7 +63,7 @@ def test_a_saved_award_is_a_chain_of_investments(forge):
     times = [
         -(-xp // 4) + rule.changed(pool=4 + n).odds().duration.mean for n, xp in enumerate(costs)
     ]
-    (found,) = plan(game, "Boiler").cases
+    (found,) = game.strategy("Boiler").cases
     assert found.best.mean == pytest.approx(min(times))
     assert (found.now.action, found.now.invest) == ("Study", "Study for Mind 5")
     top = 4 + times.index(min(times))
@@ -77,47 +72,47 @@ def test_a_saved_award_is_a_chain_of_investments(forge):
         f"Skip Study for Mind {top + 1}.",
     )
     game.roll_action(found.now.action)
-    assert plan(game, "Boiler").cases[0].best.mean == pytest.approx(min(times) - 1)
+    assert game.strategy("Boiler").cases[0].best.mean == pytest.approx(min(times) - 1)
 
 
 def test_players_weigh_only_the_awards_that_they_know(forge):
     game = forge(difficulty=4, target=20, progress=10)
     game.work("Boiler", dice="1,1,1,1")
     game.save_action("award", "Study", by="Greta", stat="mind", experience=4)
-    unknown = plan(game.players, "Boiler")
+    unknown = game.players.strategy("Boiler")
     assert unknown.now.invest is None
     assert unknown.remarks == ["Not weighed, as players do not know what it awards: Study."]
     game.save_action("award", "Read", by="Greta", stat="mind", experience=4, show_inputs=True)
-    assert plan(game.players, "Boiler").now.action == "Read"
+    assert game.players.strategy("Boiler").now.action == "Read"
 
 
 def test_a_purse_limits_the_rolls_and_pays_for_training(forge):
     game = forge()
     game.add_stock("Gold", 40)
     game.set("Boiler", {"roll_cost.Gold": 5})
-    (found,) = plan(game, "Boiler").cases
+    (found,) = game.strategy("Boiler").cases
     assert found.best == found.plain == (pytest.approx(boiler().odds(within=8).chance), None)
     assert "pays for 8 more rolls" in found.notes[0]
     needed = quest.Advance(rank=4, to=5).result().experience
     game.save_action("award", "Tutor", by="Greta", stat="mind", experience=needed, cost={"Gold": 5})
-    trained = plan(game, "Boiler").cases[0]
+    trained = game.strategy("Boiler").cases[0]
     assert trained.best.chance == pytest.approx(boiler(5).odds(within=7).chance)
     assert trained.now.action == "Tutor"
     game.set("Tutor", {"cost.Gold": 41})
-    assert plan(game, "Boiler").cases[0].best == found.best
+    assert game.strategy("Boiler").cases[0].best == found.best
 
 
 def test_a_stock_that_is_refilled_never_ends_the_work(forge):
     game = forge()
     game.add_stock("Actions", owner="Greta", refill=2)
     game.set("Boiler", {"roll_cost.Actions": 1})
-    assert plan(game, "Boiler").cases[0].best.mean == boiler().odds().duration.mean
+    assert game.strategy("Boiler").cases[0].best.mean == boiler().odds().duration.mean
 
 
 def test_while_the_total_is_hidden_it_says_where_the_tiers_agree(forge, run):
     game = forge(target=None, tier=3)
     game.work("Boiler", dice="6,6,1,1")
-    agree = plan(game.players, "Boiler", invests=["Study: pool=+2, takes 1"])
+    agree = game.players.strategy("Boiler", invests=["Study: pool=+2, takes 1"])
     assert [case.title for case in agree.cases] == [f"If tier {n}" for n in range(1, 7)]
     assert agree.answer == "Now, in every case: Study, which takes 1 action."
     assert agree.policy == ("Do Study at once.",)
@@ -131,17 +126,17 @@ def test_while_the_total_is_hidden_it_says_where_the_tiers_agree(forge, run):
 def test_a_machine_offers_its_order_and_the_willpower_on_the_sheet(shop):
     game = shop()
     bare = nwod.Machine(components=PARTS, attribute=2, crafts=2, willpower=2)
-    (found,) = plan(game, "Clock").cases
+    (found,) = game.strategy("Clock").cases
     assert found.best.chance == pytest.approx(strategy(bare).best.chance)
     assert found.now.part == "Spring"
     game.work("Clock", seed=1, **found.now.options)
     assert [one["rolls"] for one in game.show("Clock").components] == [0, 1]
-    assert plan(game, "Clock").now.part == "Spring"
+    assert game.strategy("Clock").now.part == "Spring"
 
 
 def test_planned_willpower_can_be_kept(shop):
     game = shop(willpower=2)
-    now = plan(game, "Clock").now
+    now = game.strategy("Clock").now
     assert (now.boosts, now.options["keep_willpower"]) == ((), True)
     game.work("Clock", seed=1, **now.options)
     assert game.show("Ada").entries["willpower"] == "2"
@@ -154,12 +149,12 @@ def test_the_party_assists_unless_it_has_only_a_chance_die_or_is_secret(shop):
     game.add_character("Tom", {"composure": 2, "crafts": 1})
     game.add_character("Oaf", {"composure": 1})
     game.add_character("Spy", {"composure": 5, "crafts": 5}, secret=True)
-    (found,) = plan(game, "Clock").cases
+    (found,) = game.strategy("Clock").cases
     assert found.now.options["assistants"] == ["2", "Tom"]
     assert "Tom assists" in str(game.work("Clock", seed=1, **found.now.options).steps)
     game.undo()
     game.set("Clock", {"assistants": "2, Tom"})
-    assert plan(game, "Clock").cases[0].best.chance == pytest.approx(found.best.chance)
+    assert game.strategy("Clock").cases[0].best.chance == pytest.approx(found.best.chance)
 
 
 @pytest.mark.parametrize("system", ["quest", "nwod", "reign", "ironkingdoms"])

@@ -11,13 +11,13 @@ import openpyxl
 from gearwright.bot import messages, relay
 from gearwright.campaign import transfer
 from gearwright.commands import requests
-from gearwright.core import house_rules, limits
+from gearwright.core import choices, house_rules, limits
 from gearwright.dice.notation import limits as notation
 from gearwright.dice.sets import MOST_DICE
 from gearwright.engine.dice_rule import LONGEST_DEADLINE
 from gearwright.hosting import channels, worker_pool
 from gearwright.lab import axes, comparing, sweeping
-from gearwright.odds import branches, moves, solver
+from gearwright.odds import branches, decisions, moves, solver
 from gearwright.publish.drawing import MOST_PANELS
 from gearwright.spreadsheets import cells, workbook
 from gearwright.systems.atwc import attempt, ratings
@@ -444,6 +444,12 @@ PROBES = {
 
 # Rows that no quick command reaches. Each has a test of its own.
 OTHERS = {
+    "Investments in a strategy, and boosts": choices.MOST_CHOICES,
+    "States of a strategy": decisions.MOST_STATES,
+    "States of a strategy, progress and time aside": decisions.MOST_SITUATIONS,
+    "Moves that a strategy weighs": decisions.MOST_DECISIONS,
+    "Numbers in a strategy's tables": moves.MOST_CELLS,
+    "Steps to solve a strategy": limits.RACE_WORK,
     "Results of one group of dice in a forecast": notation.ROWS,
     "Levels of sub-votes, or of quotes, spoilers and strike-outs inside one another": (
         markup.PLAN_LEVELS

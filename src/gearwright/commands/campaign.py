@@ -34,6 +34,7 @@ from gearwright.commands.base import Command
 from gearwright.commands.call import Call
 from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
 from gearwright.commands.stock import AddStock, Gain, Salvage, ShowStock, Spend
+from gearwright.commands.strategy import PlanProject
 from gearwright.commands.system_file import UseSystem
 from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
@@ -42,6 +43,7 @@ from gearwright.systems import load, system_from
 
 if TYPE_CHECKING:
     from gearwright.campaign.verifying import Verification
+    from gearwright.lab.project_strategy import ProjectStrategy
     from gearwright.publish.post import Post
     from gearwright.spreadsheets.tables import Imported
     from gearwright.systems import SystemSource
@@ -158,6 +160,9 @@ class Campaign(View):
 
     def odds(self, rule: str, /, **options: Any) -> Forecast:
         return self.run(rolls.Odds.of(options, rule=rule))
+
+    def strategy(self, project: str, /, **options: Any) -> "ProjectStrategy":
+        return self.run(PlanProject.of(options, project=project))
 
     def start(self, rule: str, name: str, /, **options: Any) -> Entry:
         return self.run(rolls.Start.of(options, rule=rule, name=name))
