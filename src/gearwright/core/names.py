@@ -74,11 +74,12 @@ def nearest(name: str, names: Iterable[str]) -> list[str]:
     return [by_key[known] for known in dict.fromkeys(close)][:3]
 
 
-def unknown(name: str, names: Iterable[str], what: str) -> str:
-    """The message for a name that is not among `names`."""
+def unknown(name: str, names: Iterable[str], what: str, close: list[str] | None = None) -> str:
+    """The message for a name that is not among `names`. `close` saves looking for the nearest."""
     known = list(names)
     message = f"There is no {what} {quoted(name)}."
-    if close := nearest(name, known):
+    close = nearest(name, known) if close is None else close
+    if close:
         message += f" Did you mean {listed(close, 'or')}?"
     if known and len(known) <= _MOST_LISTED and len(close) < len(known):
         message += f" Choose from {listed(known, 'or')}."

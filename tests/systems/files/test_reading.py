@@ -91,6 +91,16 @@ def test_a_file_as_people_save_it_gives_the_same_odds(content):
         ('name = "Sound"', 'name = "Sound"\nwhen = 1', "has no test"),
         ('when = "check <= 8"', "", "Only the last outcome"),
         ('target = "needed[grade]"', "", "Only long work"),
+        ('"check <= 8"', '"1-8"', "Write check >= 1 and check <= 8"),
+        ('"check <= 8"', '"flaws > 1 or check = 7 – 9"', "Write check >= 7 and check <= 9"),
+        ('"check <= 8"', '"10+"', "like roll >= 10"),
+        ('"check <= 8"', '"check 6 or less"', "like roll >= 10"),
+        ("grade = {", "steel grade = {", "Join its parts"),
+        ("grade = {", '"steel grade" = {', "like steel_grade"),
+        ("unit =", "unit:", "Write = after a key"),
+        ("add = { flaws = 1 }", "success = yes", "true or false"),
+        ("min = 1, max = 3, default = 2", 'choices = ["poor", "fine"]', "each word its number"),
+        ("[rule.values]", "[rule.values]\ncost = { Coin = 2 }", "Move it up"),
     ],
 )
 def test_a_fault_names_its_cause(old, new, reason):
@@ -128,6 +138,30 @@ def test_an_outcome_that_cannot_happen_is_warned_of():
     text = FORGE.replace("check <= 8", "check <= 5")
     keys = [warning.key for warning in check_text(text).warnings]
     assert keys == ["outcome 'Slip'", "quality 'Flawed'"]
+
+
+def test_a_test_on_the_last_outcome_is_one_fault():
+    text = FORGE.replace('name = "Sound"', 'name = "Sound"\nwhen = "otherwise"')
+    (fault,) = check_text(text).faults
+    assert "has no test" in fault.reason
+
+
+def test_a_bare_number_as_a_test_is_warned_of_even_without_defaults():
+    (warning,) = check_text(FORGE.replace("check <= 8", "1").replace(", default = 5", "")).warnings
+    assert warning.key == "outcome 'Slip', when"
+
+
+def test_only_so_many_long_names_are_searched_for_the_nearest():
+    values = "".join(f'{"ab" * 30}{n} = "{"ab" * 30}x{n}"\n' for n in range(40))
+    faults = check_text(FORGE.replace("[rule.values]\n", f"[rule.values]\n{values}")).faults
+    assert len(faults) == 40
+    assert faults[0].nearest
+    assert not faults[-1].nearest
+
+
+def test_the_rules_of_a_file_share_one_allowance_for_warnings(monkeypatch):
+    monkeypatch.setattr(limits, "RACE_WORK", 1_000)
+    assert "were not tried" in check_text(FORGE + "# Not yet checked").warnings[-1].reason
 
 
 CHAIN = "\n".join(f'v{n} = "-v{n + 1}"' for n in range(60)) + '\nv60 = 1\ncheck = "v0"'

@@ -26,6 +26,9 @@ def check_rule(rule: Definition, faults: Faults) -> None:
     for formula in rule.formulas:
         checker.names(formula)
         checker.dice(formula, allowed=formula in values)
+    for outcome in (*rule.outcomes, *rule.qualities):
+        if outcome.when:
+            checker.ranges(outcome.when, outcome.when.tree)
     if not checker.circles():
         checker.depths()
     if rule.target:
@@ -40,6 +43,16 @@ def _literal(node: syntax.Formula | None) -> int | None:
     if isinstance(node, syntax.Negative) and isinstance(node.of, syntax.Number):
         return -node.of.value
     return node.value if isinstance(node, syntax.Number) else None
+
+
+def _range(node: syntax.Formula) -> tuple[int, int] | None:
+    """The ends of a range as rule books print one, 7-9, which the language reads as a sum."""
+    match node:
+        case syntax.Sum(
+            terms=(syntax.Number(value=low), syntax.Negative(of=syntax.Number(value=high)))
+        ) if low < high and not node.bracketed:
+            return low, high
+    return None
 
 
 class _Checker:
@@ -100,6 +113,20 @@ class _Checker:
                     syntax.group_of(node, 1 if count is None else count, sides, 1)
             except BadInput as error:
                 self.fault(formula, node, str(error))
+
+    def ranges(self, formula: Formula, test: syntax.Formula) -> None:
+        if isinstance(test, syntax.Logic | syntax.Not):
+            for part in syntax.parts(test):
+                self.ranges(formula, part)
+            return
+        values = self.rule.values.values()
+        name = next((one.name for one in values if one.formula.has_dice), "roll")
+        if isinstance(test, syntax.Compare) and test.sign in ("=", "!="):
+            name, test = formula.text[slice(*test.left.place)], test.right
+        if ends := _range(test):
+            low, high = ends
+            reason = f"This is {low} minus {high}, and not a range."
+            self.fault(formula, test, f"{reason} Write {name} >= {low} and {name} <= {high}.")
 
     def circles(self) -> bool:
         rule, told = self.rule, set()

@@ -140,6 +140,7 @@ class Outcome:
     gain: Formula | None = None
     changes: tuple[Change, ...] = ()
     end: str = ""
+    about: str = ""
 
     @property
     def effects(self) -> tuple[Formula, ...]:

@@ -100,7 +100,9 @@ def value_of(entry: Entry, given: Any) -> int | str:
     if entry.choices:
         word = ("no", "yes")[given] if isinstance(given, bool) else str(shown)[: 2 * limits.NAME]
         if (found := entry.choices.words.get(word_key(word))) is None:
-            raise BadInput(unknown(word, entry.choices.entries, f"{entry.name} called"), field)
+            raise BadInput(
+                unknown(word, entry.choices.entries, f"choice of {entry.name} called"), field
+            )
         return found
     if number is None or not (entry.least or 0) <= number <= (entry.most or 0):
         shown = quoted(shown) if number is None else shown

@@ -1,6 +1,6 @@
 """Formulas and turns in words: "Check: d20 14 + Skill 7 = 21, against DC 15: Success"."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, cast
 
 from gearwright.core.names import key
@@ -142,10 +142,32 @@ def explain_turn(
         elif outcome.when and (_varies(rule, test) or not lead):
             reasons[Wording(formula, results).words(test)] = None
     cause = [value_in_words(results, lead)] if lead else []
-    cause += [f"against {listed(list(against)[-2:])}"] if against else []
+    if against:
+        missed = "" if outcome.when else _nearest_missed(results, tests, lead)
+        cause.append(missed or f"against {listed(list(against)[-2:])}")
     cause += [f"{'with' if lead else 'With'} {listed(reasons)}"] if reasons else []
     effects = ", ".join([outcome.name, *_effects(results, outcome, after, mosts)])
     table.say(f"{', '.join(cause)}: {effects}." if cause else f"{effects}.")
+    if outcome.about:
+        table.say(outcome.about)
+
+
+def _nearest_missed(
+    results: OneWay, tests: Iterable[tuple[Formula, syntax.Formula]], name: str
+) -> str:
+    """The closest marks above and below a value that met none. Empty if a test is of equality."""
+    above: dict[int, str] = {}
+    below: dict[int, str] = {}
+    for formula, test in tests:
+        if isinstance(test, syntax.Compare) and (other := _opposite(test, name)):
+            mark = results.result(formula, other)
+            if mark is None or test.sign in ("=", "!="):
+                return ""
+            wanted_more = test.sign.startswith(">") == (other is test.right)
+            (above if wanted_more else below)[mark] = Wording(formula, results).whole(other)
+    if above and below:
+        return f"between {below[max(below)]} and {above[min(above)]}"
+    return f"against {above[min(above)] if above else below[max(below)]}"
 
 
 def _deciding(results: OneWay, outcome: Outcome) -> Iterator[tuple[Formula, syntax.Formula]]:

@@ -9,6 +9,9 @@ from gearwright.core.names import nearest, unknown
 from gearwright.core.wording import plain, quoted, spoken
 
 MOST_FAULTS = 50
+# Finding the nearest name compares every pair of letters, and a file can hold thousands of names.
+_LETTER_PAIRS = 2_000_000
+_LETTERS_TO_SET_UP = 12
 Path: TypeAlias = tuple[str | int, ...]
 
 
@@ -80,6 +83,7 @@ class Faults:
 
     def __init__(self) -> None:
         self.found: list[Fault] = []
+        self._pairs_left = _LETTER_PAIRS
 
     def add(
         self,
@@ -106,5 +110,11 @@ class Faults:
         place: tuple[int, int] | None = None,
     ) -> None:
         known = [plain(one) for one in names]
-        close = nearest(name, known)
-        self.add(where, unknown(name, known, what), formula, place, close[0] if close else "")
+        letters = sum(len(one) + _LETTERS_TO_SET_UP for one in known)
+        pairs, close = letters * (len(name) + _LETTERS_TO_SET_UP), []
+        if pairs <= self._pairs_left:
+            self._pairs_left -= pairs
+            close = nearest(name, known)
+        self.add(
+            where, unknown(name, known, what, close), formula, place, close[0] if close else ""
+        )

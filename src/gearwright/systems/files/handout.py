@@ -18,6 +18,7 @@ from gearwright.systems.files.definition import (
 from gearwright.systems.files.explaining import in_words, signed
 
 _HIDDEN = "Hidden"
+_NOTHING = "Nothing."
 _ENTRY_COLUMNS = ("Name", "Can be", "Usually", "About")
 
 
@@ -90,7 +91,7 @@ class _RuleHandout:
         yield Section.of(f"{title}: rolls and values", rows)
         yield Section.of(f"{title}: counters", self._counters())
         each = f"each {rule.unit}, " if rule.target else ""
-        outcomes = ((one.name, self._when(one), self._effect(one)) for one in rule.outcomes)
+        outcomes = ((one.name, self._when(one), self._then(one)) for one in rule.outcomes)
         columns = ("Outcome", "When", "Then")
         yield Section.of(f"{title}: {each}the first that holds", outcomes, columns)
         qualities = ((one.name, self._when(one)) for one in rule.qualities)
@@ -120,6 +121,12 @@ class _RuleHandout:
         only = len(self.rule.outcomes) == 1 and outcome is self.rule.outcomes[0]
         return self.words(outcome.when) if outcome.when else "Always" if only else "Otherwise"
 
+    def _then(self, outcome: Outcome) -> str:
+        effect = self._effect(outcome)
+        if not outcome.about:
+            return effect
+        return outcome.about if effect == _NOTHING else f"{effect.rstrip('.')}. {outcome.about}"
+
     def _effect(self, outcome: Outcome) -> str:
         if not self.rule.target:
             return "A success" if outcome.success else "A failure"
@@ -129,7 +136,7 @@ class _RuleHandout:
             becomes = f"{name} becomes {self._amount(change.amount)}."
             effects.append(self._added(name, change.amount) if change.adds else becomes)
         effects += [f"The work ends: {outcome.end}."] if outcome.end else []
-        return " ".join(effects) or "Nothing."
+        return " ".join(effects) or _NOTHING
 
     def _added(self, name: str, formula: Formula) -> str:
         tree = formula.tree

@@ -1,5 +1,6 @@
 """The keys of one table of a system file, read as the kinds of thing that they should be."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +10,12 @@ from gearwright.core.wording import plain, quoted
 from gearwright.dice.notation.formula import Misread, Number, Place, parse_formula
 from gearwright.systems.files.definition import Formula, identifier, whole_number, word_key
 from gearwright.systems.files.faults import Faults, Where
+
+# Results as rule books print them: 10+, 6-, 7 to 9, 6 or less.
+_AS_PRINTED = re.compile(
+    r"\d ?([+-]|to \d+|or (less|more|lower|higher|under|over)) *$", re.IGNORECASE
+)
+_A_TEST = "Write a test with a name and a sign, like roll >= 10, or roll >= 7 and roll <= 9."
 
 
 def _described(value: Any) -> str:
@@ -145,5 +152,7 @@ class Keys:
             try:
                 return Formula(text, parse_formula(text), where)
             except Misread as error:
-                self.faults.add(where, error.reason, text, (error.at, min(error.at + 1, len(text))))
+                printed = where.path[-1] == "when" and _AS_PRINTED.search(text)
+                reason = _A_TEST if printed else error.reason
+                self.faults.add(where, reason, text, (error.at, min(error.at + 1, len(text))))
         return Formula("", Number(Place(0, 0), 1), where)

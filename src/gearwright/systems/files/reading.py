@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from gearwright.core import limits
 from gearwright.core.inputs import Raw
-from gearwright.core.names import key
+from gearwright.core.names import key, match
 from gearwright.core.wording import quoted
 from gearwright.dice.notation.formula import Misread, Name, is_reserved, parse_formula
 from gearwright.systems.files.definition import (
@@ -33,7 +33,7 @@ _ENTRY = ("min", "max", "choices", "table", "default", "about")
 _LONG_RULE = ("target", "unit", "units", "limit", "roll_cost", "reveal", "counters", "quality")
 _RULE = ("name", "about", "needs", "cost", "inputs", "values", "outcome", *_LONG_RULE)
 _LONG_OUTCOME = ("gain", "add", "set", "end")
-_OUTCOME = ("name", "when", "success", *_LONG_OUTCOME)
+_OUTCOME = ("name", "when", "about", "success", *_LONG_OUTCOME)
 _NO_TARGET = "Only long work has this. Give the rule a target, or leave this out."
 
 
@@ -87,7 +87,9 @@ def _names(
             if key(name) in (TURN, PROGRESS, TARGET, OVERFLOW):
                 continue
         elif not _is_name(name):
-            keys.fault(name, "Use only letters, digits and _ in a name, like lab_total.")
+            joined = "_".join(re.findall(r"\w+", name))
+            like = joined if _is_name(joined) else "lab_total"
+            keys.fault(name, f"Use only letters, digits and _ in a name, like {like}.")
         taken[key(name)] = what
         yield name
 
@@ -100,6 +102,9 @@ def _is_name(name: str) -> bool:
 
 
 def _table(holder: Keys, name: str) -> Table:
+    if isinstance(holder.data.get(name), list):
+        holder.fault(name, "Give each word its number, like { poor = -1, fine = 1 }.")
+        return Table(name, {})
     keys = holder.inner(name)
     if keys.sound and not keys.data:
         holder.fault(name, "This is empty. Give it entries, like { small = 4, large = 9 }.")
@@ -157,6 +162,8 @@ def _rule(
     for name in () if long else _LONG_RULE:
         if name in keys:
             keys.fault(name, _NO_TARGET)
+    for heading in ("inputs", "values", "counters"):
+        _misplaced_costs(keys, heading)
     inputs = _entries(keys.inner("inputs"), tables, taken, "an input")
     listed = keys.inner("values")
     values = {
@@ -196,6 +203,21 @@ def _rule(
     )
 
 
+def _misplaced_costs(rule: Keys, heading: str) -> None:
+    """In TOML a line belongs to the heading above it, so a rule's own key is easily misplaced."""
+    listed = rule.data.get(heading)
+    for name in ("cost", "roll_cost") if isinstance(listed, dict) else ():
+        given = rule.data[heading].get(name)
+        if (
+            isinstance(given, dict)
+            and given
+            and not any(match(one, (*_ENTRY, "end")) for one in given)
+        ):
+            reason = f"This stands under [rule.{heading}]. Move it up, to just below [[rule]]."
+            rule.faults.add(rule.where.at(heading).at(name), reason)
+            rule.data[heading] = {n: one for n, one in rule.data[heading].items() if n != name}
+
+
 def _plural(unit: str) -> str:
     if re.search("[^aeiou]y$", unit):
         return f"{unit[:-1]}ies"
@@ -230,16 +252,19 @@ def _tested(rule: Keys, what: str, allowed: tuple[str, ...]) -> Iterator[Keys]:
         elif "when" in keys:
             reason = f"The last {what} is taken when no other is, so it has no test."
             keys.fault("when", f"{reason} Leave this out, or add another {what} after it.")
+            # Its words, such as "otherwise", would only be a second fault.
+            keys.data = {name: value for name, value in keys.data.items() if name != "when"}
         yield keys
 
 
 def _outcome(keys: Keys, counters: Mapping[str, Counter], *, long: bool) -> Outcome:
     name, when = keys.title("name"), keys.formula("when")
+    about = " ".join(keys.text("about").split())
     if not long:
         for unwanted in _LONG_OUTCOME:
             if unwanted in keys:
                 keys.fault(unwanted, _NO_TARGET)
-        return Outcome(name, keys.where, when, keys.switch("success"))
+        return Outcome(name, keys.where, when, keys.switch("success"), about=about)
     if "success" in keys:
         keys.fault("success", "Long work succeeds by reaching its target. Give a gain instead.")
     changes: dict[str, Change] = {}
@@ -257,4 +282,4 @@ def _outcome(keys: Keys, counters: Mapping[str, Counter], *, long: bool) -> Outc
             else:
                 changes[key(counter)] = Change(key(counter), verb == "add", amount)
     gain, end = keys.formula("gain"), keys.title("end")
-    return Outcome(name, keys.where, when, False, gain, tuple(changes.values()), end)
+    return Outcome(name, keys.where, when, False, gain, tuple(changes.values()), end, about)

@@ -14,13 +14,14 @@ from gearwright.core.text import decoded, plain_spaces
 from gearwright.core.wording import quoted
 from gearwright.systems.files.faults import Fault, FaultyFile
 
-# Word processors and chat programs put these where a space was typed.
-
 _HINTS = {
     "[“”„‘’«»]": 'It has curly quotation marks. Use straight ones, like "this".',
     "[−–—] ?[0-9]": "It has a long dash. Write a negative number with a plain hyphen, like -1.",
     "[\u200b-\u200f\u2060\ufeff]": "It has an invisible character. Type the line again.",
     "^```": "Leave out the lines of backticks around the file.",
+    r"^\w+( \w+)+ *=": "A name is one word. Join its parts with _, like lab_total.",
+    r"^\w+ *:": 'Write = after a key, like name = "Brewing".',
+    r"(?i)^success *= *(yes|no|true|false)\b": "Write true or false, in small letters.",
 }
 # Deeper tables stand on one line, as they do in the starters.
 _HEADED = ("sheet", "tables", "inputs", "values", "counters")

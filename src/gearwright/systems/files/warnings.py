@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from gearwright.core import limits
 from gearwright.core.errors import BadInput
-from gearwright.core.work_budget import bounded
+from gearwright.core.work_budget import measured
 from gearwright.engine.long_work import solve
-from gearwright.systems.files.definition import Outcome, identifier
+from gearwright.systems.files.definition import Definition, Outcome, identifier
 from gearwright.systems.files.every_way import EveryWay
 from gearwright.systems.files.faults import Fault
 from gearwright.systems.files.long_work import FileWork
@@ -16,16 +17,27 @@ from gearwright.systems.files.turns import Refused
 
 
 def warnings_of(kinds: Iterable[type[FileRule]]) -> tuple[Fault, ...]:
-    """A rule with an entry that has no default is left out."""
+    """A rule with an entry that has no default is not tried. All share one forecast's work."""
     found: list[Fault] = []
-    try:
-        with bounded("check", "Some rules were not tried at their defaults."):
-            for kind in kinds:
-                if all(entry.default is not None for entry in kind.entries.values()):
-                    found += _of_rule(kind)
-    except BadInput as error:
-        found.append(Fault(str(error)))
+
+    def try_each() -> None:
+        for kind in kinds:
+            found.extend(_idle_tests(kind.definition))
+            if all(entry.default is not None for entry in kind.entries.values()):
+                found.extend(_of_rule(kind))
+
+    if measured(try_each, limits.RACE_WORK) == limits.RACE_WORK:
+        reason = f"This check is past the limit of {limits.RACE_WORK:,} steps of work."
+        found.append(Fault(f"{reason} Some rules were not tried at their defaults."))
     return tuple(found)
+
+
+def _idle_tests(rule: Definition) -> Iterator[Fault]:
+    """People write when = "20" for a roll of 20, and any number but 0 holds."""
+    for outcome in (*rule.outcomes, *rule.qualities):
+        if outcome.when and not outcome.when.names:
+            reason = "This reads no name, so no roll changes it. Write a test, like roll >= 10."
+            yield Fault(reason, *outcome.when.where)
 
 
 def _of_rule(kind: type[FileRule]) -> Iterator[Fault]:

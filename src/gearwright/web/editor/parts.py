@@ -88,6 +88,7 @@ _OUTCOMES = Rows(
         Box("success", "Counts as a success", "switch", only=(SINGLE,), width="full"),
         Box("gain", "Progress gained", "formula", example="0", only=_LONG),
         Box("end", "Ends the work as", "words", example="It goes on", only=_LONG),
+        Box("about", "What happens, in words", "note", width="full"),
     ),
     "Read from the top: the first whose test holds is what happens. The last has no test.",
     (_CHANGES,),
