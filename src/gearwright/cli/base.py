@@ -87,6 +87,5 @@ class Group(Command, click.Group):
         except click.UsageError:
             if args[0].startswith("-"):
                 raise
-            raise click.UsageError(
-                unknown(args[0], self.list_commands(ctx), "command"), ctx
-            ) from None
+            names = (f'"{name}"' if " " in name else name for name in self.list_commands(ctx))
+            raise click.UsageError(unknown(args[0], names, "command"), ctx) from None

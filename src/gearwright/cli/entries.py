@@ -10,7 +10,8 @@ from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import ENTRIES, InputField
 from gearwright.core.inputs import Raw, refuse_repeats
-from gearwright.core.wording import listed, quoted
+from gearwright.core.names import match, nearest
+from gearwright.core.wording import listed, plain, quoted
 
 _PAIR = re.compile(r"\s*([\w -]+?)\s*=(.*)", re.DOTALL)
 
@@ -23,6 +24,9 @@ class Entries(click.Argument):
         self.fields, self.otherwise = fields, otherwise
 
     def typed(self, words: Sequence[str]) -> Raw:
+        if not self.otherwise:
+            words = _joined(words)
+            self._refuse_flags(words)
         found = [_PAIR.fullmatch(word) for word in words]
         if self.otherwise and not all(found):
             return {self.otherwise: " ".join(words)}
@@ -32,6 +36,20 @@ class Entries(click.Argument):
         pairs = [(pair[1], pair[2]) for pair in found if pair]
         refuse_repeats(name for name, _ in pairs)
         return {ENTRIES: dict(pairs)} if pairs else {}
+
+    def _refuse_flags(self, words: Sequence[str]) -> None:
+        """A command that takes such words is also handed the flags that it does not know."""
+        for word, after in zip(words, [*words[1:], ""], strict=False):
+            if not word.startswith("--"):
+                continue
+            flag, _, value = word.partition("=")
+            if name := match(flag[2:], (field.short_name for field in self.fields)):
+                like = f"{name}={plain(value or after)[: limits.NAME] or 3}"
+                raise BadInput(f"Write {quoted(flag)} as NAME=VALUE, like {like}.")
+            context = click.get_current_context()
+            flags = [one for parameter in context.command.params for one in parameter.opts]
+            close = nearest(flag, (one for one in flags if one.startswith("--")))
+            raise click.NoSuchOption(plain(flag[: limits.NAME]), possibilities=close, ctx=context)
 
     def help_rows(self) -> list[tuple[str, str]]:
         return [
@@ -44,6 +62,18 @@ class Entries(click.Argument):
 
         names = (f"{field.short_name}=" for field in self.fields)
         return [CompletionItem(name) for name in names if name.startswith(incomplete)]
+
+
+def _joined(words: Sequence[str]) -> list[str]:
+    """A shell makes three words of `skill = 3`."""
+    joined: list[str] = []
+    for word in words:
+        open_ended = bool(joined) and joined[-1].endswith("=") and "=" not in word
+        if open_ended or (joined and word.startswith("=")):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
 
 
 def _help(field: InputField) -> str:

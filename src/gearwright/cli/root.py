@@ -1,12 +1,16 @@
 """The list of commands. Each is imported only when it is used."""
 
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
 
 from gearwright.cli.base import CAMPAIGN, Group
+from gearwright.core.errors import BadInput
 from gearwright.core.names import usually_spelled
+from gearwright.core.wording import quoted
 from gearwright.systems import ALIASES, STARTERS, SYSTEMS, is_file_name
 
 # Commands that are written by hand: each one's heading in the help, and its module in this package.
@@ -62,6 +66,23 @@ class Root(Group):
         from gearwright.cli.derived import Derived
 
         return Derived(_declared()[cmd_name]) if cmd_name in _declared() else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.UsageError:
+            # Windows hides the ending of a file's name, and Notepad adds one of its own.
+            word, here = args[0], set()
+            with suppress(OSError, ValueError):
+                here = {name for name in (word, f"{word}.toml") if Path(name).is_file()}
+            if (whole := f"{word}.toml") in here:
+                raise BadInput(f"Give the system file's whole name: {quoted(whole)}.") from None
+            if word.casefold().endswith(".txt") and word in here:
+                wanted = quoted(f"{word[:-4].removesuffix('.toml')}.toml")
+                raise BadInput(f"A system file's name ends in .toml. Rename it {wanted}.") from None
+            raise
 
     def sections(self) -> dict[str, list[str]]:
         titles = {name: title for name, (title, _) in _BY_HAND.items()}

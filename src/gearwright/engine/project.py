@@ -24,7 +24,7 @@ from gearwright.engine.long_work import NEVER, UNFINISHED
 
 RuleT = TypeVar("RuleT", bound=Rule)
 _OUTCOME = "outcome"
-_LABELS = {"turn": "Next turn"}
+_TURN = "turn"
 # Work that cannot end today may end after a change to the sheet.
 _OPEN = (UNFINISHED, NEVER)
 
@@ -168,17 +168,23 @@ class WorkProject(Project):
         rows = [("Rule", spoken(self.rule))]
         if not self.target_known:
             rows += [("Target", shown(self.target, hidden=True) if self.target else HIDDEN)]
-        rows += [
-            (
-                _LABELS.get(fields[name].short_name, fields[name].label),
-                shown(value, hidden=name in self.hidden),
-            )
-            for name, value in self.inputs.items()
-            if fields[name].short_name != "progress"
-        ]
+        units, read, dropped = "turns", list(fields), []
+        with suppress(NotAllowed):
+            action = self.action(draft)
+            units = getattr(action.rule, "unit", units)
+            read = [*(field.name for field in fields_of(action.rule)), *action.hidden_inputs]
+        for name, value in self.inputs.items():
+            row = fields[name].label, shown(value, hidden=name in self.hidden)
+            if fields[name].short_name == _TURN and isinstance(value, int):
+                # A campaign has turns of its own, so these go by the rule's word for them.
+                rows.append((f"{spoken(units)} worked", f"{value - 1:,}"))
+            elif fields[name].short_name != "progress":
+                (rows if match(name, read) else dropped).append(row)
         inputs = {fields[name].short_name: value for name, value in self.inputs.items()}
         figures = {"rule": self.rule, "inputs": inputs, "target_known": self.target_known}
-        return Description(spoken(self.rule), (Section.of("", rows),), figures)
+        sections = [Section.of("", rows)]
+        sections += [Section.of("No longer in the rules", dropped)] if dropped else []
+        return Description(spoken(self.rule), tuple(sections), figures)
 
     def entries(self, draft: Draft) -> dict[str, str]:
         inputs = {InputField(n).short_name: as_typed(value) for n, value in self.inputs.items()}
