@@ -110,6 +110,12 @@ class Outcome:
     commands: tuple
 
 
+def dotted_names(html):
+    """Where a page shows the program's own name for an input."""
+    text = unescape(re.sub(r"<[^>]*>", " ", html))
+    return re.findall(r"(?i).{0,40}\binputs\.\w.{0,40}", text) if "nputs." in text else []
+
+
 def shape(address):
     """What addresses of the same screen share."""
     parts = urlsplit(address)
@@ -145,6 +151,7 @@ class Crawler:
                     patch.setitem(vars(lane), "run", lambda *_, **__: None)
                 response = self.client.get(waiting.popleft())
             assert response.status_code < 500
+            assert not dotted_names(response.text), response.url
             for link in self.found_on(response.text).links:
                 link = link.partition("#")[0]
                 if link in seen or NOT_PAGES.search(urlsplit(link).path) or not wanted(link):
@@ -204,6 +211,7 @@ class Crawler:
                 self.file.write_bytes(self.saved)
             for made in set(self.folder.glob("*.gearwright")) - {self.file}:
                 made.unlink()
+        assert not dotted_names(html), address
         marked = re.findall(r'name="([^"]*)"[^>]*aria-invalid', html)
         if refused := response.status_code >= 400:
             said = re.findall(
@@ -334,13 +342,14 @@ def repeatable(monkeypatch):
     monkeypatch.setattr(project_forecasts, "begun", lambda *_: _not_yet)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", [*SYSTEMS, "forge"])
 def test_no_form_of_a_campaign_ignores_a_field(workshop, system):
     crawler, home = Crawler(workshop, system, "master"), f"/campaigns/{system}"
-    crawler.crawl(home, lambda link: link.startswith(home))
+    # The editor has a button for every row, and its own tests send each field there and back.
+    crawler.crawl(home, lambda link: link.startswith(home) and link != f"{home}/editor")
     crawler.check_all()
     assert (f"{home}/act/rule/roll", ":by-hand", "note") in crawler.shown
-    assert (f"{home}/house-rules", "use", "house_rules") in crawler.shown
+    assert system not in SYSTEMS or (f"{home}/house-rules", "use", "house_rules") in crawler.shown
     assert (f"{home}/plan/roll", "seed") in crawler.shown
 
 
