@@ -42,10 +42,12 @@ def test_a_project_is_played_to_its_end_while_another_browser_follows(workshop, 
     expect(page.locator("#preview .tag").first).to_have_text("forecast")
     press(page, "Start the project")
     expect(reader.locator("#projects")).to_contain_text("Trial")
+    onward = "#arena button.primary" if rule == "duel" else "button:has-text('Work on it')"
     while not campaign.show("Trial", kind="project").outcome:
-        press(page, "Work on it")
-        expect(page.locator("#roll")).to_be_visible()
-    expect(page.get_by_role("button", name="Work on it")).to_have_count(0)
+        with page.expect_navigation():
+            page.locator(onward).click()
+        expect(page.locator("#step-1" if rule == "duel" else "#roll")).to_be_visible()
+    expect(page.locator(onward)).to_have_count(0)
     expect(reader.locator("#kind-project")).to_contain_text("Trial")
     expect(reader.locator("#projects")).not_to_contain_text("Trial")
 

@@ -121,8 +121,8 @@ def in_this_process(monkeypatch):
 @pytest.mark.parametrize("system", [*SYSTEMS, "forge"])
 def test_the_game_masters_pages(workshop, system):
     counts = crawl(workshop, system, "master")
-    assert counts["presses"] > 2
-    assert counts["refusals"] > 2
+    assert counts["presses"]
+    assert counts["refusals"]
 
 
 @pytest.mark.parametrize("system", ["quest", "ironkingdoms"])

@@ -244,7 +244,7 @@ def _done(visit: Visit, act: Act, entry: Entry | None) -> Response:
     if entry.kind == "request":
         return visit.go()
     if entry.kind == "start":
-        return visit.go("/show", kind="project", name=entry.subject)
+        return visit.go_to(visit.view.show(entry.subject or "", kind="project"))
     return visit.go(f"/log/{entry.event}")
 
 
