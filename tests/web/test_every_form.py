@@ -238,7 +238,7 @@ class Crawler:
         kinds = [k for k in (*self.system.rules, *self.system.commands) if k.command == last]
         examples = [as_typed(example) for kind in kinds for example in kind.examples]
         examples += [example | {"using": "mind"} for example in examples[:1]]
-        for example in [*examples, NEEDED, {"modifiers": "Luck=+1"}]:
+        for example in [*examples, NEEDED, {"modifiers": "Luck=+1"}, {"within": "10"}]:
             own = {name: value for name, value in example.items() if name in blank}
             for by in ({}, {"by": ""}) if "by" in blank else ({},):
                 yield named | own | by
