@@ -365,7 +365,8 @@ def test_no_form_of_a_player_ignores_a_field(workshop, monkeypatch):
 
 def test_no_form_outside_a_campaign_ignores_a_field(workshop):
     crawler = Crawler(workshop, "quest", "master")
-    crawler.crawl("/", lambda link: not link.startswith("/campaigns") and "?" not in link)
+    elsewhere = ("/campaigns", "/editor")
+    crawler.crawl("/", lambda link: not link.startswith(elsewhere) and "?" not in link)
     crawler.check_all()
     assert ("/new", "example", "name") in crawler.shown
     assert ("/lab/nwod/craft", "lab.ask", "lab.chance") in crawler.shown

@@ -133,7 +133,8 @@ def _sweeping(work: Question, form: Form) -> Question:
             if form.text(f"{field}_values"):
                 raise BadInput("Choose what takes these values, or empty them.", f"{field}_values")
             continue
-        name = pick(form.text(field), variables, "input or ruling", field)
+        short = {one.short_name: name for name, one in variables.items()}
+        name = short[pick(InputField(form.text(field)).short_name, short, "input or ruling", field)]
         if name in over:
             raise BadInput("Choose two different things to vary.", field)
         over[name] = form.text(f"{field}_values") or _nearby(variables[name], form, count)
