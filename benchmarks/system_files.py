@@ -1,8 +1,11 @@
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
 from benchmarks.measuring import Figure
-from gearwright.systems.files import STARTERS, starter
+from gearwright import BadInput
+from gearwright.systems.files import STARTERS, starter, system_from_text
 
 # Reading the file is timed too. Another file goes first, so that imports and the grammar are not.
 PROGRAM = """
@@ -32,6 +35,33 @@ def forecast(name, rule, inputs, samples=3):
     return min(float(run[0]) for run in runs), max(float(run[1]) for run in runs)
 
 
+def one_rule(values, target=5, when="v > 1", gain="1", sheet=""):
+    outcomes = f'[{{ name = "A", when = "{when}", gain = "{gain}" }}, {{ name = "B" }}]'
+    rule = f'name = "work"\ntarget = {target}\noutcome = {outcomes}\n[rule.values]\n{values}'
+    return f'format = 1\nname = "Costly"\n[sheet]\n{sheet}\n[[rule]]\n{rule}\n'
+
+
+# The costliest files that are known: two to read, and two to forecast.
+REFUSED = {
+    "long names, all misspelt": one_rule(
+        "\n".join(f'v{n} = "{"ba" * 38}{n}"' for n in range(100)),
+        sheet="\n".join(f"{'ab' * 38}{n} = {{ min = 0, max = 1 }}" for n in range(100)),
+    ),
+    "16,000 dice": one_rule("\n".join(f'v{n} = "{n}{"+d6" * 160}"' for n in range(100))),
+    "setbacks that read progress": one_rule('v = "d100"', 20_000, "v + progress > 1", "v - 50"),
+    "a walk that gains nothing on average": one_rule('v = "d3"', 100_000, "v > 0", "v - 2"),
+}
+
+
+def refusal(text):
+    """The seconds of processor time until the file or its forecast is refused."""
+    start = time.process_time()
+    with suppress(BadInput):
+        system_from_text(text).rule("work").odds()
+        raise AssertionError("It was not refused.")
+    return time.process_time() - start
+
+
 def measure():
     for name, listing in STARTERS.items():
         ((rule, kind),) = starter(name).rules.items()
@@ -45,3 +75,7 @@ def measure():
         seconds, megabytes = forecast(name, rule, largest)
         yield Figure(f"{listing.title}: largest inputs", seconds, "s", 2)
         yield Figure(f"{listing.title}: largest inputs, memory", megabytes, "MB", 300)
+    # These come last, because a new process inherits the peak of memory from this one.
+    starter("forge").rule("forge").odds()
+    for name, text in REFUSED.items():
+        yield Figure(f"Refusing a file: {name}", refusal(text), "s", 1)

@@ -168,7 +168,8 @@ class WorkProject(Project):
         rows = [("Rule", spoken(self.rule))]
         if not self.target_known:
             rows += [("Target", shown(self.target, hidden=True) if self.target else HIDDEN)]
-        units, read, dropped = "turns", list(fields), []
+        units, read = "turns", list(fields)
+        dropped: list[tuple[str, str]] = []
         with suppress(NotAllowed):
             action = self.action(draft)
             units = getattr(action.rule, "unit", units)

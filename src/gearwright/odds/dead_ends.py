@@ -1,7 +1,7 @@
 """Where a race has no way left to any ending. This comes from its moves, with no stepping."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from gearwright.core.work_budget import spend
 from gearwright.dice.arrays import Flags, np
@@ -17,7 +17,7 @@ def stuck_states(moves: Moves) -> set[int]:
     return set(moves.states.values()) - _leading_to(free, moves)
 
 
-def dead_ends(moves: Moves, goal: int) -> Flags | None:
+def dead_ends(moves: Moves, goal: int, charge: Callable[[int], None] = spend) -> Flags | None:
     """For each state and progress, whether no ending can follow. None if one always can."""
     # A state that can stop, or gain and stay as it is, can end from any progress.
     sure = {
@@ -29,7 +29,7 @@ def dead_ends(moves: Moves, goal: int) -> Flags | None:
     if len(sure) == len(moves.states):
         return None
     start, end, _ = moves.without(sure).edges(goal)
-    spend(len(start) * _EDGE_COST)
+    charge(len(start) * _EDGE_COST)
     # The last place stands for every ending, which `end` gives as -1.
     free = np.ones(len(moves.states) * goal + 1, dtype=bool)
     free[:-1] = np.repeat([state in sure for state in range(len(moves.states))], goal)

@@ -174,7 +174,7 @@ class _Course:
 
     def _without_dead_ends(self, moves: Moves) -> tuple[Moves, Flags | None]:
         if not moves.plain:
-            stuck = dead_ends(moves, self.length)
+            stuck = dead_ends(moves, self.length, self._charge)
             states = set() if stuck is None else set(np.flatnonzero(stuck.all(axis=1)).tolist())
             return moves.without(states), stuck
         # Without setbacks, chance that cannot end runs into a state that gains nothing.

@@ -184,7 +184,7 @@ class _Stretch:
         while len(readings) < min(most, _TURNS_AT_ONCE):
             here = self.readout[:, first : first + rows.shape[1]]
             reading = (rows[:, None] @ here).sum(axis=(0, 1))
-            self.track.charge(here.size + 8 * rows.size + 3 * STEP_OVERHEAD)
+            self.track.charge(here.size + 8 * rows.size + 6 * STEP_OVERHEAD)
             if self._can_leap(first, rows, most - len(readings)):
                 readings += [reading] * _LEAP
                 least, gains = self.leap
@@ -245,7 +245,7 @@ class _Stretch:
             room += landed[: len(room)]
         for one in self.placed:
             some = slice(*np.searchsorted(one.progress, (first, first + size)))
-            track.charge(2 * _EDGE_COST * int(some.stop - some.start) + 2 * STEP_OVERHEAD)
+            track.charge(3 * _EDGE_COST * int(some.stop - some.start) + 2 * STEP_OVERHEAD)
             lands = np.minimum(one.progress[some] + one.gain[some], high) - low
             chance = rows[one.state, one.progress[some] - first] * one.chance[some]
             room = moved[track.moves.states[one.carry]]
