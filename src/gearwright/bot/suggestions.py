@@ -13,7 +13,7 @@ from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
 from gearwright.commands.base import WithInputs
 from gearwright.commands.campaign import Campaign
-from gearwright.commands.rolls import RunSystemCommand
+from gearwright.commands.system_commands import RunSystemCommand
 from gearwright.core.errors import GearwrightError
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.marks import ANY_KIND, OnSheet

@@ -233,7 +233,7 @@ def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Raw) -> A
 
 def _campaign_command(command: "type[action.Command]", system: "System") -> Command:
     from gearwright.cli.derived import Derived
-    from gearwright.commands.rolls import RunSystemCommand
+    from gearwright.commands.system_commands import RunSystemCommand
 
     unlogged: Raw = {**dict.fromkeys(Noted.model_fields, ""), "secret": False}
     fixed = {"name": command.command} | ({} if command.writes else unlogged)

@@ -35,6 +35,7 @@ from gearwright.commands.call import Call
 from gearwright.commands.requests import Approve, Decline, ShowRequests, Withdraw
 from gearwright.commands.stock import AddStock, Gain, Salvage, ShowStock, Spend
 from gearwright.commands.strategy import PlanProject
+from gearwright.commands.system_commands import RunSystemCommand
 from gearwright.commands.system_file import UseSystem
 from gearwright.core.forecast import Forecast
 from gearwright.core.house_rules import HouseRulesSource, house_rules_from
@@ -171,7 +172,7 @@ class Campaign(View):
         return self.run(rolls.Work.of(options, project=project))
 
     def command(self, command: str, /, **options: Any) -> Entry:
-        return self.run(rolls.RunSystemCommand.of(options, name=command))
+        return self.run(RunSystemCommand.of(options, name=command))
 
     def turn(self, name: str | None = None, **options: Any) -> Entry:
         return self.run(settings.Turn.of(options, name=name))

@@ -11,8 +11,9 @@ from gearwright.campaign.saved import ACTION, NO_ROLL, SavedAction, saved_fields
 from gearwright.commands import gate
 from gearwright.commands.base import Command, WithInputs
 from gearwright.commands.call import Call
-from gearwright.commands.rolls import OfRule, Rolling, log_command
+from gearwright.commands.rolls import OfRule, Rolling
 from gearwright.commands.shared import Character, Noted, OtherRules, Secret, WithDice
+from gearwright.commands.system_commands import log_command
 from gearwright.commands.things import log_added
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed

@@ -28,7 +28,6 @@ from gearwright.campaign.pricing import (
     terms_for,
     terms_of,
 )
-from gearwright.campaign.recorder import account
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.rolling import roll_and_log
 from gearwright.campaign.series import NO_NEXT_ROLL, Series, stop_after
@@ -46,9 +45,9 @@ from gearwright.commands.shared import (
     WithDice,
     Within,
 )
+from gearwright.commands.unlogged import refuse_remarks, unlogged
 from gearwright.core import limits
 from gearwright.core.action import Action, Project, ProjectTurn
-from gearwright.core.action import Command as SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, GearwrightError, NotAllowed, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
@@ -57,7 +56,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.marks import Authority, Mark, Names, about
 from gearwright.core.names import key
 from gearwright.core.record import PROJECT, Thing
-from gearwright.core.result import Result, known_steps
+from gearwright.core.result import Result
 from gearwright.core.system import System
 from gearwright.core.terms import NO_TERMS, Amounts, Costs, Terms
 from gearwright.core.wording import plain, spoken
@@ -120,11 +119,11 @@ class Rolling(Noted, WithDice):
         )
         if isinstance(done, Event):
             return call.entry(done)
-        _refuse_remarks(self, f"{done.title} changed nothing here")
+        refuse_remarks(self, f"{done.title} changed nothing here")
         if own := call.character:
             # The real sheet would show what secret events did to it, and leave no trace in the log.
             return _as_known(call, prepared, own)
-        entry = _unlogged(done, prepared.draft)
+        entry = unlogged(done, prepared.draft)
         with suppress(GearwrightError):
             if not prepared.draft.is_secret:
                 return replace(entry, for_players=_as_known(call, prepared, prepared.draft.by))
@@ -135,19 +134,7 @@ def _as_known(call: Call, prepared: Prepared, by: Thing[Any] | None) -> Entry:
     """A calculation that changed nothing, made again from what players know."""
     rule = call.players.rule(prepared.rule.command, by=by.name if by else None, **prepared.typed)
     assert isinstance(rule, Calculation)
-    return _unlogged(rule.public(rule.result()), replace(prepared.draft, effects=[]))
-
-
-def _refuse_remarks(command: Noted, reason: str) -> None:
-    """Refuse what only the log could keep."""
-    names = (field.name for field in (*fields_of(Noted), *fields_of(Secret)))
-    if given := [name for name in names if getattr(command, name, None)]:
-        said = f"{reason}, so it is not logged. Leave out"
-        raise BadInput(Problem(f"{said} `{name}`.", name) for name in given)
-
-
-def _unlogged(result: Result, draft: Draft) -> Entry:
-    return Entry.of(account(result, draft), turn=draft.turn)
+    return unlogged(rule.public(rule.result()), replace(prepared.draft, effects=[]))
 
 
 class Play(Terms, Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
@@ -392,54 +379,3 @@ class Odds(Costs, Within, OtherRules, OfRule, Command[Forecast]):
         if purse := call.view.purse(self.rule, terms, by=call.whose(self.by), **typed):
             forecast = call.compute(purse.noted, rule, forecast)
         return forecast
-
-
-def log_command(call: Call, draft: Draft, result: Result, **more: Any) -> Entry:
-    steps = known_steps(result.steps)
-    known = Result(result.title, result.verdict, steps=steps, sections=result.sections)
-    return call.log(draft, "command", result, known=known, **more)
-
-
-class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
-    """Run one of the system's own commands, such as awarding experience."""
-
-    command = "system command"
-    route = "/commands/{name}"
-    role = Role.READER
-    examples = ({"name": "award", "by": "Greta", "inputs": {"stat": "mind"}},)
-
-    name: Annotated[str, about("What to do."), Mark.POSITIONAL, Authority.CHOICE]
-
-    @classmethod
-    def possible_inputs(cls, system: System, name: str | None) -> Sequence[InputField]:
-        return fields_of(system.command(name)) if name else ()
-
-    def input_fields(self, call: Call) -> Sequence[InputField]:
-        return self.possible_inputs(call.system, self.name)
-
-    def access(self, system: System) -> tuple[Role, bool]:
-        kind = system.command(self.name)
-        if not kind.writes:
-            return Role.READER, False
-        return Role.PLAYER if kind.for_players else Role.GAME_MASTER, True
-
-    def perform(self, call: Call) -> Entry:
-        own = self.options(call, self.typed(call))
-        with call.view.reading(call.whose(self.by)) as seen:
-            if not own.writes:
-                _refuse_remarks(self, f"{spoken(self.name)} only asks")
-                answer = own.perform(seen)
-                steps = answer.steps if seen.sees_secrets else known_steps(answer.steps)
-                return _unlogged(replace(answer, steps=steps), seen)
-        draft = call.draft(self.by, secret=self.secret)
-        return log_command(call, draft, own.perform(draft), note=self.note)
-
-    def in_words(self) -> str:
-        return self.name.casefold()
-
-    def options(self, call: Call, typed: Raw) -> SystemCommand:
-        return call.system.command(self.name)(**typed)
-
-    def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
-        self.options(call, typed).perform(draft)
-        return draft.used.values()

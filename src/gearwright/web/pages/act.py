@@ -14,7 +14,8 @@ from gearwright.campaign.preparing import FREE_ROLL, naming_option, prepare, rul
 from gearwright.campaign.pricing import terms_of
 from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
-from gearwright.commands.rolls import Play, RunSystemCommand, Start, Work
+from gearwright.commands.rolls import Play, Start, Work
+from gearwright.commands.system_commands import RunSystemCommand
 from gearwright.core.action import Action, Command
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, distinct, fields_of
