@@ -19,8 +19,9 @@ from gearwright.campaign.view import View
 from gearwright.commands.actor import Role
 from gearwright.commands.base import Command
 from gearwright.commands.corrections import Choose
+from gearwright.commands.gate import sent_by_player
 from gearwright.commands.requests import Decline, Withdraw
-from gearwright.commands.rolls import Play, Work
+from gearwright.commands.rolls import PROJECT_MOVES, Play, Work
 from gearwright.core.action import Project
 from gearwright.core.errors import NotAllowed, Stale
 from gearwright.core.record import Thing
@@ -32,7 +33,6 @@ _MOST_OPTIONS = 24
 _DEEDS = "choose|work|again|answer|approve|change|decline|withdraw"
 _ID = re.compile(rf"(\w+):({_DEEDS}):(s?)([0-9]{{1,12}}):([0-9]{{1,5}}):([0-9]{{1,5}})")
 _OUT_OF_DATE = "That button is out of date, so nothing was done."
-_MOVES = ("start", "work", "amend", "undo")
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def command_of(visit: Visit, press: Press, typed: str) -> Command[Any]:
         number = event.number if visit.view.call.is_game_master else press.event
         return Choose.of(event=number, choices=picks)
     if press.deed == "work" and (project := _project(view, event)):
-        if view.latest_about(project, _MOVES) != press.event:
+        if view.latest_about(project, PROJECT_MOVES) != press.event:
             raise Stale(f"{project.name} has moved on since, so nothing was done. Use /work.")
         return Work.of(project=project.name)
     return _again(visit, event)
@@ -167,11 +167,8 @@ def _again(visit: Visit, event: Event) -> Play:
     first = call.recorder.store.chain(event)[-1]
     if first.rolled is None or first.rolled.project:
         raise Stale(_OUT_OF_DATE)
-    own = call.actor.character
     # What someone else typed may hold a secret, which a request or a refusal would repeat.
-    if not (
-        call.is_game_master or (first.by == own and (first.request or "").startswith(f"{own}/"))
-    ):
+    if not (call.is_game_master or (first.by == call.actor.character and sent_by_player(first))):
         raise NotAllowed("That button repeats what someone else typed. Use /play or /roll.")
     by = visit.view.world.get(first.by) if first.by else None
     fields = {"rule": first.rolled.rule, "by": by.name if by else None, "secret": first.secret}

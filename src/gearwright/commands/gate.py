@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
+from gearwright.campaign.events import Event
 from gearwright.campaign.paying import UnseenShortfall
 from gearwright.campaign.reports import Entry
 from gearwright.commands import requests
@@ -46,6 +47,11 @@ def once(call: Call, request_id: str, act: Callable[[], object]) -> tuple[Entry,
         request_id = f"{call.actor.character}/{request_id}"
     events, told_as = call.recorder.once(request_id, act), call.recorder.store.told_as
     return tuple(call.entry(e) for e in events if call.is_game_master or told_as(e.number))
+
+
+def sent_by_player(event: Event) -> bool:
+    """Whether the player of its character sent it, and so typed all that it holds."""
+    return event.by is not None and (event.request or "").startswith(f"{event.by}/")
 
 
 def _write(call: Call, command: Command[T]) -> T:

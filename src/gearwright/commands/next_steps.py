@@ -12,6 +12,7 @@ from gearwright.campaign.pricing import terms_of
 from gearwright.commands.actor import Role
 from gearwright.commands.authority import needs_of
 from gearwright.commands.call import Call
+from gearwright.commands.gate import sent_by_player
 from gearwright.commands.rolls import Play, Start, Work
 from gearwright.core.errors import BadInput, GameMasterNeeded, GearwrightError
 from gearwright.core.fields import flattened
@@ -78,7 +79,7 @@ def after_roll(call: Call, event: Event) -> list[NextStep]:
     with call.view.reading() as draft, suppress(GearwrightError):
         rule, draft.by = rule_named(call.system, rolled.rule), draft.peek(event.by)
         naming = naming_option(call.system.action(rule))
-        whole = call.is_game_master or _sent_by_player(event)
+        whole = call.is_game_master or (event.kind == "roll" and sent_by_player(event))
         typed = dict(rolled.typed) if whole else _players_choices(call, event)
         typed = {name: value for name, value in typed.items() if name not in (naming, "new")}
         offer = split(call.system, rule, typed)[0].again(draft, rolled.rule, typed)
@@ -135,11 +136,6 @@ def _remembering(call: Call, offer: Offer, thing: Thing[Any], who: Thing[Any]) -
             if kept := {name: typed[name] for name in offer.remembered if name in typed}:
                 return replace(offer, inputs={**offer.inputs, **kept})
     return offer
-
-
-def _sent_by_player(event: Event) -> bool:
-    """The gate puts a player's character before their request id."""
-    return event.kind == "roll" and (event.request or "").startswith(f"{event.by}/")
 
 
 def _players_choices(call: Call, event: Event) -> Raw:

@@ -63,6 +63,8 @@ from gearwright.core.wording import plain, spoken
 from gearwright.dice.sources import DiceSource
 from gearwright.engine import Calculation, DiceRule
 
+# The kinds of event after which an offer to make a project's next roll is out of date.
+PROJECT_MOVES = ("start", "work", "amend", "undo")
 _AN_INVENTION = {"using": "mind", "tier": 2, "difficulty": 2}
 
 
@@ -342,7 +344,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
 
     def after_event(self, call: Call) -> int | None:
         project = call.players.thing(self.project, PROJECT)
-        return call.players.latest_about(project, ("start", "work", "amend", "undo"))
+        return call.players.latest_about(project, PROJECT_MOVES)
 
     def rehearse(self, call: Call, draft: Draft, typed: Raw) -> Iterable[Thing[Any]]:
         project = draft.find(Project, self.project, PROJECT)
