@@ -55,8 +55,7 @@ class Derived(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A command that takes a system's inputs has their flags once the campaign is known."""
         if issubclass(self.kind, base.WithInputs):
-            words = [w for arg in args for w in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
-            path = next((value for flag, value in pairwise(words) if flag == "--campaign"), None)
+            path = options.campaign_among(args)
             lenient = ctx.resilient_parsing or not {"-h", "--help"}.isdisjoint(args)
             self._inputs = []
             with suppress(*[GearwrightError] * lenient), opened(path, ctx) as campaign:

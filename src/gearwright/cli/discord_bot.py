@@ -1,11 +1,9 @@
 """The command that runs the Discord bot."""
 
-import gc
 import os
-import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gearwright.cli import options
+from gearwright.cli.long_running import shorten_pauses, until_interrupted
 from gearwright.cli.options import Option, command
 from gearwright.cli.workshop_folder import folder_option, places
 from gearwright.core.errors import BadInput, CampaignError
@@ -40,20 +39,14 @@ def discord_command(folder: Path | None, campaign: str | None, code: bool) -> No
     if code:
         _print_codes(folder, named, even_if_claimed=True)
         return
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt), started(folder, named) as bot:
-            click.echo("The bot is running. Ctrl+C stops.")
-            sys.stdout.flush()
-            # A search of everything that was imported would stall each roll.
-            gc.freeze()
-            gc.set_threshold(2_000)
-            # On Windows, Ctrl+C cannot break a wait that has no end.
-            while not bot.ended.wait(0.5):
-                pass
-            raise click.exceptions.Exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
+    with until_interrupted(), started(folder, named) as bot:
+        click.echo("The bot is running. Ctrl+C stops.")
+        sys.stdout.flush()
+        shorten_pauses()
+        # On Windows, Ctrl+C cannot break a wait that has no end.
+        while not bot.ended.wait(0.5):
+            pass
+        raise click.exceptions.Exit(1)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The NAME=VALUE words that give a system file's inputs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
@@ -84,5 +84,10 @@ def _help(field: InputField) -> str:
         "required" if field.required else "",
         "" if field.default is None else f"default {field.default}",
     ]
+    return with_remarks(field, remarks)
+
+
+def with_remarks(field: InputField, remarks: Iterable[str]) -> str:
+    """A field's help, followed in brackets by those remarks that are not empty."""
     remark = "; ".join(filter(None, remarks))
     return f"{field.help}  [{remark}]".strip() if remark else field.help

@@ -4,12 +4,13 @@ import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gearwright.cli.base import CAMPAIGN, Command
-from gearwright.cli.entries import Entries
+from gearwright.cli.entries import Entries, with_remarks
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
 from gearwright.core.house_rules import HouseRules, house_rules_from
@@ -129,8 +130,7 @@ def _help(field: InputField) -> str:
         if field.default and isinstance(field.default, int | str)
         else "",
     ]
-    remark = "; ".join(filter(None, remarks if field.kind != "switch" else []))
-    return f"{field.help}  [{remark}]" if remark else field.help
+    return field.help if field.kind == "switch" else with_remarks(field, remarks)
 
 
 class _Pair(click.ParamType[dict[str, str]]):
@@ -199,6 +199,12 @@ def campaign_path(given: str | None, context: click.Context | None = None) -> st
     if given and context.meta.get(CAMPAIGN) not in (None, given):
         raise BadInput("--campaign is given twice. Keep one of them.")
     return given or context.meta.get(CAMPAIGN) or os.environ.get(ENVIRONMENT) or None
+
+
+def campaign_among(args: Sequence[str]) -> str | None:
+    """The value of --campaign, for a command that needs it before Click has parsed anything."""
+    words = [word for arg in args for word in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
+    return next((value for flag, value in pairwise(words) if flag == "--campaign"), None)
 
 
 def needed_path(given: str | None, context: click.Context | None = None) -> str:

@@ -1,8 +1,6 @@
 """Commands that open the workshop in a browser."""
 
-import gc
 import io
-import signal
 import sys
 import tempfile
 import threading
@@ -15,6 +13,7 @@ import click
 
 from gearwright.cli import options
 from gearwright.cli.discord_bot import started
+from gearwright.cli.long_running import shorten_pauses, until_interrupted
 from gearwright.cli.options import Option, command
 from gearwright.cli.workshop_folder import folder_option, places
 from gearwright.core.errors import BadInput, CampaignError
@@ -116,14 +115,10 @@ def _serve(
         if not no_browser:
             project_forecasts.warm_up()
             threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
-        # A search of everything that was imported would stall each open page.
-        gc.freeze()
-        gc.set_threshold(2_000)
+        shorten_pauses()
         # Uvicorn stops tidily and then raises the signal again, which must unwind, not kill.
-        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
+        with until_interrupted():
             ready.run([listener])
-        signal.signal(signal.SIGTERM, earlier)
 
 
 def _print_players_links(site: "Site", port: int | None) -> None:

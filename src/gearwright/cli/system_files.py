@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import click
@@ -71,13 +70,12 @@ class _Play(SystemGroup):
         return self._system
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words = [w for arg in args for w in (arg.split("=", 1) if arg[:2] == "--" else [arg])]
-        path = next((value for flag, value in pairwise(words) if flag == "--campaign"), None)
+        path = options.campaign_among(args)
         lenient = ctx.resilient_parsing or args[:1] in ([], ["-h"], ["--help"])
         ctx.call_on_close(lambda: setattr(self, "_system", None))
         with suppress(*[GearwrightError] * lenient), options.opened(path, ctx) as campaign:
             self._system = campaign.system
-        if words[:1] == ["--campaign"] and path:
+        if path and args[0].partition("=")[0] == "--campaign":
             # The rule's own command reads this flag, so it moves behind the rule's name.
             own = 1 if "=" in args[0] else 2
             args = [*args[own:], *args[:own]] if args[own:] else []
