@@ -4,13 +4,14 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import Any
 
 import click
 
 from gearwright.cli.options import Option
 from gearwright.core.errors import BadInput, CampaignError
+from gearwright.core.text import replace_file
 from gearwright.core.wording import plain, quoted
 
 _DATABASE = b"SQLite format 3\0"
@@ -84,12 +85,7 @@ def write(content: str | bytes, given: Mapping[str, Any]) -> None:
     try:
         # The command itself may have made a campaign of that name.
         file = _target(path, overwrite=given["overwrite"])
-        with TemporaryDirectory(dir=file.parent, prefix=".draft-") as folder:
-            with Path(folder, "output").open("wb") as draft:
-                draft.write(data)
-                draft.flush()
-                os.fsync(draft.fileno())
-            Path(draft.name).replace(file)
+        replace_file(file, data)
     except OSError as error:
         raise CampaignError(
             f"{_cannot_write(path, error)} Whatever the command logged stands."

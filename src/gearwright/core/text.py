@@ -1,4 +1,4 @@
-"""The text in a user's file."""
+"""Reading and writing a user's file, and decoding its text."""
 
 import os
 import re
@@ -23,6 +23,18 @@ def read_bytes(path: str | os.PathLike[str], most: int, what: str) -> bytes:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"Cannot read {what} {plain(str(path))}: {reason}.") from None
+
+
+def replace_file(file: Path, content: bytes) -> None:
+    """Write all of `content` or, if that fails, leave the file as it was."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(dir=file.parent, prefix=".draft-") as folder:
+        with Path(folder, "new").open("wb") as draft:
+            draft.write(content)
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(file)
 
 
 def plain_spaces(text: str) -> str:

@@ -7,10 +7,9 @@ import threading
 import warnings
 import zlib
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from gearwright.core.errors import BadInput
-from gearwright.core.text import read_bytes
+from gearwright.core.text import read_bytes, replace_file
 from gearwright.core.wording import quoted
 
 FORMATS = ("png", "svg")
@@ -76,10 +75,7 @@ def plot(report: object, path: str | os.PathLike[str]) -> None:
                 f"{quoted(path)} would be overwritten, and Gearwright did not draw it, or it was "
                 "edited since. Move it away, or choose another name."
             )
-        picture = chart(report, format)
-        with TemporaryDirectory(dir=file.parent, prefix=".draft-") as folder:
-            Path(folder, "chart").write_bytes(picture)
-            Path(folder, "chart").replace(file)
+        replace_file(file, chart(report, format))
     except BadInput:
         raise
     except (OSError, ValueError) as error:
