@@ -58,6 +58,13 @@ class Picture:
         """Whether the rows are the time or the rolls left. Otherwise they say what was spent."""
         return self.down != _WHEN
 
+    @property
+    def key(self) -> list[tuple[int | None, str]]:
+        """Each value that a cell holds, with its meaning."""
+        shown = {move for row in self.cells for move in row}
+        every = [*enumerate(self.moves), (None, HOPELESS)]
+        return [(move, text) for move, text in every if move in shown]
+
     def thinned(self, columns: int, rows: int) -> "Picture":
         across = spread(len(self.columns), columns, self.here)
         down = spread(len(self.rows), rows)

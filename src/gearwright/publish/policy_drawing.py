@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
 from gearwright.core.wording import number, plain
-from gearwright.lab.policies import HOPELESS, Picture, spread
+from gearwright.lab.policies import Picture, spread
 
 _PLAIN, _NO_WAY, _EDGE = "#d5d9df", "#ffffff", "#8a8f98"
 
@@ -27,9 +27,7 @@ def draw_policy(plot: Axes, picture: Picture, case: str, colours: Sequence[str])
     plot.set_yticks(down, [_wrapped(picture.rows[n]) for n in down])
     title = plain(": ".join(filter(None, [case, picture.title])))
     plot.set(xlabel=picture.across, ylabel=picture.down, title=textwrap.shorten(title, 80))
-    shown = {move for row in picture.cells for move in row}
-    keys = [*enumerate(picture.moves), (None, HOPELESS)]
-    patches = [Patch(fc=colour(n), ec=_EDGE, label=_wrapped(t)) for n, t in keys if n in shown]
+    patches = [Patch(fc=colour(n), ec=_EDGE, label=_wrapped(t)) for n, t in picture.key]
     plot.legend(handles=patches, loc="upper left", bbox_to_anchor=(1, 1))
 
 

@@ -37,9 +37,8 @@ def picture_table(picture: Picture) -> Iterator[Block]:
         tuple(tuple(n and 0.3 + 0.7 * n / most for n in row) for row in picture.cells),
         words,
     )
-    shown = {move for row in picture.cells for move in row}
-    key = [f"{signs[n]} {move}" for n, move in enumerate(picture.moves) if n in shown]
-    yield Line("; ".join([*key, *[f"{_NO_WAY} {HOPELESS}"] * (None in shown)]) + ".", "quiet")
+    key = (f"{_NO_WAY if n is None else signs[n]} {move}" for n, move in picture.key)
+    yield Line("; ".join(key) + ".", "quiet")
 
 
 def _in_words(picture: Picture) -> Iterator[tuple[str, str]]:

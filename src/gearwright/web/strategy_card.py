@@ -10,7 +10,7 @@ from gearwright.commands.strategy import WithChoices
 from gearwright.core.errors import Busy, GearwrightError
 from gearwright.core.fields import fields_of
 from gearwright.hosting.worker_pool import begun
-from gearwright.lab.policies import HOPELESS, Move, Picture, spread
+from gearwright.lab.policies import Move, Picture, spread
 from gearwright.lab.project_strategy import ProjectStrategy, project_strategy
 from gearwright.publish import strategy_layout
 from gearwright.web.access import Visit
@@ -52,9 +52,7 @@ class StrategyCard:
 
     @staticmethod
     def key(picture: Picture) -> list[tuple[str, str]]:
-        shown = {move for row in picture.cells for move in row}
-        every = [*enumerate(picture.moves), (None, HOPELESS)]
-        return [(_class_of(move), text) for move, text in every if move in shown]
+        return [(_class_of(move), text) for move, text in picture.key]
 
     @staticmethod
     def ticks(labels: tuple[object, ...], most: int) -> list[tuple[float, object]]:
