@@ -75,8 +75,7 @@ def attached(blocks: Iterable[Block]) -> dict[str, bytes]:
 
 def of_entry(entry: Entry, buttons: Iterable[Button] = ()) -> Message:
     """One message, so that an event is posted whole or not at all."""
-    # Generated dice are the usual thing: only a seed or typed faces need saying.
-    entry = replace(entry, dice_origin=None) if entry.dice_origin == "generated" else entry
+    entry = layout.as_posted(entry)
     (message,) = fitted(layout.blocks(entry), 1)
     if message.files:
         outcome = discord.messages(layout.blocks(replace(entry, steps=(), sections=())))

@@ -1,6 +1,7 @@
 """The layout of any report, and that of a campaign's reports, as blocks."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import singledispatch
 
 from gearwright.campaign.events import heading
@@ -45,6 +46,11 @@ def _entry(entry: Entry) -> Iterator[Block]:
     yield from (Line(effect, "effect") for effect in (*entry.effects, *given(entry)))
     yield from (Line(text, "quiet") for text in unseen(entry))
     yield from (Line(f"Note: {line}", "quiet") for line in entry.note.splitlines() if line)
+
+
+def as_posted(entry: Entry) -> Entry:
+    """Generated dice are the usual thing: only a seed or typed faces need saying."""
+    return replace(entry, dice_origin=None) if entry.dice_origin == "generated" else entry
 
 
 def given(entry: Entry) -> list[str]:

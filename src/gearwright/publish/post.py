@@ -82,9 +82,7 @@ def results(post: Post) -> Iterator[Block]:
             yield Heading(entry.plan_title or "The plan")
             yield from [Section.of("", [(line,) for line in story])] if story else []
             title, story = entry.plan_title, ()
-        # Generated dice are the usual thing: only a seed or typed faces need saying.
-        origin = None if entry.dice_origin == "generated" else entry.dice_origin
-        yield from layout.blocks(replace(entry, dice_origin=origin))
+        yield from layout.blocks(layout.as_posted(entry))
     if not shown:
         yield Line("Nothing has happened in this turn.", "quiet")
 
