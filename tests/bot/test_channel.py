@@ -143,7 +143,7 @@ async def test_a_double_click_or_a_forged_button_does_nothing(game):
             f"{key}:work:0:0:0",
         ]
         forged += [
-            f"{key}:{deed}:{n}:9:9" for deed in ("again", "choose", "approve") for n in (1, 99)
+            f"{key}:{verb}:{n}:9:9" for verb in ("again", "choose", "approve") for n in (1, 99)
         ]
         for button in forged:
             assert "out of date" in told(await table.press(table.master, button)), button

@@ -9,7 +9,7 @@ import pytest
 
 from gearwright import Campaign, GearwrightError, NotAllowed
 from gearwright.campaign.movements import movements
-from gearwright.campaign.needs import needs_of
+from gearwright.campaign.needs import needs_graph
 from gearwright.commands.stock import Gain, Spend
 
 WORK = {"by": "Greta", "using": "mind", "tier": 3, "difficulty": 2}
@@ -35,7 +35,7 @@ def seen(game):
     whole = [players.log().to_json(), players.status().to_json(), turns, cards]
     lines = [(m.entry, m.steps) for turn in players.turns() for m in movements(players, turn)]
     tables = [players.export_table(kind) for kind in ("stock", "project")]
-    whole.append(repr([lines, tables, needs_of(players)]))
+    whole.append(repr([lines, tables, needs_graph(players)]))
     return json.dumps([*whole, players.post(format="markdown")])
 
 

@@ -25,7 +25,7 @@ def may_take_long(name: str) -> bool:
 
 
 def slash(workshop: Workshop, asker: Asker, name: str, given: Mapping[str, Any]) -> Reply:
-    if name in seating.DEEDS:
+    if name in seating.SUBCOMMANDS:
         return seating.answer(workshop, asker, name, given)
     if name not in SLASHES:
         raise Stale("That command is gone. Restart Discord to get the present ones.")
@@ -46,14 +46,14 @@ def slash(workshop: Workshop, asker: Asker, name: str, given: Mapping[str, Any])
 def button(workshop: Workshop, asker: Asker, pressed: str, typed: str = "") -> Reply:
     press = buttons.Press.read(pressed)
     with workshop.visited(asker) as visit, _seat_needed(visit, Role.PLAYER):
-        if press.deed == "answer":
+        if press.verb == "answer":
             return _request(visit, buttons.request_of(visit, press))
         # A double click is two interactions, and only this button has no state to go stale by.
-        own = f"again-{'s' * press.secret}{press.event}" if press.deed == "again" else None
+        own = f"again-{'s' * press.secret}{press.event}" if press.verb == "again" else None
         entry = _run(
             visit, lambda: buttons.command_of(visit, press, typed), own or asker.interaction
         )
-        only_asked = entry.kind == "request" and press.deed in ("work", "again")
+        only_asked = entry.kind == "request" and press.verb in ("work", "again")
         return replace(_logged(visit, entry), spent=not only_asked)
 
 

@@ -30,8 +30,8 @@ from gearwright.publish import layout
 
 # A message holds 25 buttons.
 _MOST_OPTIONS = 24
-_DEEDS = "choose|work|again|answer|approve|change|decline|withdraw"
-_ID = re.compile(rf"(\w+):({_DEEDS}):(s?)([0-9]{{1,12}}):([0-9]{{1,5}}):([0-9]{{1,5}})")
+_VERBS = "choose|work|again|answer|approve|change|decline|withdraw"
+_ID = re.compile(rf"(\w+):({_VERBS}):(s?)([0-9]{{1,12}}):([0-9]{{1,5}}):([0-9]{{1,5}})")
 _OUT_OF_DATE = "That button is out of date, so nothing was done."
 
 
@@ -40,7 +40,7 @@ class Press:
     """`event` is the players' number or, if it is `secret`, the game master's."""
 
     key: str
-    deed: str
+    verb: str
     event: int
     secret: bool = False
     choice: int = 0
@@ -48,14 +48,14 @@ class Press:
 
     @property
     def id(self) -> str:
-        return f"{self.key}:{self.deed}:{'s' * self.secret}{self.event}:{self.choice}:{self.option}"
+        return f"{self.key}:{self.verb}:{'s' * self.secret}{self.event}:{self.choice}:{self.option}"
 
     @classmethod
     def read(cls, button: str) -> "Press":
         if not (found := _ID.fullmatch(button)):
             raise Stale(_OUT_OF_DATE)
-        key, deed, secret, event, choice, option = found.groups()
-        return cls(key, deed, int(event), bool(secret), int(choice), int(option))
+        key, verb, secret, event, choice, option = found.groups()
+        return cls(key, verb, int(event), bool(secret), int(choice), int(option))
 
 
 def opens_a_form(button: str) -> bool:
@@ -69,14 +69,14 @@ def under(entry: Entry, view: View, channel: Channel) -> Iterator[Button]:
     press = Press(channel.key, "answer", entry.event, entry.secret)
     if entry.kind == "request" and entry.outcome == "waiting":
         yield Button("Answer", press.id, "primary")
-    yield from _options(entry, replace(press, deed="choose"))
+    yield from _options(entry, replace(press, verb="choose"))
     event = view.event(entry.event)
     if project := _project(view, event):
         if not project.record.standing().outcome:
             label = "Work on it" if entry.kind == "start" else "Work on it again"
-            yield Button(label, replace(press, deed="work").id, "success")
+            yield Button(label, replace(press, verb="work").id, "success")
     elif event.rolled and event.rolled.drawn and not event.rolled.project:
-        yield Button("Roll again", replace(press, deed="again").id, "success")
+        yield Button("Roll again", replace(press, verb="again").id, "success")
 
 
 def _options(entry: Entry, press: Press) -> Iterator[Button]:
@@ -110,11 +110,11 @@ def of_request(visit: Visit, card: RequestCard) -> Message:
             buttons.append(Button("Approve" if own else "Consent", press.id, "success"))
         if own:
             label = "Fill in and approve" if card.incomplete else "Change it first"
-            buttons.append(Button(label, replace(press, deed="change").id, "primary"))
+            buttons.append(Button(label, replace(press, verb="change").id, "primary"))
     if card.may_answer:
-        buttons.append(Button("Decline", replace(press, deed="decline").id, "danger"))
+        buttons.append(Button("Decline", replace(press, verb="decline").id, "danger"))
     if card.may_withdraw:
-        buttons.append(Button("Withdraw", replace(press, deed="withdraw").id))
+        buttons.append(Button("Withdraw", replace(press, verb="withdraw").id))
     return replace(message, buttons=tuple(buttons))
 
 
@@ -139,23 +139,23 @@ def request_of(visit: Visit, press: Press) -> int:
 
 def command_of(visit: Visit, press: Press, typed: str) -> Command[Any]:
     """`typed` is what the button's form was given."""
-    if press.deed in ("approve", "change"):
+    if press.verb in ("approve", "change"):
         given = {"request": request_of(visit, press), "inputs": typed}
         return SLASHES["approve"].built(visit.view.call, given)
-    if press.deed in ("decline", "withdraw"):
-        return (Decline if press.deed == "decline" else Withdraw).of(
+    if press.verb in ("decline", "withdraw"):
+        return (Decline if press.verb == "decline" else Withdraw).of(
             request=request_of(visit, press)
         )
     view, entry = _pressed(visit, press)
     event = view.event(press.event)
-    if press.deed == "choose":
+    if press.verb == "choose":
         choices = entry.choices
         if press.choice >= len(choices) or press.option >= len(choices[press.choice].options):
             raise Stale(_OUT_OF_DATE)
         picks = [*(one.picked for one in choices[: press.choice]), press.option]
         number = event.number if visit.view.call.is_game_master else press.event
         return Choose.of(event=number, choices=picks)
-    if press.deed == "work" and (project := _project(view, event)):
+    if press.verb == "work" and (project := _project(view, event)):
         if view.latest_about(project, PROJECT_MOVES) != press.event:
             raise Stale(f"{project.name} has moved on since, so nothing was done. Use /work.")
         return Work.of(project=project.name)

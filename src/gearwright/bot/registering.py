@@ -14,16 +14,16 @@ _IN_A_SERVER = 0
 
 
 def described() -> list[Raw]:
-    deeds = [
+    subcommands = [
         _named(name.partition(" ")[2], kind.__doc__ or "")
         | {"type": _SUBCOMMAND, "options": _options(name, fields_of(kind))}
-        for name, kind in seating.DEEDS.items()
+        for name, kind in seating.SUBCOMMANDS.items()
     ]
     own = [
         _named(n, one.help) | {"options": _options(n, one.options)} for n, one in SLASHES.items()
     ]
     own.append(_named(plans.COMMAND, plans.SUMMARY) | {"options": []})
-    group = _named(seating.GROUP, seating.SUMMARY) | {"options": deeds}
+    group = _named(seating.GROUP, seating.SUMMARY) | {"options": subcommands}
     return [command | {"type": 1, "contexts": [_IN_A_SERVER]} for command in (*own, group)]
 
 

@@ -25,7 +25,7 @@ class Claim(Inputs):
     code: Annotated[str, about("From the terminal, or from the campaign's Discord page.")]
 
 
-class Change(Inputs):
+class ChannelCommand(Inputs):
     # Whether the channel is told.
     announced: ClassVar[bool] = False
 
@@ -33,7 +33,7 @@ class Change(Inputs):
         raise NotImplementedError
 
 
-class GiveSeat(Change):
+class GiveSeat(ChannelCommand):
     """Let a member play a character, or change what their seat allows."""
 
     announced = True
@@ -59,7 +59,7 @@ class GiveSeat(Change):
         return (Message(_plays(self.member, character.name, seat)),)
 
 
-class Unseat(Change):
+class Unseat(ChannelCommand):
     """Take a member's seat away. They can still look."""
 
     member: Annotated[int, about("The player.")]
@@ -70,7 +70,7 @@ class Unseat(Change):
         return (Message(f"<@{self.member}> {'has no seat now' if had else 'had no seat'}."),)
 
 
-class ListSeats(Change):
+class ListSeats(ChannelCommand):
     """List who plays whom."""
 
     def make(self, visit: Visit, channels: Channels) -> tuple[Message, ...]:
@@ -81,7 +81,7 @@ class ListSeats(Change):
         return tuple(Message("\n".join(lines[n : n + _SEATS_A_MESSAGE])) for n in starts)
 
 
-class Follow(Change):
+class Follow(ChannelCommand):
     """Choose whether what happens on the web or the command line is posted here too."""
 
     on: Annotated[bool, about("True to post it, False to post only what is done here.")]
@@ -92,7 +92,7 @@ class Follow(Change):
         return said(_following(channel))
 
 
-class Release(Change):
+class Release(ChannelCommand):
     """Stop playing in this channel, and drop its seats. The campaign is untouched."""
 
     def make(self, visit: Visit, channels: Channels) -> tuple[Message, ...]:
@@ -100,7 +100,7 @@ class Release(Change):
         return said("This channel has no campaign now.")
 
 
-DEEDS: dict[str, type[Claim | Change]] = {
+SUBCOMMANDS: dict[str, type[Claim | ChannelCommand]] = {
     f"{GROUP} claim": Claim,
     f"{GROUP} seat": GiveSeat,
     f"{GROUP} unseat": Unseat,
@@ -111,15 +111,17 @@ DEEDS: dict[str, type[Claim | Change]] = {
 
 
 def answer(workshop: Workshop, asker: Asker, name: str, given: Mapping[str, Any]) -> Reply:
-    deed = DEEDS[name](**given)
-    if isinstance(deed, Claim):
+    subcommand = SUBCOMMANDS[name](**given)
+    if isinstance(subcommand, Claim):
         return _claimed(
-            workshop.channels.claim(deed.code, asker.channel, asker.channel_name, asker.member)
+            workshop.channels.claim(
+                subcommand.code, asker.channel, asker.channel_name, asker.member
+            )
         )
     with workshop.visited(asker) as visit:
         visit.view.call.actor.require(Role.GAME_MASTER)
-        found = deed.make(visit, workshop.channels)
-    return Reply(public=found) if deed.announced else Reply(found)
+        found = subcommand.make(visit, workshop.channels)
+    return Reply(public=found) if subcommand.announced else Reply(found)
 
 
 def _claimed(channel: Channel) -> Reply:

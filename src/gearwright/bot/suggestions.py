@@ -93,8 +93,8 @@ def offered(
     workshop: Workshop, asker: Asker, command: str, option: str, given: Mapping[str, Any]
 ) -> Offers:
     """What to offer for the `option` that is being typed. A refusal offers nothing."""
-    slash, deed = SLASHES.get(command), seating.DEEDS.get(command)
-    fields = slash.options if slash else fields_of(deed) if deed else ()
+    slash, subcommand = SLASHES.get(command), seating.SUBCOMMANDS.get(command)
+    fields = slash.options if slash else fields_of(subcommand) if subcommand else ()
     field = next((one for one in fields if one.name == option), None)
     typed, found = str(given.get(option, "")), {}
     with suppress(GearwrightError), workshop.visited(asker) as visit:

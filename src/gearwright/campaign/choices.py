@@ -18,7 +18,7 @@ from gearwright.lab.project_strategy import OpenProject
 
 
 @runtime_checkable
-class WithChoices(Protocol):
+class OffersChoices(Protocol):
     """A project that has choices of its own."""
 
     def choices(
@@ -42,7 +42,7 @@ def open_project(
         saved = list(_saved(draft))
         cases = tuple(
             (left, project.record.choices(project, draft, left.rule, saved))
-            if left.rule and isinstance(project.record, WithChoices)
+            if left.rule and isinstance(project.record, OffersChoices)
             else (left, Choices())
             for left in card.work_left
         )

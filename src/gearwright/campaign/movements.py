@@ -26,10 +26,10 @@ class Movement:
 
 def movements(view: View, turn: int) -> Iterator[Movement]:
     """Newest first. They add up to each stock's closing less its opening."""
-    store, master = view.world.store, view.world.side == "master"
+    store, sees_secrets = view.world.store, view.world.side == "master"
     for event in _events(view, turn):
         told = [(one.event, one.changes) for one in reversed(event.tells)]
-        for number, changes in [(event.number, event.changes)] if master else told:
+        for number, changes in [(event.number, event.changes)] if sees_secrets else told:
             if steps := dict(_steps(view, changes)):
                 about = event if number == event.number else store.event(number)
                 yield Movement(view.entry_of(about), steps)

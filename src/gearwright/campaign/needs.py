@@ -43,7 +43,7 @@ class Node:
     links: tuple[Link, ...] = ()
 
 
-def needs_of(view: View) -> list[Node]:
+def needs_graph(view: View) -> list[Node]:
     """All that needs something or is needed, oldest first. An invention and its design are one."""
     with view.reading() as draft:
         where = "kind = ? AND retired = 0 AND json_extract(body, '$.terms') NOT NULL ORDER BY id"

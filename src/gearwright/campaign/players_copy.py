@@ -10,20 +10,20 @@ from gearwright.core.record import Thing
 from gearwright.core.wording import listed
 
 
-def _players(master: StoredWorld) -> StoredWorld:
-    return StoredWorld(master.store, master.system, "players")
+def _players(world: StoredWorld) -> StoredWorld:
+    return StoredWorld(world.store, world.system, "players")
 
 
-def differences(master: StoredWorld, thing: Thing[Any]) -> tuple[tuple[str, str, str], ...]:
+def differences(world: StoredWorld, thing: Thing[Any]) -> tuple[tuple[str, str, str], ...]:
     """Each entry that secret events have moved: its label, the players' value and the real one.
 
     A value that is merely hidden is not among them, since players see no other in its place.
     """
-    players = _players(master)
+    players = _players(world)
     copy, real = players.get(thing.id), document(thing, "players")
     if copy is None or document(copy, "players") == real:
         return ()
-    draft = replace(master.draft(), used={})
+    draft = replace(world.draft(), used={})
     theirs, ours = (
         one.record.entries(draft) | one.terms.entries()
         for one in (copy, players.thing(thing.id, real))
@@ -35,11 +35,11 @@ def differences(master: StoredWorld, thing: Thing[Any]) -> tuple[tuple[str, str,
     )
 
 
-def left_behind(master: StoredWorld, secret: Event) -> tuple[str, ...]:
+def left_behind(world: StoredWorld, secret: Event) -> tuple[str, ...]:
     """The things that players know of, and whose copies miss what a secret event did."""
     ids = dict.fromkeys(change["thing"] for change in secret.known_changes)
-    things = filter(None, map(master.get, ids))
-    return tuple(thing.name for thing in things if differences(master, thing))
+    things = filter(None, map(world.get, ids))
+    return tuple(thing.name for thing in things if differences(world, thing))
 
 
 def reveals_that_stay(event: Event, rewound: Rewound) -> list[str]:

@@ -29,8 +29,8 @@ class _Move(NamedTuple):
 
 
 class Projection:
-    def __init__(self, master: StoredWorld, players: StoredWorld) -> None:
-        self._master, self._players, self._store = master, players, master.store
+    def __init__(self, real: StoredWorld, players: StoredWorld) -> None:
+        self._real, self._players, self._store = real, players, real.store
 
     def disclosures(self, events: Sequence[Event]) -> tuple[Disclosure, ...]:
         """Tell the last of `events`, which is not logged yet, after those that it reveals."""
@@ -60,7 +60,7 @@ class Projection:
         """
         moves, last = self._since_secret(thing, {event.number for event in events}), events[-1]
         undoing = [reversed_change(one) for move in moves for one in move.changes][::-1]
-        copy = applied(document(self._master.get(thing), "players"), undoing)
+        copy = applied(document(self._real.get(thing), "players"), undoing)
         own = by_thing(last.known_changes)[thing]
         moves.append(_Move(last.number, last.kind, last.target, told=True, changes=own))
         for move in _not_taken_back([move for move in moves if move.told]):

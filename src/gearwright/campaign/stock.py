@@ -1,14 +1,4 @@
-"""A stock: a named amount that a character or the party holds.
-
-What other code builds on, for the game master's view or the players':
-
-- `ledger.ledger(view, turn)`: the stocks of a view, with a turn's opening, in, out and closing.
-- `Thing.terms` and `Card.terms`: what a project, design or saved action costs, needs and yields.
-- `pricing.bill_for(draft, thing)`: what its next roll would take, and whether that can be paid.
-  `Card.bill` is the same. A draft comes from `view.reading(by)`.
-- `Bill.pay(draft)` and `Bill.gain(draft)` change only the draft, so a plan can be added up.
-- `Card.spending`: a project's forecast of cost, for each row of `Card.forecasts`.
-"""
+"""A stock: a named amount that a character or the party holds."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

@@ -148,9 +148,11 @@ class View:
         for field, value in (("last", last), ("before", before), ("turn", turn)):
             if value is not None and not 0 <= value < _PAST_ANY_EVENT:
                 raise BadInput(f"{field} must be a whole number, 0 or more.", field)
-        master = self.world.side == "master"
+        sees_secrets = self.world.side == "master"
         source = (
-            "events AS own" if master else "told AS own JOIN events ON events.number = own.event"
+            "events AS own"
+            if sees_secrets
+            else "told AS own JOIN events ON events.number = own.event"
         )
         tests: list[tuple[str, Any]] = [
             ("own.number < ?", _PAST_ANY_EVENT if before is None else before)
@@ -162,7 +164,7 @@ class View:
                 mentioned = f"""IN (SELECT event FROM mentions
                     JOIN events ON events.number = mentions.event
                     WHERE thing = ? AND {self._about})"""
-                column = "own.number" if master else "own.event"
+                column = "own.number" if sees_secrets else "own.event"
                 tests.append((f"{column} {mentioned}", self.thing(about, kind).id))
             words = (search or "").encode(errors="replace").decode().casefold().split()[:20]
             tests += [("instr(own.words, ?)", word) for word in words]

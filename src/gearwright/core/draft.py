@@ -170,8 +170,8 @@ class Draft:
         """Word an effect for the log. Players read `instead` of a secret one, or nothing."""
         self.effects.append(Step(text, secret=secret, instead=instead))
 
-    def claim(self, kind: str, name: str, keeper: str | None = None) -> str:
-        """A name, tidied, if no thing of that kind but `keeper` has it."""
+    def claim(self, kind: str, name: str, own_id: str | None = None) -> str:
+        """A name, tidied, if no thing of that kind has it, other than the one with `own_id`."""
         try:
             name = _NAME.validate_python(name)
         except ValidationError:
@@ -181,7 +181,7 @@ class Draft:
                 "name",
             ) from None
         holder = self._holder(kind, name)
-        if holder and holder.id != keeper:
+        if holder and holder.id != own_id:
             raise BadInput(f"The {kind} {holder.name} exists already. Choose another name.", "name")
         return name
 

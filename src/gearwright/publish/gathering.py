@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gearwright.campaign.history import TurnEnd, turn_ends
 from gearwright.campaign.ledger import held_now, ledger
-from gearwright.campaign.needs import needs_of
+from gearwright.campaign.needs import needs_graph
 from gearwright.campaign.reports import Card
 from gearwright.campaign.view import View
 from gearwright.core.action import Project
@@ -46,7 +46,7 @@ def publish(players: View, folder: Path) -> Path:
         status = players.status(everything=True)
         rules = handout(players.system.game, players.rulebook)
         ledgers = {post.turn: post.ledger for post in posts}
-        stock = ledgers, held_now(players), needs_chart(needs_of(players))
+        stock = ledgers, held_now(players), needs_chart(needs_graph(players))
     things = {kind: status.things[kind] for kind in players.system.kinds}
     write_folder(folder, pages(Site(replace(status, things=things), posts, named, rules, *stock)))
     return folder / "index.html"

@@ -24,7 +24,7 @@ from gearwright.odds.parts import WorkPart
 from gearwright.odds.race import Race, Run, each_turn
 from gearwright.odds.timing import Paced, Timetable
 from gearwright.systems.reign import days
-from gearwright.systems.reign.days import Aim, Bench, Familiarity, Job, Purpose, words_in
+from gearwright.systems.reign.days import Aim, BuildState, Familiarity, Job, Purpose, words_in
 from gearwright.systems.reign.designing import Options, priced, wealth
 from gearwright.systems.reign.game import Complexity
 from gearwright.systems.reign.pool import Face, Pool, PoolRule, SetMaster
@@ -135,9 +135,9 @@ class Build(Options, PoolRule, RaceRule):
         return self.own_pool._replace(fixed=self.job.set_master or self.own_pool.fixed)
 
     @property
-    def _bench(self) -> Bench:
+    def _state(self) -> BuildState:
         kept = Set(self.width or 0, self.height) if self.height else None
-        return Bench(self.job.complexity - self.progress, kept)
+        return BuildState(self.job.complexity - self.progress, kept)
 
     def faults(self) -> Iterable[str | Problem]:
         yield from super().faults()
@@ -206,7 +206,7 @@ class Build(Options, PoolRule, RaceRule):
     def race(self) -> Race:
         if self.familiarity == "first":
             day = each_turn(days.first_day, self._pool, self.job)
-            return Race(self._bench.left, day, _built, carry=self._bench)
+            return Race(self._state.left, day, _built, carry=self._state)
         day = each_turn(days.practised_day, self._pool, self.job)
         return Race(1, day, _set_taken, turn_by_turn=True)
 
@@ -214,7 +214,7 @@ class Build(Options, PoolRule, RaceRule):
         if self.familiarity != "first":
             return [self.race()]
         day = each_turn(days.first_day_gain, self._pool, self.job)
-        return [Race(self._bench.left, day, _built)]
+        return [Race(self._state.left, day, _built)]
 
     def parts(self) -> Sequence[WorkPart]:
         return [WorkPart("", self.races()[0], 1, _DaysLeft(self.job, self.progress))]
@@ -247,7 +247,7 @@ class Build(Options, PoolRule, RaceRule):
 
     def conclude(self, run: Run) -> Ending:
         job, first = self.job, self.familiarity == "first"
-        found: Any = run.carry.kept if isinstance(run.carry, Bench) else run.carry
+        found: Any = run.carry.kept if isinstance(run.carry, BuildState) else run.carry
         snags = self.snags + run.turns - run.gained
         progress = job.complexity if run.verdict else self.progress + run.gained
         figures = {
@@ -293,7 +293,7 @@ class Build(Options, PoolRule, RaceRule):
         taken = {found: p for found, p in finish.chances.items() if isinstance(found, Set)}
         if self.familiarity == "first":
             day = self._pool.sets(job, ask=job.asks).distribution()
-            heights = days.first_heights(day, self._bench, self.book.rulings["height_from"])
+            heights = days.first_heights(day, self._state, self.book.rulings["height_from"])
         else:
             heights = dict.fromkeys(sorted(found.height for found in taken), 0.0)
             for found, chance in taken.items():

@@ -15,18 +15,18 @@ from gearwright.systems.reign.game import Book
 from gearwright.systems.reign.pool import Pool
 
 
-def first_day(table: Table, bench: "Bench", pool: Pool, job: "Job") -> Turn:
+def first_day(table: Table, state: "BuildState", pool: Pool, job: "Job") -> Turn:
     """A day of a design that was never tried. The player is asked only if the set can matter."""
-    reading, height = job.book.rulings["height_from"], bench.kept.height if bench.kept else 0
-    matters = bench.left == 1 if reading == "last" else replaces(reading, height, SIDES)
+    reading, height = job.book.rulings["height_from"], state.kept.height if state.kept else 0
+    matters = state.left == 1 if reading == "last" else replaces(reading, height, SIDES)
     found = table.draw("", pool.sets(job, ask=job.asks and matters), pool.parts)
     if found is None:
         table.say("A snag: the day is lost.")
-        return Turn(0, bench)
+        return Turn(0, state)
     gives = replaces(reading, height, found.height)
     noted = f" It gives the device height {found.height}." if gives and matters else ""
     table.say(f"The day counts.{noted}")
-    return Turn(1, Bench(bench.left - 1, found if gives else bench.kept))
+    return Turn(1, BuildState(state.left - 1, found if gives else state.kept))
 
 
 def practised_day(table: Table, _: None, pool: Pool, job: "Job") -> Turn:
@@ -105,7 +105,7 @@ class Job:
         return f"{timed(self.days(found), 'days')}{several}, height {found.height}{low}"
 
 
-class Bench(NamedTuple):
+class BuildState(NamedTuple):
     """A first build so far: the successful days still needed, and the set that gives the height."""
 
     left: int
@@ -114,10 +114,12 @@ class Bench(NamedTuple):
 
 def first_day_gain(table: Table, _: None, pool: Pool, job: Job) -> Turn:
     """The same day without its height, which never affects the time and would slow the solver."""
-    return Turn(first_day(table, Bench(job.complexity), pool, job).gain)
+    return Turn(first_day(table, BuildState(job.complexity), pool, job).gain)
 
 
-def first_heights(day: Mapping[Set | None, float], bench: Bench, reading: str) -> dict[int, float]:
+def first_heights(
+    day: Mapping[Set | None, float], state: BuildState, reading: str
+) -> dict[int, float]:
     """The chance of each final height of a first build, from the sets of one `day`."""
     rolled = [0.0] * (SIDES + 1)
     for found, chance in day.items():
@@ -127,8 +129,8 @@ def first_heights(day: Mapping[Set | None, float], bench: Bench, reading: str) -
     for height, row in enumerate(step):
         for face in FACES:
             row[face if replaces(reading, height, face) else height] += rolled[face]
-    final = np.linalg.matrix_power(np.array(step) / success, bench.left)[
-        bench.kept.height if bench.kept else 0
+    final = np.linalg.matrix_power(np.array(step) / success, state.left)[
+        state.kept.height if state.kept else 0
     ]
     return {height: chance for height, chance in enumerate(final.tolist()) if chance > 0}
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from gearwright.campaign.ledger import ledger
 from gearwright.campaign.movements import movements
-from gearwright.campaign.needs import needs_of
+from gearwright.campaign.needs import needs_graph
 from gearwright.commands.stock import AddStock, Gain, Spend
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
@@ -61,7 +61,7 @@ def _page(visit: Visit, turn: str | None = None, status: int = 200, **given: obj
             "later": later,
             "moved": moved[:_MOST_MOVEMENTS],
             "more": len(moved) > _MOST_MOVEMENTS,
-            "chains": needs_chart(needs_of(view)),
+            "chains": needs_chart(needs_graph(view)),
             "moving": _moving(visit, FormData()),
             "adding": _adding(visit, owner) if visit.is_game_master else None,
             "back": "",
