@@ -222,7 +222,7 @@ def test_a_player_joins_and_rolls_through_caddy(workshop, behind_caddy):
         phone.goto("/campaigns/quest/do/work?project=Boiler")
         before = campaign.version
         with phone.expect_navigation():
-            phone.get_by_role("button", name="Roll", exact=True).first.click()
+            phone.get_by_role("button", name=re.compile(r"^Roll\b")).first.click()
         rolled = campaign.entry(before + 1)
         assert (rolled.kind, rolled.by) == ("work", "Otto")
         # Nobody reloads the game master's page.
