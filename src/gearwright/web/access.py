@@ -21,6 +21,7 @@ from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import NotFound
 from gearwright.hosting.worker_pool import in_worker
 from gearwright.web.links import Link
+from gearwright.web.previewing import AS_PLAYER
 from gearwright.web.refusals import NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
@@ -29,8 +30,6 @@ from gearwright.web.submitted import Submitted
 T = TypeVar("T")
 
 CAMPAIGNS = "/campaigns"
-# "View as player" is in the address, not in a cookie, so a tab on the big screen stays that way.
-AS_PLAYER = "/as-player"
 AsPlayer = Annotated[bool, Query(description="For the game master: only what players may know.")]
 
 

@@ -13,12 +13,13 @@ from starlette.staticfiles import StaticFiles
 
 from gearwright.core.errors import BadInput, GearwrightError, NotFound, Problem
 from gearwright.web import next_steps, pages
-from gearwright.web.access import AS_PLAYER, CAMPAIGNS
+from gearwright.web.access import CAMPAIGNS
 from gearwright.web.api import commands, files, lab, systems, workshop
 from gearwright.web.api.document import document
 from gearwright.web.api.strictness import refuse_ignored
 from gearwright.web.events import Watcher
 from gearwright.web.guard import Guard
+from gearwright.web.previewing import AS_PLAYER
 from gearwright.web.refusals import status_of
 from gearwright.web.rendering import API, TEMPLATES, page, refusal_json
 from gearwright.web.site import Site

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
-from starlette.responses import Response
 
 from gearwright.core.errors import BadInput, Busy, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
@@ -186,8 +185,3 @@ def question_in(kind: type[Rule], form: Form) -> Question:
 
 def query_of(values: Mapping[str, str], **more: object) -> str:
     return "?" + urlencode({name: text for name, text in {**values, **more}.items() if text != ""})
-
-
-def download(content: bytes, name: str, media_type: str) -> Response:
-    saved = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(content, headers=saved, media_type=media_type)

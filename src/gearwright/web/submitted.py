@@ -1,5 +1,6 @@
 """A posted form that notes which fields were read, so that none is ignored without a word."""
 
+import hashlib
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
@@ -46,6 +47,11 @@ class Submitted(FormData):
         faults = [*self.faults, *(Problem(said.format(quoted(name)), name) for name in unread)]
         if faults:
             raise BadInput(list(dict.fromkeys(faults))[:_MOST_NAMED])
+
+
+def fingerprint(text: str) -> str:
+    """Goes into a form, to tell later whether what the page showed has changed."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 async def _posted(request: Request) -> AsyncIterator[Submitted]:

@@ -1,6 +1,5 @@
 """One visitor's work in the editor. The server keeps none of it: each request carries it all."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,10 +20,6 @@ from gearwright.web.editor.remarks import Remark, contradictions, placed
 from gearwright.web.editor.trial import Trial, tried
 from gearwright.web.editor.writing import TOO_LONG, Written, comments_in
 from gearwright.web.forms import Form
-
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 @dataclass

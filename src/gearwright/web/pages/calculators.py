@@ -18,6 +18,7 @@ from gearwright.lab.questions import Question
 from gearwright.systems import STARTERS, SYSTEMS, load
 from gearwright.web import calculator_form
 from gearwright.web.builder_context import BUILDERS
+from gearwright.web.downloads import download
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.questions import FILE_TYPES, as_file, shown, shown_roll
 from gearwright.web.rendering import page
@@ -81,9 +82,7 @@ def _choices(query: QueryParams) -> dict[str, Any]:
 def as_download(question: Question, format: str) -> Response:
     format = pick(format, FILE_TYPES, "format")
     content = LAB.run(as_file, question, format)
-    return calculator_form.download(
-        content, f"{question.setup.kind.command}.{format}", FILE_TYPES[format]
-    )
+    return download(content, f"{question.setup.kind.command}.{format}", FILE_TYPES[format])
 
 
 def calculator_page(

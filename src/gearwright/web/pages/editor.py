@@ -16,13 +16,14 @@ from gearwright.hosting.worker_pool import CALCULATORS, Lane
 from gearwright.systems.files import STARTERS
 from gearwright.systems.files.definition import label
 from gearwright.web.access import CAMPAIGNS, Visiting, open_to
-from gearwright.web.calculator_form import download
 from gearwright.web.campaign_folder import slug
-from gearwright.web.editor.work import Work, fingerprint
+from gearwright.web.downloads import download
+from gearwright.web.editor.work import Work
 from gearwright.web.forms import Form, Posted
 from gearwright.web.refusals import status_of
 from gearwright.web.rendering import page
 from gearwright.web.site import site_of
+from gearwright.web.submitted import fingerprint
 
 router = APIRouter()
 campaign_router = APIRouter(dependencies=[open_to(UseSystem.role)])

@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import hashlib
 import io
 import zipfile
 from pathlib import Path
@@ -17,13 +16,14 @@ from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER
-from gearwright.publish import tabular
 from gearwright.spreadsheets.cells import MOST_BYTES
 from gearwright.spreadsheets.costs import COSTS_ONLY, table_kinds
 from gearwright.spreadsheets.tables import Imported
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
+from gearwright.web.downloads import csv_download, download
 from gearwright.web.forms import Form, Posted
+from gearwright.web.submitted import fingerprint
 
 campaign_router = APIRouter()
 
@@ -36,7 +36,7 @@ _OPTIONS = (InputField("kind"), *_FLAGS, InputField("filename"))
 
 def _agreed(form: Form) -> str:
     """Only what was previewed is imported: with other options, it is previewed again."""
-    return hashlib.sha256(repr(form.raw()).encode()).hexdigest()[:16]
+    return fingerprint(repr(form.raw()))
 
 
 def _page(
@@ -89,15 +89,13 @@ def table(visit: Visiting, kind: str) -> Response:
     """The characters, or the things of another kind, as a CSV file."""
     kind = pick(kind, table_kinds(visit.view.system), "kind", "kind")
     content = visit.view.export_table(kind)
-    return calculator_form.download(content, f"{visit.slug}-{kind}.csv", _CSV)
+    return download(content, f"{visit.slug}-{kind}.csv", _CSV)
 
 
 @campaign_router.get("/log.csv")
 def log(visit: Visiting) -> Response:
     """The whole log as a CSV file."""
-    text = tabular.as_csv(visit.view.log())
-    # Without the mark, Excel takes the file for a Windows code page.
-    return calculator_form.download(text.encode("utf-8-sig"), f"{visit.slug}-log.csv", _CSV)
+    return csv_download(visit.view.log(), f"{visit.slug}-log.csv")
 
 
 @campaign_router.get("/pages.zip")
@@ -111,4 +109,4 @@ def published(visit: Visiting) -> Response:
         for path in sorted(visit.view.publish(Path(folder, "pages")).parent.glob("[!.]*")):
             # A plain ZipInfo has no time of day, which would be no business of players.
             zipped.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_DEFLATED)
-    return calculator_form.download(packed.getvalue(), f"{visit.slug}-pages.zip", "application/zip")
+    return download(packed.getvalue(), f"{visit.slug}-pages.zip", "application/zip")

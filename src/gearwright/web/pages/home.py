@@ -17,8 +17,10 @@ from gearwright.core.fields import InputField
 from gearwright.publish.layout import turn_title
 from gearwright.systems import STARTERS, SYSTEMS, load
 from gearwright.systems.files import STARTERS as TITLED
-from gearwright.web.access import AS_PLAYER, CAMPAIGNS, AsGameMaster, Visiting, visited
+from gearwright.web.access import CAMPAIGNS, AsGameMaster, Visiting, visited
+from gearwright.web.downloads import download
 from gearwright.web.forms import Form, Posted
+from gearwright.web.previewing import AS_PLAYER
 from gearwright.web.refusals import NoLink
 from gearwright.web.rendering import page
 from gearwright.web.site import Site, site_of
@@ -160,8 +162,7 @@ def upload(request: Request, site: AsGameMaster, posted: Posted) -> Response:
 
 def exported(visit: Visiting) -> Response:
     """The whole campaign for the game master, and the players' view of it for anyone else."""
-    saved = {"content-disposition": f'attachment; filename="{visit.slug}.json"'}
-    return Response(visit.view.export(), headers=saved, media_type="application/json")
+    return download(visit.view.export().encode(), f"{visit.slug}.json", "application/json")
 
 
 campaign_router.get("/export")(exported)

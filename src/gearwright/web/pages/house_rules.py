@@ -1,6 +1,5 @@
 """A campaign's house rules: rulings as choices, and the whole of them as a file."""
 
-import hashlib
 from collections.abc import Mapping
 
 from fastapi import APIRouter
@@ -20,7 +19,9 @@ from gearwright.systems import load
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.adopting import Proposal, changed_by
+from gearwright.web.downloads import download
 from gearwright.web.forms import Form, Posted
+from gearwright.web.submitted import fingerprint
 
 router = APIRouter()
 campaign_router = APIRouter(dependencies=[open_to(UseHouseRules.role)])
@@ -33,14 +34,12 @@ _TOML = "application/toml"
 @router.get("/house-rules/{system}.toml")
 def starter_file(system: str) -> Response:
     game = load(system).game
-    return calculator_form.download(
-        starter(game, game.rulebook()).encode(), f"{game.name}.toml", _TOML
-    )
+    return download(starter(game, game.rulebook()).encode(), f"{game.name}.toml", _TOML)
 
 
 @campaign_router.get("/house-rules.toml")
 def own_file(visit: Visiting) -> Response:
-    return calculator_form.download(_text(visit).encode(), f"{visit.slug}.toml", _TOML)
+    return download(_text(visit).encode(), f"{visit.slug}.toml", _TOML)
 
 
 def _text(visit: Visit) -> str:
@@ -48,7 +47,7 @@ def _text(visit: Visit) -> str:
 
 
 def _edition(visit: Visit) -> str:
-    return hashlib.sha256(_text(visit).encode()).hexdigest()[:16]
+    return fingerprint(_text(visit))
 
 
 def _fields(visit: Visit) -> tuple[InputField, ...]:

@@ -13,11 +13,10 @@ from gearwright.campaign.needs import needs_graph
 from gearwright.commands.stock import AddStock, Gain, Spend
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import fields_of
-from gearwright.publish import tabular
 from gearwright.publish.layout import turn_title
 from gearwright.publish.needs_chart import needs_chart
 from gearwright.web.access import Visit, Visiting, open_to
-from gearwright.web.calculator_form import download
+from gearwright.web.downloads import csv_download
 from gearwright.web.forms import Form, Posted
 from gearwright.web.roll_forms import attempt, character_field
 from gearwright.web.stock_parts import held, moving_form, within_reach
@@ -79,9 +78,7 @@ def stock(visit: Visiting, turn: str = "") -> Response:
 def ledger_file(visit: Visiting, turn: str = "") -> Response:
     """A turn's ledger as a CSV file."""
     shown = ledger(visit.view, turn or None)
-    # Without the mark, Excel takes the file for a Windows code page.
-    content = tabular.as_csv(shown).encode("utf-8-sig")
-    return download(content, f"{visit.slug}-ledger-{shown.turn}.csv", "text/csv")
+    return csv_download(shown, f"{visit.slug}-ledger-{shown.turn}.csv")
 
 
 @campaign_router.post("/stock", dependencies=[open_to(Spend.role)])
