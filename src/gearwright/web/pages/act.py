@@ -9,11 +9,11 @@ from fastapi import APIRouter
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import Response
 
-from gearwright.campaign.bills import Bill, bill_of
-from gearwright.campaign.preparing import FREE_ROLL, naming_option, prepare, rule_named
-from gearwright.campaign.pricing import terms_of
+from gearwright.campaign.bills import Bill
+from gearwright.campaign.preparing import FREE_ROLL, naming_option, rule_named
 from gearwright.campaign.reports import Entry
 from gearwright.commands.actor import Role
+from gearwright.commands.next_steps import bill_of_roll
 from gearwright.commands.rolls import Play, Start, Work
 from gearwright.commands.system_commands import RunSystemCommand
 from gearwright.core.action import Action, Command
@@ -208,11 +208,10 @@ def _preview(visit: Visit, act: Act) -> Preview:
 
 def _bill(visit: Visit, act: Act) -> Bill | None:
     """What is paid on pressing the form's first button."""
-    with suppress(GearwrightError), visit.view.reading(act.form.actor or None) as draft:
+    with suppress(GearwrightError):
         if act.terms:
-            prepared = prepare(draft, draft.system, act.kind.command, act.form.raw(act.inputs))
-            terms = terms_of(prepared, Terms(**act.form.raw(act.terms)))
-            return bill_of(draft, terms.but(roll_cost={}) if act.starts else terms)
+            command = _proposed(act).model_copy(update={"by": act.form.actor or None})
+            return bill_of_roll(visit.view.call, command)
     return None
 
 
