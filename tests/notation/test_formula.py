@@ -122,7 +122,7 @@ def group(text, watched=(), **names):
 def rows(dice):
     totals, counts, chances = dice.joint()
     found = {(t, *c): p for t, c, p in zip(totals, counts, chances, strict=True)}
-    assert len(found) == len(totals) <= dice.effort.rows
+    assert len(found) == len(totals) <= dice.estimate.rows
     return found
 
 

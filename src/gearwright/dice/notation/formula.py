@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from gearwright.dice.notation import grammar, limits
 from gearwright.dice.notation.group import Group, Throw, group_of
-from gearwright.dice.notation.joint import Effort, Joint
+from gearwright.dice.notation.joint import Estimate, Joint
 from gearwright.dice.notation.syntax import (
     Compare,
     Dice,
@@ -36,7 +36,7 @@ __all__ = [
     "COMPARISONS",
     "Compare",
     "Dice",
-    "Effort",
+    "Estimate",
     "Extreme",
     "FaceCount",
     "Formula",

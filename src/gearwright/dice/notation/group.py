@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from gearwright.dice.notation.joint import Effort, Joint, effort, joint
+from gearwright.dice.notation.joint import Estimate, Joint, estimate, joint
 from gearwright.dice.notation.pools import pool_of
 from gearwright.dice.notation.roll import caption, thrown
 from gearwright.dice.notation.syntax import Dice
@@ -38,11 +38,12 @@ class Group:
         return spread
 
     def joint(self) -> Joint:
+        """It is cached, so do not change its arrays. Past the limit, it raises `BadInput`."""
         return joint(self.pool, self.watched)
 
     @property
-    def effort(self) -> Effort:
-        return effort(self.pool, self.watched)
+    def estimate(self) -> Estimate:
+        return estimate(self.pool, self.watched)
 
     @property
     def whole(self) -> bool:
@@ -59,6 +60,7 @@ class Group:
 def group_of(
     dice: Dice, count: int, sides: int, success: int | None = None, watched: Iterable[int] = ()
 ) -> Group:
+    """From the values of a node's formulas. A count of 0 or less rolls nothing, and gives 0."""
     # NumPy's own whole numbers would make `face in range` slow, and are not JSON.
     pool = pool_of(dice, int(count), int(sides), None if success is None else int(success))
     return Group(pool, tuple(map(int, watched)))

@@ -28,12 +28,16 @@ _LEFT, _TOTAL, _COUNTS = 0, 1, 2
 
 
 class Joint(NamedTuple):
+    """A row for each different result. `counts[:, n]` belongs to the nth watched face."""
+
     totals: Numbers
     counts: Numbers
     chances: Chances
 
 
-class Effort(NamedTuple):
+class Estimate(NamedTuple):
+    """Upper bounds on the steps of the work budget, and on the rows held."""
+
     work: int
     rows: int
 
@@ -71,7 +75,7 @@ def _faces(pool: Pool, watched: tuple[int, ...]) -> tuple[_Face, ...]:
 
 
 def joint(pool: Pool, watched: tuple[int, ...]) -> Joint:
-    work, rows = effort(pool, watched)
+    work, rows = estimate(pool, watched)
     for amount, most, what in ((rows, limits.ROWS, "results"), (work, limits.WORK, "steps")):
         if amount > most:
             raise BadInput(
@@ -183,36 +187,36 @@ def _merged(rows: _Rows) -> _Rows:
 
 
 @lru_cache(maxsize=1024)
-def effort(pool: Pool, watched: tuple[int, ...]) -> Effort:
+def estimate(pool: Pool, watched: tuple[int, ...]) -> Estimate:
     if not pool.count or not watched:
         size = limits.pool_size(pool)
-        return Effort(size.work + 10 * limits.STEP_COST + 100 * size.totals, size.totals)
+        return Estimate(size.work + 10 * limits.STEP_COST + 100 * size.totals, size.totals)
     faces = _faces(pool, watched)
     if pool.keep:
         steps, rows = 60 * len(faces) * (1 + len(watched)), _kept_rows(pool, faces)
         work = len(faces) ** 2 * 100
     else:
         steps = 60 * (1 + len(watched))
-        work, rows = _summed_effort(pool.count, [face for face in faces if not face.explodes], 0)
+        work, rows = _summed_estimate(pool.count, [face for face in faces if not face.explodes], 0)
         if pool.explodes:
             exploding = [face for face in faces if face.explodes]
-            more, added = _summed_effort(len(_explosions(pool)), exploding, 1)
+            more, added = _summed_estimate(len(_explosions(pool)), exploding, 1)
             work, rows = work + more, rows * added
-    return Effort(work + steps * limits.STEP_COST + rows * (len(watched) + 2) * _CELL_COST, rows)
+    return Estimate(work + steps * limits.STEP_COST + rows * (len(watched) + 2) * _CELL_COST, rows)
 
 
-def _summed_effort(count: int, faces: list[_Face], or_fewer: int) -> Effort:
+def _summed_estimate(count: int, faces: list[_Face], or_fewer: int) -> Estimate:
     """For `count` dice or, if `or_fewer` is 1, for each number of dice up to it."""
     scores = [face.score for face in faces if not face.column]
     free = len(faces) - len(scores) + or_fewer
     if not scores:
-        return Effort(0, math.comb(count + free - 1, count))
+        return Estimate(0, math.comb(count + free - 1, count))
     reach = max(scores) - min(scores)
     work = count * (6 * limits.STEP_COST + convolution_cost(count * reach // 2 + 1, reach + 1))
     work += 50 * reach * count**2
     if not free:
-        return Effort(work, count * reach + 1)
-    return Effort(work, math.comb(count + free, free) + reach * math.comb(count + free, free + 1))
+        return Estimate(work, count * reach + 1)
+    return Estimate(work, math.comb(count + free, free) + reach * math.comb(count + free, free + 1))
 
 
 def _kept_rows(pool: Pool, faces: tuple[_Face, ...]) -> int:

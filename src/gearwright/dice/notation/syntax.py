@@ -31,7 +31,10 @@ class Misread(BadInput):
 
 @node_class
 class _Written:
-    """`place` takes in any brackets around the node. Only a free roll has labels."""
+    """`place` takes in any brackets around the node. Only a free roll has labels.
+
+    Places count in equality, so the two dice of `d6 + d6` are different keys.
+    """
 
     place: Place
     _: KW_ONLY

@@ -48,7 +48,7 @@ class EveryWay(Evaluator):
         return rows
 
     def throw(self, group: syntax.Group, node: syntax.Dice, name: str, rows: Rows) -> Rows:
-        self.charge(_GROUP_COST + group.effort.work)
+        self.charge(_GROUP_COST + group.estimate.work)
         totals, counts, chances = group.joint()
         self.whole = self.whole and group.whole
         rows = self._times(rows, chances, 1 + len(group.watched))
