@@ -299,7 +299,7 @@ def test_revealing_tells_the_history_and_its_effects(new_campaign):
     game.reveal("Greta")
     assert (game.players.show("Boiler").target, list(game.players.show("Greta").traits)) == (
         15,
-        ["Curse"],
+        ["Spark", "Curse"],
     )
     with pytest.raises(NotAllowed, match="players have seen it"):
         game.undo(game.version)
