@@ -196,7 +196,7 @@ def without_roll(recorder: Recorder, event: Event, history: History) -> Rewound:
 def _edit_of_system_file(recorder: Recorder, since: Event) -> int | None:
     """The number of the first later one that stands."""
     store = recorder.store
-    for number in store.mentioning(SETTINGS, since.number) if recorder.system.text else ():
+    for number in store.mentioning(SETTINGS, since.number) if recorder.system.from_file else ():
         later = store.event(number)
         edits = any(change["path"] == ["values", "system_file"] for change in later.changes)
         if edits and later.kind == "rules" and store.state(number) == "stands":

@@ -50,7 +50,7 @@ def terms_for(draft: Draft, thing: Thing[Any]) -> Terms:
             if record.standing().outcome:
                 return NO_TERMS
             # Only a system file's rules have terms of their own.
-            left = list(record.work_left(thing, draft)) if draft.system.text else []
+            left = list(record.work_left(thing, draft)) if draft.system.from_file else []
             return _next_roll(thing, left[0].rule if left else None)
         if isinstance(record, SavedAction) and record.rolls(draft.system):
             prepared = prepare(draft, draft.system, record.rule, record.typed(draft))

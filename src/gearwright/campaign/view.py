@@ -92,7 +92,7 @@ class View:
             waiting = len(self.names(REQUEST))
         more = {kind: count for kind, count in more.items() if count}
         system = self.system
-        own_rules = system.game.title if system.text else ""
+        own_rules = system.game.title if system.from_file else ""
         return Status(settings.name, system.name, turn, turn_name, things, more, waiting, own_rules)
 
     def _listed(self, kind: str, *, everything: bool) -> tuple[list[Thing[Any]], int]:

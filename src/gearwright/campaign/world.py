@@ -98,7 +98,7 @@ class StoredWorld(World):
     @property
     def system(self) -> System:
         """A system file can be edited, by this process or another, so it is looked up each time."""
-        if not self._system.text:
+        if not self._system.from_file:
             return self._system
         sql = """SELECT json_extract(body, '$.values.system_file') FROM things
             WHERE side = 'master' AND id = ?"""

@@ -174,7 +174,7 @@ def _same(one: "System", other: "System") -> bool:
 
 
 def _other_rules(campaign: "Campaign", system: "System") -> str:
-    if campaign.system.text or system.text:
+    if campaign.system.from_file or system.from_file:
         return f"{campaign.name} has other rules than these. Use 'gearwright play' for its own."
     return f"{campaign.name} uses the {campaign.system.name} rules, not {system.name}."
 

@@ -22,7 +22,7 @@ rule = [{ name = "whittle", target = 6, outcome = [{ name = "A day's work", gain
 
 
 def _own_text(call: Call) -> str:
-    if not call.system.text:
+    if not call.system.from_file:
         raise NotAllowed(
             f"This campaign plays the built-in {call.system.name} rules, and has no system file. "
             "Change its house rules, or make a new campaign from the file."

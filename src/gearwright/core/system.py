@@ -42,6 +42,10 @@ class System:
         return ""
 
     @property
+    def from_file(self) -> bool:
+        return bool(self.text)
+
+    @property
     def for_players(self) -> "System":
         """The same system, less whatever its own rules hide from players."""
         return self
@@ -66,11 +70,13 @@ class System:
 
     def rule(self, name: str) -> type[Rule]:
         rules = {rule.command: rule for rule in self.rules}
-        return rules[pick(name, rules, "rule" if self.text else f"{self.name} rule")]
+        return rules[pick(name, rules, "rule" if self.from_file else f"{self.name} rule")]
 
     def command(self, name: str) -> type[Command]:
         commands = {command.command: command for command in self.commands}
-        return commands[pick(name, commands, "command" if self.text else f"{self.name} command")]
+        return commands[
+            pick(name, commands, "command" if self.from_file else f"{self.name} command")
+        ]
 
     def action(self, rule: type[Rule]) -> type[Action[Any]]:
         """How a rule is played in a campaign. Without its own action it is only logged."""

@@ -9,7 +9,7 @@ from gearwright.core.system import System
 
 def layouts_of(system: System) -> tuple[FormLayout, ...]:
     """A new campaign leads to the first, if that is a rule's."""
-    if system.text:
+    if system.from_file:
         from gearwright.systems.files.forms import layouts
 
         return layouts(system.rules)

@@ -17,7 +17,7 @@ _OF_CAMPAIGN = f"{OWN}-"
 
 def address_of(visit: Visit) -> str:
     system = visit.view.system
-    return _OF_CAMPAIGN + visit.slug if system.text else system.name
+    return _OF_CAMPAIGN + visit.slug if system.from_file else system.name
 
 
 def open_rules(visit: Visit) -> Iterator[type[Rule]]:
@@ -29,7 +29,7 @@ def open_rules(visit: Visit) -> Iterator[type[Rule]]:
 
 
 def _require_open(visit: Visit, rule: type[Rule]) -> None:
-    if visit.view.system.text:
+    if visit.view.system.from_file:
         visit.view.inputs(rule.command)
 
 
