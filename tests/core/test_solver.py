@@ -92,7 +92,7 @@ def test_the_solver_agrees_with_a_plain_walk(batch):
 def test_so_do_the_methods_for_long_races(batch):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("gearwright.odds.solver.NEAR", 0)
-        patch.setattr("gearwright.odds.brisk.NEAR", 0)
+        patch.setattr("gearwright.odds.short_races.NEAR", 0)
         agrees_with_a_plain_walk(batch)
 
 
@@ -107,7 +107,7 @@ def test_gains_with_a_common_factor_end_with_the_true_surplus(target, limit):
 
 
 @pytest.mark.parametrize("gains", [(1,), (0, 1), (0, 0, 0, 2), (1, 3, 8), (0, 2, 200), (0, 6, 9)])
-def test_brisk_races_agree_with_a_plain_walk(gains):
+def test_short_races_agree_with_a_plain_walk(gains):
     usual = each_turn(turn, (tuple(Turn(gain, 0, tally=(gain % 3,)) for gain in gains),))
     for targets in ((1, 2, 16, 17, 40), (130,) if max(gains) > 2 else (1,)):
         agrees_with_a_plain_walk([Race(n, usual, verdict, carry=0) for n in targets])

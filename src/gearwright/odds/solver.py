@@ -12,11 +12,11 @@ from gearwright.core import limits
 from gearwright.core.work_budget import spend
 from gearwright.dice.arrays import Chances, Flags
 from gearwright.dice.table import Call
-from gearwright.odds.brisk import NEAR, brisk_finishes
 from gearwright.odds.dead_ends import dead_ends, stuck_states
 from gearwright.odds.finish import SPENT, Finish, add_percentiles, finishes_from
 from gearwright.odds.moves import MOST_CELLS, Moves, moves_of, require_room, require_time
 from gearwright.odds.race import Race, Turn
+from gearwright.odds.short_races import NEAR, short_finishes
 from gearwright.odds.slow import Settling
 from gearwright.odds.stepping import (
     SHORT,
@@ -66,7 +66,7 @@ def _at_each(targets: list[int], race: Race) -> Iterator[Finish]:
         if plain and len(some) == 1 and this.target > NEAR:
             this, own = _in_largest_units(this, own)
             some = [this.target]
-        if finishes := brisk_finishes(this, some, own[race.turn]):
+        if finishes := short_finishes(this, some, own[race.turn]):
             yield from finishes
             continue
         try:

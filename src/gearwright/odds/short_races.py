@@ -22,8 +22,8 @@ _MOST_COLUMNS = 256
 _BLOCK = 16
 
 
-def brisk_finishes(race: Race, targets: list[int], moves: Moves) -> list[Finish] | None:
-    """A finish for each target, of which the race's own is the last. None if it is not brisk."""
+def short_finishes(race: Race, targets: list[int], moves: Moves) -> list[Finish] | None:
+    """A finish for each target, of which the race's own is the last. None if it is not short."""
     gains = moves.only_gains
     if gains is None or moves.stop or race.opening or race.limit is not None:
         return None
