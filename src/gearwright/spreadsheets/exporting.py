@@ -12,7 +12,7 @@ from gearwright.core.record import CHARACTER, Thing
 from gearwright.publish import tabular
 from gearwright.spreadsheets import costs
 from gearwright.spreadsheets.doubts import EXPORTED, NAME, OWNER, SECRET
-from gearwright.spreadsheets.older import stamp
+from gearwright.spreadsheets.outdated_tables import stamp
 
 
 def exported(world: StoredWorld, kind: str) -> bytes:

@@ -24,7 +24,7 @@ from gearwright.spreadsheets import costs
 from gearwright.spreadsheets.cells import NOTHING
 from gearwright.spreadsheets.columns import Columns, Faults
 from gearwright.spreadsheets.doubts import EXPORTED, NAME, OWNER, SECRET, Answers, Sorting
-from gearwright.spreadsheets.older import Past, clashes, differing, shown
+from gearwright.spreadsheets.outdated_tables import Past, clashes, differing, shown
 
 Fate = Literal["added", "updated", "unchanged"]
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]{1,2}|([.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2})?")

@@ -1,4 +1,4 @@
-"""An update from a table that is older than the campaign must not take back what happened since."""
+"""Keeps an update from an outdated table from taking back what happened since its export."""
 
 import hashlib
 import re
