@@ -49,8 +49,8 @@ def terms_for(draft: Draft, thing: Thing[Any]) -> Terms:
         if isinstance(record, Project):
             if record.standing().outcome:
                 return NO_TERMS
-            # Only a system file's rules have terms of their own.
-            left = list(record.work_left(thing, draft)) if draft.system.from_file else []
+            # Working out what is left takes time, and only the rule's own terms are wanted.
+            left = list(record.work_left(thing, draft)) if draft.system.has_prices else []
             return _next_roll(thing, left[0].rule if left else None)
         if isinstance(record, SavedAction) and record.rolls(draft.system):
             prepared = prepare(draft, draft.system, record.rule, record.typed(draft))

@@ -63,6 +63,11 @@ class System:
     def sheet(self) -> type[Record]:
         return self.addable[CHARACTER]
 
+    @property
+    def has_prices(self) -> bool:
+        """Whether any rule sets terms of its own."""
+        return any(rule.terms is not Rule.terms for rule in self.rules)
+
     def takes_terms(self, kind: str) -> bool:
         """Whether a thing of that kind can have a cost that would ever be paid."""
         crafted = any(action.crafts is not Action.crafts for action in self.actions)
