@@ -16,7 +16,7 @@ def master(tmp_path):
     site = Site(tmp_path)
     Campaign.create(site.campaigns.folder / "steam.gearwright", system="quest").close()
     client = TestClient(create_app(site), base_url="http://127.0.0.1")
-    client.get(f"/join/{site.links.master}", follow_redirects=False)
+    client.get(f"/join/{site.links.game_master}", follow_redirects=False)
     return client
 
 

@@ -54,7 +54,7 @@ class Workshop:
         """`who` is "master", "reader" or a character's name."""
         links = self.site.links
         if who == "master":
-            return links.master
+            return links.game_master
         campaign = self.campaigns[slug or next(iter(self.campaigns))]
         if who == "reader":
             return links.for_players(campaign).token

@@ -103,7 +103,7 @@ def _serve(
         site = Site(folder, named=named, lan=addresses, public=public)
         port = listener.getsockname()[1]
         ready = server.server_for(site)
-        own = site.address(site.links.master, port, shared=False)
+        own = site.address(site.links.game_master, port, shared=False)
         click.echo(f"Game master: {own}")
         _print_players_links(site, port)
         if public:

@@ -34,7 +34,7 @@ class Watcher:
         self._next_look: dict[Path, float] = {}
         self._streams: Counter[str] = Counter()
 
-    async def version(self, file: Path, *, master: bool) -> int:
+    async def version(self, file: Path, *, is_game_master: bool) -> int:
         if time.monotonic() >= self._next_look.get(file, 0):
             self._next_look[file] = float("inf")
             try:
@@ -42,7 +42,7 @@ class Watcher:
                     self._versions[file] = await run_in_threadpool(_versions, file)
             finally:
                 self._next_look[file] = time.monotonic() + SECONDS_BETWEEN_LOOKS / 2
-        return self._versions.get(file, (0, 0))[master]
+        return self._versions.get(file, (0, 0))[is_game_master]
 
     def check_room(self, address: str) -> None:
         streams = self._streams
@@ -68,17 +68,17 @@ def stream(request: Request, slug: str, *, as_player: bool) -> EventSourceRespon
     address = request.client.host if request.client else ""
     # The campaign is not held open while the stream lasts.
     with visited(request, slug, as_player=as_player) as visit:
-        file, master, first = visit.file, visit.is_game_master, visit.version
+        file, is_game_master, first = visit.file, visit.is_game_master, visit.version
     watcher.check_room(address)
     links, (_, link) = site_of(request).links, admitted(request, slug)
-    token = link.token if link else links.master
+    token = link.token if link else links.game_master
 
     async def numbers() -> AsyncIterator[str]:
         latest = first
         with watcher.counted(address), suppress(GearwrightError):
             yield str(latest)
             while links.is_game_master(token) or links.find(token):
-                if (version := await watcher.version(file, master=master)) > latest:
+                if (version := await watcher.version(file, is_game_master=is_game_master)) > latest:
                     latest = version
                     yield str(latest)
                 # Uneven pauses keep the open pages from all asking for themselves at once.

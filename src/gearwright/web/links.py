@@ -52,7 +52,7 @@ class Links:
             pass
 
     @property
-    def master(self) -> str:
+    def game_master(self) -> str:
         return self._current().master
 
     @property
@@ -61,7 +61,7 @@ class Links:
         return f"gearwright-{self._current().workshop}"
 
     def is_game_master(self, token: str) -> bool:
-        return _same(token, self.master)
+        return _same(token, self.game_master)
 
     def find(self, token: str) -> Link | None:
         return next((link for link in self._current().links if _same(token, link.token)), None)

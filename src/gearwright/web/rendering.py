@@ -23,7 +23,11 @@ TEMPLATES.globals.update(
 
 
 def drawn(request: Request, template: str, /, **context: Any) -> str:
-    shared = {"request": request, "visit": None, "master": site_of(request).is_game_master(request)}
+    shared = {
+        "request": request,
+        "visit": None,
+        "is_game_master": site_of(request).is_game_master(request),
+    }
     visit = context.get("visit")
     base = visit.url() if visit and visit.previewing else previewing.base_of(request.url.path)
     html = TEMPLATES.get_template(template).render(shared | {"preview_base": base} | context)

@@ -60,7 +60,7 @@ def places(visit: Visit) -> Iterator[Place]:
 @campaign_router.get("/links")
 def links_page(visit: Visiting) -> Response:
     table = place_of(visit, visit.site.links.for_players(visit.view))
-    own = visit.site.address(visit.site.links.master, visit.request.url.port)
+    own = visit.site.address(visit.site.links.game_master, visit.request.url.port)
     return visit.page("links.html", table=table, places=list(places(visit)), own=own)
 
 
@@ -71,7 +71,7 @@ def change_links(visit: Visiting, posted: Posted) -> Response:
     deed, response = pick(str(posted.get(":do")), deeds, "deed"), visit.go("/links")
     if deed == "renew-master":
         links.renew_game_master()
-        return remembered(response, links.cookie, links.master)
+        return remembered(response, links.cookie, links.game_master)
     if deed == "renew-players":
         links.issue(campaign)
         return response
