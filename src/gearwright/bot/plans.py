@@ -50,7 +50,9 @@ def answer(workshop: Workshop, asker: Asker, custom_id: str, typed: Sequence[str
             chosen = asked.model_copy(update={"winners": (*asked.winners, winner)})
             return replace(_shown(workshop, visit, chosen), spent=True)
         done = visit.view.run(Resolve(plan=plan), request_id(visit.channel, f"plan-{pressed[1]}"))
-        said = f"{counted(len(done.events), 'roll')} made. Next: /post, then /turn and /ballot."
+        after = "Next: /post, then /turn and /ballot."
+        said = f"{counted(done.rolls, 'roll')} made" if done.rolls else "The story is kept"
+        said = f"{said}. {after}"
         (summary, *more) = messages.said(said, *done.spare)
         hidden = (messages.of_entry(entry) for entry in done.events if entry.secret)
         return Reply((summary, *more, *hidden), logged=Message(said), spent=True)
@@ -82,5 +84,5 @@ def _buttons(plan: Plan, name: str) -> Iterator[Button]:
     if plan.unsure:
         rivals = [line for line in plan.lines if line.rival][:_MOST_RIVALS]
         yield from (Button(f"{n.text} wins", f"plan:{name}:{n.number}", "primary") for n in rivals)
-    elif plan.rolls and plan.bill.payable:
-        yield Button("Roll all", f"plan:{name}:0", "success")
+    elif not plan.is_empty and plan.bill.payable:
+        yield Button("Roll all" if plan.rolls else "Keep the story", f"plan:{name}:0", "success")

@@ -13,7 +13,7 @@ SETTINGS = "0"
 
 EventKind = Literal[
     "new", "add", "roll", "start", "work", "command", "set", "rename", "retire", "restore",
-    "hand", "reveal", "undo", "amend", "turn", "rules", "request", "payment",
+    "hand", "reveal", "undo", "amend", "turn", "rules", "request", "payment", "story",
 ]  # fmt: skip
 
 

@@ -105,7 +105,8 @@ def _agreed(
             tally = tally | {"winners": [*tally.get("winners", ()), winner]}
             continue
         if not asked:
-            question = f"Make {counted(plan.rolls, 'roll')}? yes, no, or a line's number to change"
+            deed = f"Make {counted(plan.rolls, 'roll')}" if plan.rolls else "Keep its story"
+            question = f"{deed}? yes, no, or a line's number to change"
             numbers = [str(line.number) for line in plan.lines]
             answers = click.Choice(["yes", "y", "no", "n", *numbers], case_sensitive=False)
             answer = click.prompt(question, type=answers, show_choices=False, err=True)

@@ -26,6 +26,7 @@ T = TypeVar("T")
 MOST_SUGGESTED = 4
 # A line with this many words beside a name is never just that name.
 _MOST_BESIDE = 20
+_SHORT = 3
 
 
 class _Names(Generic[T]):
@@ -63,8 +64,10 @@ class Matcher:
         self._picked = {(t.name, t.record.kind): t for t in self.things}
         self._options: dict[str, Options] = {}
         characters: dict[Words, list[str]] = defaultdict(list)
-        for name in world.names(CHARACTER, secret=True):
+        for name in (everyone := world.names(CHARACTER, secret=True)):
             characters[telling(words(name))].append(name)
+        self._secret_characters = set(everyone) - set(world.names(CHARACTER, secret=False))
+        self.has_secrets = bool(self._secret_characters) or any(t.secret for t in self.things)
         named: dict[Words, list[Thing[Any]]] = defaultdict(list)
         self._own: dict[str, set[str]] = {}
         self._joined: dict[str, str] = {}
@@ -132,12 +135,16 @@ class Matcher:
         # A name may be written with a space more or less: "flint lock", "waterwheel".
         said = {*line, *map("".join, pairwise(line))}
         close |= {word for word in said if word in self._having}
+        spelt = said | {word.removesuffix("s") for word in line}
         shares = {thing.id: (1.0, thing) for thing, _, _ in self._things.inside(line)}
         for thing in (thing for word in close for thing in self._having[word]):
             own = self._own[thing.id]
             if self._joined[thing.id] in said and not self._joined[thing.id].isdecimal():
                 shares[thing.id] = 1.0, thing
             elif not all(word.isdecimal() for word in own & close):
+                # "Wear a hat" is no slip for "War Walker": a short word is close to too many.
+                if own - close and all(len(w) <= _SHORT and w not in spelt for w in own & close):
+                    continue
                 shares.setdefault(thing.id, (len(own & close) / len(own), thing))
         ranked = sorted(
             (-share, -len(self._own[thing.id]), thing.name, thing.record.kind)
@@ -165,7 +172,13 @@ class Matcher:
         return self._picked[one.name, one.kind]
 
     def is_secret(self, one: Pick) -> bool:
-        return one.kind != OPTION and self.thing(one).secret
+        """Whether players would not see its roll."""
+        return one.kind != OPTION and (self.thing(one).secret or one.by in self._secret_characters)
+
+    def holds_secret(self, vote: Vote) -> bool:
+        """Whether a line has the name of a secret project, action or character in it."""
+        named = self._secret_characters.intersection(self.characters(vote.words)[0])
+        return bool(named) or any(map(self.is_secret, self.held(vote.words)))
 
     def owner(self, one: Pick) -> str | None:
         return self._draft.name_of(self.thing(one).owner)

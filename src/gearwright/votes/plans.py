@@ -27,6 +27,8 @@ from gearwright.votes.winners import decide
 # By a line's number: what to roll, or None to leave it as story.
 Corrections: TypeAlias = Mapping[int, Pick | str | None]
 _LONGEST_SHOWN = 2_000
+_REPEATED = "The post repeats the line as story, and hides the roll."
+_WITHHELD = "The post leaves the line out. If voters wrote it, paste their tally instead."
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class PlanLine:
         if self.doubt:
             maybe = f" Perhaps {listed(self.suggestions, 'or')}?" if self.suggestions else ""
             return f"Unsure. {self.doubt}{maybe}"
+        if self.aside == "tally":
+            return f"Not a vote. {self.note}" if self.note else "Not a vote"
         if self.pick is None:
             return f"Story. {self.note}" if self.note else "Story"
         if self.pick.kind == OPTION:
@@ -111,6 +115,10 @@ class Plan:
     def rolls(self) -> int:
         return sum(line.pick.times for line in self.lines if line.pick)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.rolls or self.story)
+
     def to_json(self) -> dict[str, Any]:
         lines = [line.to_json() for line in self.lines]
         return {
@@ -139,15 +147,25 @@ def preview(
     won = decide(votes, top, winners)
     settings = draft.peek(SETTINGS)
     turn = [f"turn {draft.turn}", "this turn", settings.record.turn_name if settings else ""]
-    judge = Judge(votes, matcher, [words(name) for name in turn])
-    readings, options = _corrected(votes, matcher, judge, corrections)
+    headings = [words(name) for name in turn]
+    judge = Judge(votes, matcher, headings)
+    readings, given_to = _corrected(votes, matcher, judge, corrections)
+    secret = {v for v in votes if readings[v].sure and matcher.is_secret(readings[v].picks[0])}
+    # Outside a tally, a line with a secret's name may be one that the game master added.
+    withheld = {v for v in secret if not v.candidate and matcher.holds_secret(v)}
+    unseen = secret | {option for roll in secret for option in given_to[roll]}
+    known = Judge(votes, Matcher(players), headings) if players and matcher.has_secrets else judge
+    title, story = told(votes, readings, judge, known, secret=unseen, withheld=withheld)
     lines = []
     for vote in votes:
         picks, doubt, note = readings[vote]
         pick = picks[0] if picks and not doubt else None
         said, asked = ": ".join((*vote.tasks, vote.written)), judge.asked(vote)
         thing = matcher.thing(pick) if pick and pick.kind != OPTION else None
-        given = tuple(dict.fromkeys((*pick.options, *options[vote]))) if pick else ()
+        options = (readings[option].picks[0].name for option in given_to[vote])
+        given = tuple(dict.fromkeys((*pick.options, *options))) if pick else ()
+        if vote in secret and vote.role == "vote":
+            note = f"{note} {_WITHHELD if vote in withheld else _REPEATED}".strip()
         lines.append(
             PlanLine(
                 vote.number,
@@ -156,7 +174,7 @@ def preview(
                 pick,
                 doubt,
                 suggestions=picks if doubt else (),
-                secret=bool(thing and thing.secret),
+                secret=vote in secret,
                 note=note,
                 options=given,
                 times=asked.times,
@@ -167,7 +185,6 @@ def preview(
             )
         )
     offered = (Pick(t.name, t.record.kind, name_only=True) for t in matcher.things if not ended(t))
-    title, story = told(votes, readings, judge, matcher)
     plan = Plan(tuple(lines), tuple(offered), winners=tuple(won), title=title, story=story)
     return replace(plan, bill=plan_bill(draft, plan.spends))
 
@@ -178,15 +195,15 @@ def _aside(vote: Vote) -> str:
 
 def _corrected(
     votes: Sequence[Vote], matcher: Matcher, judge: Judge, corrections: Corrections
-) -> tuple[dict[Vote, Reading], dict[Vote, list[str]]]:
-    """Each line's reading, and the options that sub-votes give to it."""
+) -> tuple[dict[Vote, Reading], dict[Vote, list[Vote]]]:
+    """Each line's reading, and the sub-votes that give it an option."""
     faults = [
         Problem(f"Line {number}: the plan's lines run from 1 to {len(votes)}.", f"line.{number}")
         for number in corrections
         if number not in range(1, len(votes) + 1)
     ]
     readings: dict[Vote, Reading] = {}
-    options: dict[Vote, list[str]] = defaultdict(list)
+    options: dict[Vote, list[Vote]] = defaultdict(list)
     # The lines that are or were rolls. One that is corrected to story takes its options with it.
     rolls: dict[Vote, Pick] = {}
     latest, problems = None, []
@@ -208,7 +225,7 @@ def _corrected(
             problems.append(Problem(f"Line {vote.number}: {fault}", f"line.{vote.number}"))
         readings[vote] = reading
         if roll and reading.sure and reading.picks[0].kind == OPTION:
-            options[roll].append(reading.picks[0].name)
+            options[roll].append(vote)
         elif named := [p for p in (*reading.picks, *voted.picks) if p.kind != OPTION]:
             rolls[latest := vote] = named[0]
     if problems or faults:
@@ -236,6 +253,9 @@ def _plan(plan: Plan) -> Iterator[Block]:
         yield Line(f"Say what is meant by line{'s' * (len(plan.unsure) > 1)} {numbers}.", "bad")
     elif not plan.bill.payable:
         yield Line("It cannot be rolled as it stands.", "bad")
+    elif not plan.rolls:
+        said = "and no story to keep" if plan.is_empty else "but its story will be in the post"
+        yield Line(f"Nothing to roll, {said}.", "bad" if plan.is_empty else "strong")
     else:
         yield Line(f"{counted(plan.rolls, 'roll')} to make.", "strong")
 

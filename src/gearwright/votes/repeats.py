@@ -20,7 +20,7 @@ def plan_id(plan: Plan) -> str:
         if pick := line.pick:
             rolls[repr((pick.kind, pick.name, pick.by, sorted(line.options)))] += pick.times
     said = [words(line.text) for line in plan.lines]
-    parts = (said, sorted((+rolls).items()))
+    parts = (said, sorted((+rolls).items())) if plan.rolls else (said,)
     return "-".join(hashlib.sha256(repr(part).encode()).hexdigest()[:16] for part in parts)
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from gearwright.campaign.bills import Shortfall
+from gearwright.campaign.events import Event
 from gearwright.campaign.recorder import Recorder
 from gearwright.campaign.reports import Entry, Log
 from gearwright.campaign.view import View
 from gearwright.core.errors import BadInput, CampaignError, GearwrightError, Problem
 from gearwright.core.record import PROJECT
+from gearwright.core.result import Result, Section
 from gearwright.core.wording import counted, quoted
 from gearwright.dice.live import ChoiceWanted
 from gearwright.dice.sources import DiceSource, DiceWanted, Request
@@ -28,6 +30,10 @@ class Resolution:
 
     events: tuple[Entry, ...]
     spare: tuple[str, ...] = ()
+
+    @property
+    def rolls(self) -> int:
+        return sum(entry.kind != "story" for entry in self.events)
 
     @property
     def for_players(self) -> Log | None:
@@ -96,7 +102,16 @@ def resolve(
                 if pick.kind == PROJECT and campaign.show(pick.name, kind=PROJECT).outcome:
                     ended.add(pick.name)
         source.finish()
+        if (plan.title or plan.story) and all(entry.secret for entry in events):
+            events.append(campaign.entry_of(_log_story(recorder, plan)))
     return Resolution(tuple(events), tuple(spare))
+
+
+def _log_story(recorder: Recorder, plan: Plan) -> Event:
+    """With no roll that players see to carry it, the story is an event of its own."""
+    lines = (Section.of("", [(line,) for line in plan.story]),) if plan.story else ()
+    result = Result(plan.title or "The plan", sections=lines)
+    return recorder.log(recorder.world.draft(), "story", result, result)
 
 
 def _check(plan: Plan) -> None:
@@ -105,8 +120,8 @@ def _check(plan: Plan) -> None:
             Problem(f"Line {n.number}, {quoted(n.text)}: {n.verdict}", f"line.{n.number}")
             for n in plan.unsure
         )
-    if not plan.rolls:
-        raise BadInput("No line names a project or a saved action, so there is nothing to roll.")
+    if plan.is_empty:
+        raise BadInput("No line is a roll or a story, so there is nothing to roll or to keep.")
     if plan.rolls > PLAN_ROLLS:
         raise BadInput(f"{plan.rolls:,} rolls are past the limit of {PLAN_ROLLS} in one plan.")
 

@@ -1,39 +1,51 @@
-"""What a post repeats of a plan: its title, and the winning lines that roll nothing."""
+"""What a post repeats of a plan: its title, and the winning lines in which players see no roll."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from gearwright.votes.judging import Judge
-from gearwright.votes.matching import Matcher
 from gearwright.votes.picks import Reading
 from gearwright.votes.tree import Vote
 
 _LONGEST_LINE = 2_000
 
 
-def told(
-    votes: Sequence[Vote], readings: Mapping[Vote, Reading], judge: Judge, matcher: Matcher
-) -> tuple[str, tuple[str, ...]]:
-    """The title and the story lines, less any under a secret roll.
+class Story(NamedTuple):
+    title: str
+    lines: tuple[str, ...]
 
-    Other lines are the voters' own words. To drop one that holds a secret's name would tell them.
+
+def told(
+    votes: Sequence[Vote],
+    readings: Mapping[Vote, Reading],
+    judge: Judge,
+    known: Judge,
+    *,
+    secret: Collection[Vote],
+    withheld: Collection[Vote],
+) -> Story:
+    """The story as it would be in a campaign with no secrets, less the lines that are `withheld`.
+
+    The lines are the voters' own words, so a gap among them would point to a secret. `known` judges
+    by what players know, and the lines in `secret` are rolled unseen.
     """
     rolled = [vote for vote in votes if readings[vote].sure]
     # Of rivals that were settled line by line, the one with a roll in it has won.
     winning = {one for vote in rolled for one in (vote.root, *vote.root.headings)}
-    secret = {vote for vote in rolled if matcher.is_secret(readings[vote].picks[0])}
+    seen = {vote: Reading() if vote in secret else readings[vote] for vote in votes}
     titles, story = [], []
     for vote in votes:
         line = (vote, *vote.ancestors)
-        if not all(one.stands for one in line) or not secret.isdisjoint(line):
+        if not all(one.stands for one in line) or vote in withheld:
             continue
         if judge.has_rivals(vote) and vote.root not in winning:
             continue
-        if judge.is_title(vote):
+        if known.is_title(vote):
             titles += [vote.text] if vote.role == "vote" or vote in winning else []
-        elif vote.role == "vote" and not (readings[vote].picks or judge.is_no_story(vote)):
+        elif vote.role == "vote" and not (seen[vote].picks or known.is_no_story(vote)):
             # A line that names a roll, and was corrected to story, takes its sub-votes with it.
-            above = [one for one in line[:0:-1] if readings[one].sure]
-            if not any(judge.names_roll(one) and one not in above for one in line[1:]):
-                parts = (*(readings[one].picks[0].name for one in above), vote.written)
+            above = [one for one in line[:0:-1] if seen[one].sure]
+            if not any(known.names_roll(one) and one not in above for one in line[1:]):
+                parts = (*(seen[one].picks[0].name for one in above), vote.written)
                 story.append(": ".join(parts)[:_LONGEST_LINE])
-    return " · ".join(dict.fromkeys(titles))[:_LONGEST_LINE], tuple(story)
+    return Story(" · ".join(dict.fromkeys(titles))[:_LONGEST_LINE], tuple(story))

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.reports import Entry
+from gearwright.campaign.saved import without_dice
 from gearwright.campaign.series import Series
 from gearwright.commands.base import Command, WithInputs, command_named
 from gearwright.commands.requests import Approve
@@ -104,7 +105,7 @@ def _layout(
 ) -> FormLayout:
     """That of the rule or the project's turn whose inputs the command takes."""
     system = visit.view.system
-    if rule:
+    if rule and rule not in without_dice(system):
         return layout_for(visit, rule_named(system, rule), inputs, by)
     usual = (
         f.name for f in inputs if f.required or f.names or f.is_entry or f.name in _USUAL_INPUTS

@@ -180,6 +180,7 @@ def roll(visit: Visiting, posted: Posted) -> Response:
         return visit.page(
             "tools/resolved.html",
             entries=done.events,
+            rolls=done.rolls,
             spare=done.spare,
             title=(corrected or plan).title,
             ledger=visit.view.stock(),
