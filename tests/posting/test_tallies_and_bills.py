@@ -229,7 +229,7 @@ def test_the_post_has_the_title_story_names_and_ledger(campaign):
     assert "Sold a musket" in text
     left_out = ("New stock", "Stall", "Undone", "Flee", "Insult", "Powder", "Workshop")
     assert [word for word in left_out if word in text] == []
-    assert [w for w in ("Bomb", "cellar") if w in campaign.players.export()] == []
+    assert "- Bomb\n- Hide it in the cellar\n" in text
 
 
 def test_the_story_outlasts_an_undo_of_the_first_roll_but_not_of_all(campaign):

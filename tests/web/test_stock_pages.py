@@ -91,12 +91,12 @@ def test_each_turn_has_its_ledger_and_its_lines(workshop, game):
 def test_a_button_has_its_price_and_says_what_the_presser_lacks(workshop, game):
     game.start("invention", "Boiler", roll_cost={"Gold": 5, "Actions": 1}, **WORK)
     master = workshop.client()
-    assert "Work on it 5 Gold and 1 Actions With" in words(master.get(QUEST))
+    assert "Work on it 5 Gold and 1 Action With" in words(master.get(QUEST))
     game.set("Gold", {"amount": 2})
     assert "It takes 5 Gold, and the party has 2." in words(master.get(QUEST), "projects")
     form = f"{QUEST}/do/work?project=Boiler"
-    assert "1 Actions , but lacks 3 Gold Cancel" in words(master.get(form))
-    assert "but lacks 3 Gold and 1 Actions" in words(workshop.client("Otto").get(form))
+    assert "1 Action , but lacks 3 Gold Cancel" in words(master.get(form))
+    assert "but lacks 3 Gold and 1 Action" in words(workshop.client("Otto").get(form))
 
 
 def test_a_project_says_what_it_will_cost_and_its_costs_can_be_changed(workshop, game):
@@ -139,7 +139,7 @@ def test_no_page_tells_players_of_secret_stock_or_spending(workshop, game):
 
 def test_the_game_master_can_work_on_a_project_that_its_owner_pays_for(workshop, game):
     game.start("invention", "Boiler", roll_cost={"Actions": 1}, **WORK)
-    assert "Work on it 1 Actions" in words(workshop.client().get(QUEST), "projects")
+    assert "Work on it 1 Action" in words(workshop.client().get(QUEST), "projects")
 
 
 def test_the_odds_beside_a_form_say_whether_the_money_would_last(workshop, game):
@@ -154,7 +154,7 @@ def test_approving_a_request_has_the_price_that_the_asker_would_pay(workshop, ga
     greta.work("Boiler", cost={"Gold": 2})
     greta.roll("check", using="mind", difficulty=1, cost={"Gold": 7, "Actions": 2})
     said = words(workshop.client().get(QUEST), "requests")
-    assert "Approve 2 Gold and 1 Actions Change" in said
+    assert "Approve 2 Gold and 1 Action Change" in said
     assert "Approve 7 Gold and 2 Actions Change" in said
 
 

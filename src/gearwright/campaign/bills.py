@@ -9,7 +9,7 @@ from typing import Any
 
 from gearwright.campaign.stock import STOCK, Stock, full_name, move
 from gearwright.core.action import Project
-from gearwright.core.amounts import as_number, written
+from gearwright.core.amounts import as_number, so_much, written
 from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed, Problem
 from gearwright.core.items import Ingredient, Usable
@@ -46,7 +46,7 @@ class Line:
     def words(self) -> str:
         if self.stock and self.stock.owner:
             return f"{written(self.amount)} of {self.stock.name}"
-        return f"{written(self.amount)} {self.stock.name if self.stock else self.name}"
+        return so_much(self.amount, self.stock.name if self.stock else self.name)
 
     @property
     def shortfall(self) -> str:
@@ -55,7 +55,7 @@ class Line:
         if self.endless or self.amount <= self.held:
             return ""
         holder = f"{self.owner} has" if self.owner else "the party has"
-        return f"It takes {written(self.amount)} {self.name}, and {holder} {written(self.held)}."
+        return f"It takes {so_much(self.amount, self.name)}, and {holder} {written(self.held)}."
 
     def to_json(self) -> dict[str, Any]:
         amounts = {"amount": as_number(self.amount), "held": as_number(self.held)}
@@ -68,6 +68,8 @@ class Need:
     met_by: Thing[Any] | None = None
     # Why it is not met, in a sentence.
     shortfall: str = ""
+    # Whether it waits for a project, which it does whoever acts.
+    is_project: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,8 @@ class Bill:
 
     @property
     def price(self) -> str:
-        """Like "5 Gold and 1 Actions", for a button or a ballot."""
-        return listed(f"{written(line.amount)} {line.name}" for line in self.costs)
+        """Like "5 Gold and 1 Action", for a button or a ballot."""
+        return listed(so_much(line.amount, line.name) for line in self.costs)
 
     def require(self) -> None:
         if problems := self.problems:
@@ -239,4 +241,4 @@ def _need(draft: Draft, name: str) -> Need:
         why = "failed" if standing.failed else "is not finished"
     else:
         why = "is not a finished project, a known design or a held item"
-    return Need(name, shortfall=f"It needs {name}, which {why}.")
+    return Need(name, shortfall=f"It needs {name}, which {why}.", is_project=bool(standing))

@@ -14,6 +14,8 @@ MOST = 10**12
 _WRITTEN = re.compile(r"([^\d.,+-]*)([+-]?)\s*([\d.,' ]*\d)\s*([^\d]*)")
 # As a spreadsheet shows a number in a narrow column.
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]([.,][0-9]{1,15})?[eE][+-][0-9]{2}")
+# Only endings that are sure to be plural: Brass, Gas and Lens are not.
+_PLURAL = re.compile(r"(?:ion|oin|own|[dkmtwy]|[aeou]r)s$")
 _FORMS = (
     re.compile(r"(\d*)(?:[.,](\d{1,2})|\.(\d\d)0{2,})?"),
     re.compile(r"([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d{1,2}))?"),
@@ -77,6 +79,11 @@ def from_hundredths(count: int) -> Decimal:
 def written(amount: Decimal) -> str:
     """Like 1,200 or 12.5."""
     return f"{amount:,.2f}".rstrip("0").rstrip(".")
+
+
+def so_much(amount: Decimal, name: str) -> str:
+    """Like "20 Gold", "2 Actions" or "1 Action"."""
+    return f"{written(amount)} {name[:-1] if amount == 1 and _PLURAL.search(name) else name}"
 
 
 def signed(step: Decimal) -> str:

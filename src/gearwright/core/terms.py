@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from gearwright.core.amounts import Amount, as_number, written
+from gearwright.core.amounts import Amount, as_number, so_much
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.lists import joined, split_list
@@ -172,4 +172,4 @@ def summed(*tables: Mapping[str, Decimal]) -> dict[str, Decimal]:
 
 def amounts_in_words(amounts: Mapping[str, Decimal]) -> str:
     """Like "20 Gold and 2 Iron"."""
-    return listed(f"{written(amount)} {name}" for name, amount in amounts.items())
+    return listed(so_much(amount, name) for name, amount in amounts.items())

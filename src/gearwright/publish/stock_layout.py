@@ -30,7 +30,7 @@ def terms_rows(card: Card) -> list[tuple[str, str]]:
 
 def terms_blocks(card: Card) -> Iterator[Block]:
     if rows := terms_rows(card):
-        yield Section.of("Stock", rows)
+        yield Section.of("Costs and needs", rows)
     if card.owner and card.kind != "design":
         yield from (Line(shortfall, "bad") for shortfall in card.bill.shortfalls)
 

@@ -22,6 +22,7 @@ MOST_BYTES = 5 * 2**20
 MOST_ROWS = 1_000
 MOST_COLUMNS = 1_000
 MOST_VALUES = 50_000
+_ALSO_NAMES = {"stock": ("resource", "material"), "project": ("invention",)}
 MOST_TITLE_ROWS = 50
 NOTHING = ("-", "—")
 _SEPARATORS = ",;\t|"
@@ -133,9 +134,8 @@ def _header(rows: Iterable[Row], kind: str) -> tuple[Row, int] | None:
     found = []
     for row in islice(rows, MOST_TITLE_ROWS + 1):
         keys = [key(cell[:200]) for cell in row.cells]
-        found += [
-            (row, keys.index(word)) for word in ("name", f"{kind} name", kind) if word in keys
-        ]
+        usual = ("name", f"{kind} name", kind, *_ALSO_NAMES.get(kind, ()))
+        found += [(row, keys.index(word)) for word in usual if word in keys]
     return min(found, key=lambda one: sum(map(bool, one[0].cells)) == 1, default=None)
 
 
@@ -144,8 +144,8 @@ def _grid(records: Iterable[Sequence[str]], kind: str) -> Grid:
     found = _header(rows, kind)
     if found is None:
         raise BadInput(
-            f"No column is headed 'name'. The table needs a row of headings, under at most "
-            f"{MOST_TITLE_ROWS} rows of titles, then a row for each {kind}."
+            f"No column is headed 'name'. Put that above the column that names each {kind}, in a "
+            f"row of headings under at most {MOST_TITLE_ROWS} rows of titles."
         )
     header, name_column = found
     below = [row for row in rows if row.number > header.number]

@@ -74,7 +74,9 @@ def _amounts_under(heading: str, cells: Sequence[str], draft: Draft) -> str | No
 
 
 def hint(heading: str, kind: str, draft: Draft) -> str:
-    """For a column that is not understood, how to head it if it is a cost."""
+    """For a column that is not understood, how to head it if it is an amount or a cost."""
+    if kind == STOCK and re.search(r"\bturn\b", key(heading)):
+        return " Head it 'income' if it is added each turn, or 'refill' if the stock is set to it."
     if not draft.system.takes_terms(kind):
         return ""
     if stocks_called(draft, heading):

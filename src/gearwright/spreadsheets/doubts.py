@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from gearwright.core.description import DESCRIPTION
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput
+from gearwright.core.errors import BadInput, Problem
 from gearwright.core.inputs import Raw
 from gearwright.core.lists import split_list
 from gearwright.core.names import key, match, nearest, pick
@@ -73,6 +73,8 @@ class Sorting:
         self._known = [OWNER, SECRET, EXPORTED, *(field.name for field in record.fields(draft))]
         self.entries: list[tuple[str, Column]] = []
         self.described: list[Column] = []
+        # How many doubts `doubtful` could settle, and whether any is about a row.
+        self._settleable, self._doubts_rows = 0, False
         self.skipped: set[int] = set()
         self.notes: list[str] = []
         self._doubts: list[str] = []
@@ -89,11 +91,20 @@ class Sorting:
             self.notes.append(f"Kept in the description, which players can read: {names}.")
         if self._doubts:
             more = ["There are more after these."] if self._doubts[MOST_FAULTS:] else []
-            fix = (
-                "Nothing was imported. Name each with `skip` to leave it out, `keep` to take it, "
-                "or `describe` to put a column in the description. `doubtful` settles all at once."
-            )
-            raise BadInput([*self._doubts[:MOST_FAULTS], *more, fix])
+            raise BadInput([*self._doubts[:MOST_FAULTS], *more, Problem(self._remedy, "skip")])
+
+    @property
+    def _remedy(self) -> str:
+        """Only the answers that would settle these doubts."""
+        kind, said = self._record.kind, "Nothing was imported."
+        if kind in costs.COSTS_ONLY:
+            said += f" This table only sets the costs and needs of {kind}s that exist already."
+        said += " Name each with `skip` to leave it out"
+        if DESCRIPTION in self._known:
+            said += ", `keep` to take it, or `describe` to put a column in the description."
+        else:
+            said += ", or `keep` to take a row." if self._doubts_rows else "."
+        return said + " `doubtful` settles all at once." * (self._settleable == len(self._doubts))
 
     def _named(self, name: str, field: str) -> Sequence[Column | int]:
         """Columns by their heading or letter, or else rows by their name or number.
@@ -183,6 +194,7 @@ class Sorting:
     def _doubt(self, text: str, kept: str = "keep") -> str:
         if self._answers.doubtful is None:
             self._doubts.append(text)
+            self._settleable += 1
         elif self._answers.doubtful == "skip":
             self.notes.append(f"{text} It was left out.")
         return kept if self._answers.doubtful == "keep" else "skip"
@@ -236,6 +248,7 @@ class Sorting:
             return True
         if self._draft.world.named(self._record.kind, name):
             return True
+        self._doubts_rows = True
         return self._doubt(f"Row {row.number}: {quoted(name)} looks like {reason}.") == "keep"
 
     def _row_doubts(self, row: Row, name: str) -> Iterator[str]:

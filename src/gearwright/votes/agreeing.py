@@ -9,7 +9,7 @@ from gearwright.campaign.bills import Bill, Line, stock_for
 from gearwright.campaign.pricing import acting
 from gearwright.campaign.stock import STOCK, short_name
 from gearwright.core.action import Project
-from gearwright.core.amounts import as_number, written
+from gearwright.core.amounts import as_number, so_much
 from gearwright.core.draft import Draft
 from gearwright.core.record import CHARACTER, Thing
 from gearwright.core.result import HIDDEN
@@ -113,9 +113,7 @@ class _Check:
         ]
         if lines:
             if not any(self._agrees(figure, line) for line in lines):
-                own = (
-                    f"{'yields' if gained else 'costs'} {written(lines[0].amount)} {lines[0].name}"
-                )
+                own = f"{'yields' if gained else 'costs'} {so_much(lines[0].amount, lines[0].name)}"
                 self.doubts.append(f"It says {quoted(figure.text)}, but a roll of {name} {own}.")
             return
         stocks = list(self._stocks())

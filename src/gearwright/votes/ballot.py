@@ -15,7 +15,7 @@ from gearwright.campaign.reports import Card
 from gearwright.campaign.saved import ACTION, SavedAction
 from gearwright.campaign.view import View, card_of
 from gearwright.core.action import WorkLeft
-from gearwright.core.amounts import written
+from gearwright.core.amounts import so_much
 from gearwright.core.draft import Draft
 from gearwright.core.errors import GearwrightError
 from gearwright.core.record import PROJECT, Thing
@@ -79,7 +79,7 @@ class Ballot:
 
 def bill_remarks(bill: Bill, kind: str) -> list[str]:
     each = " a roll" if kind == PROJECT else ""
-    gains = listed(f"{written(line.amount)} {line.name}" for line in bill.yields)
+    gains = listed(so_much(line.amount, line.name) for line in bill.yields)
     needs = listed(need.name for need in bill.needs)
     said = (bill.price and f"costs {bill.price}{each}", gains and f"yields {gains}")
     return [remark for remark in (*said, needs and f"needs {needs}") if remark]
@@ -142,7 +142,7 @@ def _odds(card: Card) -> str:
 
 
 def _held(one: Balance) -> str:
-    amount = f"{written(one.amount)} {one.name}"
+    amount = so_much(one.amount, one.name)
     renewal = f" ({one.stock.renewal} each turn)" if one.stock.renewal else ""
     return (f"{one.owner} has {amount}" if one.owner else amount) + renewal
 

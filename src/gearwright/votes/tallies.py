@@ -14,6 +14,8 @@ _COUNT = re.compile(
 _STANDING = re.compile(r"(?:support|score|ranking): ([-+#%/\d]+)(?: \(.*\))?", re.IGNORECASE)
 _TASK = re.compile(r"task: (.{1,100}).*", re.IGNORECASE)
 _HEADER = re.compile(r"vote tally\b|nettally \d|(?:adhoc|scheduled) vote count\b", re.IGNORECASE)
+# NetTally writes this in invisible letters.
+_SIGNATURE = re.compile(r"nettally \d", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:total (?:no\. of )?vote(?:r?s)|voters):? \d+", re.IGNORECASE)
 _BUTTON = re.compile(r"(?:spoiler: )?(?:voters|tally results):?", re.IGNORECASE)
 _MAYBE_A_VOTER = "It may be a voter's name."
@@ -25,6 +27,8 @@ def read_tally(votes: Sequence[Vote]) -> None:
     for vote in votes:
         if vote.aside == VOTERS or vote.marker == "◈":
             vote.role = "voter"
+        elif vote.aside and not vote.mark and _SIGNATURE.match(vote.text):
+            vote.role = "tally"
     lines = [vote for vote in votes if not (vote.aside or vote.struck) and vote.role != "voter"]
     for vote in lines:
         whole = (_COUNT, _STANDING, _TOTAL, _BUTTON, _TASK)

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from gearwright.campaign.ledger import held_now
 from gearwright.campaign.reports import Card, Entry
 from gearwright.commands import next_steps
 from gearwright.commands.correctable import Correctable, correctable, obstacle_to_reveal
@@ -15,6 +16,7 @@ from gearwright.core.action import Command
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.modifier import Modifier
+from gearwright.core.names import key
 from gearwright.core.rule import Documented
 from gearwright.core.wording import spoken
 from gearwright.web.access import Visit
@@ -41,6 +43,15 @@ def after_event(visit: Visit, entry: Entry) -> list[NextStep]:
 
 def obstacle(visit: Visit, project: Card) -> str:
     return next_steps.obstacle_to_work(visit.view.call, project.name)
+
+
+def others_might(visit: Visit, project: Card) -> bool:
+    """Whether another character might get past what holds up a project's next roll."""
+    if any(need.is_project for need in project.bill.needs):
+        return False
+    own = {key(one.name) for one in held_now(visit.view) if one.owner}
+    shared = (line for line in project.bill.costs if line.stock and key(line.name) not in own)
+    return not any(line.shortfall and not line.owner for line in shared)
 
 
 def corrections(visit: Visit, entry: Entry) -> Correctable:

@@ -9,9 +9,10 @@ from starlette.responses import Response
 
 from gearwright.campaign.preparing import rule_named
 from gearwright.campaign.reports import Entry
-from gearwright.campaign.saved import without_dice
+from gearwright.campaign.saved import NO_ROLL, without_dice
 from gearwright.campaign.series import Series
 from gearwright.commands.base import Command, WithInputs, command_named
+from gearwright.commands.plans import SaveAction
 from gearwright.commands.requests import Approve
 from gearwright.commands.rolls import Work
 from gearwright.commands.shared import OtherRules, WithDice
@@ -35,6 +36,8 @@ campaign_router = APIRouter()
 
 _WITH_OWN_SCREENS = ("house-rules use", "resolve")
 _RARE = ("secret_note", "show_payment")
+# All that an action without a roll does.
+_PRICE = ("by", "cost", "yields", "needs")
 _USUAL_INPUTS = ("modifiers", "willpower")
 
 
@@ -61,13 +64,15 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
     settled = {field.name: query[field.name] for field in fields if field.name in query}
     left_out = {*settled, *OtherRules.model_fields, *WithDice.model_fields, "version"}
     left_out |= set() if visit.is_game_master else {"secret", "secret_note", "show_payment"}
+    without_roll = kind is SaveAction and settled.get("rule") == NO_ROLL
+    left_out |= {"roll_cost", "show_inputs"} if without_roll else set()
     own = [
         one
         for field in fields
         if field.name not in left_out or (field.required and field.name not in settled)
         for one in (character_field(visit, "by", field.help) if field.name == "by" else [field])
     ]
-    own.sort(key=lambda field: not field.required)
+    own.sort(key=lambda field: (not field.required, without_roll and field.name not in _PRICE))
     inputs: tuple[InputField, ...] = ()
     if issubclass(kind, WithInputs):
         so_far = {field.name: "" for field in fields if field.required} | settled
