@@ -28,7 +28,9 @@ from gearwright.votes.winners import decide
 Corrections: TypeAlias = Mapping[int, Pick | str | None]
 _LONGEST_SHOWN = 2_000
 _REPEATED = "The post repeats the line as story, and hides the roll."
-_WITHHELD = "The post leaves the line out. If voters wrote it, paste their tally instead."
+_WITHHELD = (
+    "The post leaves the line out, unless you make it story. If voters wrote it, paste their tally."
+)
 
 
 @dataclass(frozen=True)
