@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import gearwright
-from gearwright import BadInput, NotAllowed, ironkingdoms, nwod, quest, reign, strategy
+from gearwright import BadInput, Campaign, NotAllowed, ironkingdoms, nwod, quest, reign, strategy
 from gearwright.dice.sources import dice_source
 from gearwright.engine import LongWork, roll_rule
 from gearwright.odds import transitions
@@ -340,6 +340,14 @@ def test_rules_of_thumb_say_exactly_what_they_lose():
     near = strategy(machine(1, 5, 9, willpower=2))
     assert near.plain.chance < near.by_policy.chance < near.best.chance
     assert "below the best" in near.loses
+
+
+def test_rules_that_differ_from_the_best_never_claim_to_lose_nothing(tmp_path):
+    with Campaign.example(tmp_path / "example", system="nwod") as campaign:
+        (found,) = campaign.strategy("Steam wagon").cases
+    assert "Do without Willpower for Steam engine." in found.policy
+    assert "Roll with Willpower" in dict(found.picture.key).values()
+    assert found.loses == "These rules lose almost nothing."
 
 
 def test_the_picture_holds_the_first_move_of_each_state():

@@ -50,6 +50,8 @@ class Thumbs(NamedTuple):
 
     lines: tuple[str, ...]
     worth: Worth | None
+    # Whether they make the best move wherever the best policy can come.
+    are_best: bool = True
 
 
 def rules_of_thumb(solved: Solved, variants: Variants) -> Thumbs:
@@ -67,7 +69,8 @@ def rules_of_thumb(solved: Solved, variants: Variants) -> Thumbs:
             tried = fitting.worth(rules | {subject: when})
             if _better(tried, worth, longer * _WORTH_A_CLAUSE):
                 rules[subject], worth = when, tried
-    return Thumbs(tuple(_Wording(fitting).lines(rules)), worth)
+    are_best = not _better(solved.worth, worth, 0) and fitting.agrees(rules)
+    return Thumbs(tuple(_Wording(fitting).lines(rules)), worth, are_best)
 
 
 def _merit(worth: Worth | None) -> tuple[bool, float]:
@@ -210,6 +213,14 @@ class _Fitting:
             return solve(self.graph, policy, timed=timed_).worth
         except TooLarge:
             return None
+
+    def agrees(self, rules: Mapping[Subject, When]) -> bool:
+        ticks, state, progress, _ = self.solved.visits(above=0)
+        for tick in np.unique(ticks):
+            place = state[ticks == tick], progress[ticks == tick]
+            if (self._picks(rules, int(tick))[place] != self.solved.picks[tick][place]).any():
+                return False
+        return True
 
     def _picks(self, rules: Mapping[Subject, When], ticks: int) -> Picks:
         """The first investment that is wanted, or else the roll with every boost that is."""

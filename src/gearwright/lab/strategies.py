@@ -32,6 +32,7 @@ class Summary(NamedTuple):
     lines: tuple[str, ...] = ()
     worth: Worth | None = None
     picture: Picture | None = None
+    are_best: bool = True
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ class Strategy:
         if worth is None:
             return "These rules are only near the best. What they lose is past the limit of work."
         if worth == best:
-            return "These rules lose nothing."
+            # A loss can be too small for a float, where success is all but sure.
+            return f"These rules lose {'' if self._summary.are_best else 'almost '}nothing."
         if best.mean is not None and worth.mean is not None:
             lost, gives = worth.mean - best.mean, f"take {self.figure(worth)} on average"
             loss = timed(round(lost, 2), self.unit) if lost >= 0.005 else ""
@@ -203,8 +205,9 @@ def planned(
     def summarise() -> Summary:
         if not best.chance:
             return Summary()
-        lines, worth = rules_of_thumb(solved, variants)
-        return Summary(lines, worth and _snapped(_whole(worth, setting), best), worded.picture())
+        lines, worth, are_best = rules_of_thumb(solved, variants)
+        worth = worth and _snapped(_whole(worth, setting), best)
+        return Summary(lines, worth, worded.picture(), are_best)
 
     has_choices = bool(variants.choices) or len(graph.parts) > 1
     notes = (*own.notes, *setting.notes, *paying.notes)

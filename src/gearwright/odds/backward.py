@@ -63,11 +63,11 @@ class Solved:
         pick = int(self.picks[ticks, state, progress])
         return None if pick == HOPELESS else self.graph.decisions[self.graph.offsets[pick] + state]
 
-    def visits(self) -> Visits:
+    def visits(self, above: float = _UNLIKELY) -> Visits:
         """The likeliest places at which a decision is made, short of the hopeless ones."""
         found = []
         for ticks, mass in _course(self.graph, self.picks):
-            state, progress = np.nonzero((mass > _UNLIKELY) & (self.picks[ticks] != HOPELESS))
+            state, progress = np.nonzero((mass > above) & (self.picks[ticks] != HOPELESS))
             found.append((np.full(len(state), ticks), state, progress, mass[state, progress]))
         every = Visits(*map(np.concatenate, zip(*found, strict=True)))
         likeliest = np.argsort(-every.chance, kind="stable")[:_MOST_VISITS]
