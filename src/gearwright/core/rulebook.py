@@ -10,9 +10,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from gearwright.core.errors import BadInput, Problem
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Frozen, Inputs, Raw, merged
-from gearwright.core.names import key, match, unknown
+from gearwright.core.names import key, match, pick, unknown
 from gearwright.core.result import Section
-from gearwright.core.wording import listed, quoted
+from gearwright.core.wording import listed, quoted, spoken
 
 TablesT = TypeVar("TablesT", bound=Inputs)
 NO_RULINGS: Frozen[str, str] = Frozen()
@@ -33,10 +33,24 @@ class Ruling:
     name: str
     question: str
     readings: Mapping[str, str]
+    # A few words for it and for its readings, where their names would not do on a page.
+    title: str = ""
+    briefly: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def default(self) -> str:
         return next(iter(self.readings))
+
+    @property
+    def label(self) -> str:
+        return self.title or spoken(self.name)
+
+    def brief(self, reading: str) -> str:
+        return self.briefly.get(reading, reading.replace("_", " "))
+
+    def in_words(self, reading: str) -> str:
+        """Like "Leftover successes: carried"."""
+        return f"{self.label}: {self.brief(reading)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +75,10 @@ class Game(Generic[TablesT]):
     in_words: tuple[Section, ...] = ()
     # By a table's name: whether players must not learn what house rules put under this key.
     secret_tables: Mapping[str, Callable[[str], bool]] = field(default_factory=dict)
+
+    def ruling(self, name: str) -> Ruling:
+        known = {ruling.name: ruling for ruling in self.rulings}
+        return known[pick(name, known, "ruling")]
 
     @cached_property
     def published_tables(self) -> Raw:

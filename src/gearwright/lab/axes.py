@@ -35,9 +35,16 @@ class Axis:
     name: str
     values: tuple[Any, ...]
     changes: tuple[Raw, ...]
+    # The ruling that is varied, if it is to be named in words.
+    worded: Ruling | None = None
+
+    def shown(self, value: Any) -> str:
+        return self.worded.brief(value) if self.worded else shown(value)
 
     @property
     def label(self) -> str:
+        if self.worded:
+            return self.worded.label
         return spoken(InputField(self.name).short_name.removeprefix("ruling.").replace(".", " "))
 
 
@@ -100,11 +107,11 @@ def _axis(setup: Setup, name: str, values: list[Any] | None) -> Axis:
     rulings = {ruling.name: ruling for ruling in setup.kind.game.rulings} if setup.kind.game else {}
     prefix, _, rest = name.partition(".")
     if key(prefix) in ("ruling", "rulings"):
-        return _ruling_axis(rulings[pick(rest, rulings, "ruling")], values)
+        return _ruling_axis(setup, rulings[pick(rest, rulings, "ruling")], values)
     field, ruling = field_named(setup, name), rulings.get(match(name, rulings) or "")
     # Where an input and a ruling share a name, the values tell which is meant.
     if ruling and (not field or all(match(str(v), ruling.readings) for v in values or ())):
-        return _ruling_axis(ruling, values)
+        return _ruling_axis(setup, ruling, values)
     if field is None:
         outer, _, entry = name.rpartition(".")
         if (
@@ -168,12 +175,12 @@ def change_to(setup: Setup, field: InputField, value: Any) -> Raw:
     return {outer: value}
 
 
-def _ruling_axis(ruling: Ruling, values: list[Any] | None) -> Axis:
+def _ruling_axis(setup: Setup, ruling: Ruling, values: list[Any] | None) -> Axis:
     what = f"reading of {ruling.name} called"
     picked = [pick(str(value), ruling.readings, what) for value in values or ruling.readings]
     readings = tuple(dict.fromkeys(picked))
     changes = tuple({"rulings": {ruling.name: reading}} for reading in readings)
-    return Axis(f"ruling.{ruling.name}", readings, changes)
+    return Axis(f"ruling.{ruling.name}", readings, changes, ruling if setup.in_words else None)
 
 
 def sides_of(rulings: Mapping[str, str], house_rules: HouseRules | None) -> list[Side]:
@@ -188,7 +195,7 @@ def rules_axis(setup: Setup, sides: Sequence[Side]) -> Axis:
     assert game is not None
     changes: dict[str, Raw] = {setup.rules: {}}
     for n, side in enumerate(sides, 1):
-        label, house = _side(side)
+        label, house = _side(setup, side)
         label = label or f"House rules {n}"
         # A side's rulings are the point of the comparison, so they beat the work's own.
         rulings = chosen_rulings(merged(setup.given["rulings"], house.rulings))
@@ -199,12 +206,11 @@ def rules_axis(setup: Setup, sides: Sequence[Side]) -> Axis:
     return Axis(RULES, tuple(changes), tuple(changes.values()))
 
 
-def _side(side: Side) -> tuple[str, HouseRules]:
+def _side(setup: Setup, side: Side) -> tuple[str, HouseRules]:
     if isinstance(side, str) and "=" in side and not side.lower().endswith(".toml"):
         side = chosen_rulings([part.strip() for part in side.split(",")])
     if isinstance(side, Mapping) and not any(HouseRules.field_named(name) for name in side):
-        return listed(f"{name}={value}" for name, value in side.items()), HouseRules(
-            rulings=dict(side)
-        )
+        label = listed(setup.reading_name(name, str(value)) for name, value in side.items())
+        return label, HouseRules(rulings=dict(side))
     label = Path(side).name if isinstance(side, str | os.PathLike) else ""
     return label, house_rules_from(side) or HouseRules()

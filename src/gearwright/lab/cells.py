@@ -49,9 +49,13 @@ class Setup:
         by: str | None = None,
         *,
         rules: str = "Rules in force",
+        in_words: bool = False,
     ) -> None:
-        """`rules` is what a comparison calls the rules that these inputs are under."""
-        self.rules = rules
+        """`rules` is what a comparison calls the rules that these inputs are under.
+
+        With `in_words`, answers name rulings for a reader, and not as they are typed.
+        """
+        self.rules, self.in_words = rules, in_words
         self.kind, self.given, self._view, self.by = kind, kind.respelled(given), view, by
         self.given["rulings"] = chosen_rulings(self.given.get("rulings") or {})
         self.given["house_rules"] = house_rules_from(self.given.get("house_rules"))
@@ -68,6 +72,14 @@ class Setup:
         below = self._view.rulebook.house_rules if self._view else None
         house = own.over(below) if own and below else own or below
         return self.kind.game.rulebook(self.given["rulings"], house)
+
+    def ruling_name(self, name: str) -> str:
+        return self.kind.game.ruling(name).label if self.in_words and self.kind.game else name
+
+    def reading_name(self, name: str, reading: str) -> str:
+        if self.in_words and self.kind.game:
+            return self.kind.game.ruling(name).in_words(reading)
+        return f"{name}={reading}"
 
     def rule(self, changes: Mapping[str, Any]) -> Rule:
         inputs = overlaid(self.given, changes)
@@ -205,7 +217,7 @@ def described(setup: Setup, varied: Sequence[str] = ()) -> str:
     words = [text for name, value in setup.given.items() for text in _said(name, value, skipped)]
     usual = {r.name: r.default for r in setup.kind.game.rulings} if setup.kind.game else {}
     words += [
-        f"{name}={reading}"
+        setup.reading_name(name, reading)
         for name, reading in setup.given["rulings"].items()
         if f"ruling.{name}" not in skipped and reading != usual.get(name)
     ]

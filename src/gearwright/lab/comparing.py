@@ -1,7 +1,8 @@
 """Compares a rule's forecast under other rulings or house rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 from gearwright.core.errors import BadInput
@@ -42,13 +43,15 @@ class RulingsThatMatter(Comparison):
     """After the first row come the other readings that change anything, largest change first."""
 
     idle: tuple[str, ...]
+    # What the answer calls each ruling.
+    called: Mapping[str, str]
 
     @property
     def answer(self) -> str:
         names = dict.fromkeys(name for row in self.rows for name in row.inputs)
         if not names:
             return "No ruling changes this work."
-        named = listed(name.partition(".")[2] for name in names)
+        named = listed(self.called[name.partition(".")[2]] for name in names)
         return f"This work depends on the ruling{'s' * (len(names) > 1)} {named}."
 
     def to_json(self) -> dict[str, Any]:
@@ -87,11 +90,12 @@ def rulings_that_matter(rule: Work, *, within: float | None = None) -> RulingsTh
     changes = [{}, *({"rulings": {name: reading}} for name, reading in others)]
     inputs = [{}, *({f"ruling.{name}": reading} for name, reading in others)]
     cells = list(map(Cell, inputs, tried(setup, changes, setup.deadline(within))))
-    base, *rest = _variants(cells, [setup.rules, *map("=".join, others)])
+    base, *rest = _variants(cells, [setup.rules, *starmap(setup.reading_name, others)])
     matter = sorted((row for row in rest if row.change), key=lambda row: _weight(base, row))
     named = {name for row in matter for name in row.inputs}
     idle = tuple(name for name in in_force if f"ruling.{name}" not in named)
-    return RulingsThatMatter(setup.title, described(setup), (base, *matter), idle)
+    called = {name: setup.ruling_name(name) for name in in_force}
+    return RulingsThatMatter(setup.title, described(setup), (base, *matter), idle, called)
 
 
 def _variants(cells: Sequence[Cell], labels: Sequence[str]) -> tuple[Variant, ...]:

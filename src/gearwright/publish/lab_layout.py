@@ -1,7 +1,7 @@
 """The balance lab's reports, as blocks and as CSV rows."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import singledispatch
 from typing import Any
 
@@ -60,20 +60,20 @@ def _heading(title: str, tag: str, given: str) -> Iterator[Block]:
 def _sweep(sweep: Sweep) -> Iterator[Block]:
     yield from _heading(sweep.title, "sweep", sweep.given)
     if len(sweep.axes) == 1:
-        yield _listing(sweep.axes[0].label, sweep.rows)
+        yield _listing(sweep.axes[0].label, sweep.rows, sweep.axes[0].shown)
     else:
         for measure in headline_measures(sweep.rows):
             yield from _grids(sweep, measure)
     yield from _reasons(sweep.rows)
 
 
-def _listing(label: str, cells: Sequence[Cell]) -> Section:
+def _listing(label: str, cells: Sequence[Cell], said: Callable[[Any], str] = shown) -> Section:
     """A row for each value of one input, shaded by the most informative figure."""
     measures = all_measures(cells)
     if len(measures) == 1 and len(outcomes := outcome_measures(cells)) > 2:
         measures += outcomes
     table = [
-        (*map(shown, cell.inputs.values()), *(m.text(cell) for m in measures)) for cell in cells
+        (*map(said, cell.inputs.values()), *(m.text(cell) for m in measures)) for cell in cells
     ]
     if measures[0].kind == "words":
         return Section.of("", (row[:2] for row in table), (label, measures[0].label))
@@ -89,7 +89,7 @@ def _grids(sweep: Sweep, measure: Measure) -> Iterator[Heat]:
         side, top = down, across
         if len(across.values) > max(_MOST_COLUMNS, len(down.values)):
             side, top, grid = across, down, [list(line) for line in zip(*grid, strict=True)]
-        heads = [shown(value) for value in top.values]
+        heads = [top.shown(value) for value in top.values]
         widest = max(map(len, [*heads, *(texts[n] for line in grid for n in line)]))
         fit = max(1, min(_MOST_COLUMNS, _WIDTH // (widest + 2)))
         for start in range(0, len(heads), fit):
@@ -97,7 +97,7 @@ def _grids(sweep: Sweep, measure: Measure) -> Iterator[Heat]:
             yield Heat(
                 ", ".join(filter(None, [measure.label, where])),
                 tuple(
-                    (shown(value), *(texts[n] for n in line))
+                    (side.shown(value), *(texts[n] for n in line))
                     for value, line in zip(side.values, part, strict=True)
                 ),
                 (f"{side.label} \\ {top.label}", *heads[start : start + fit]),
@@ -148,7 +148,9 @@ def _rulings(report: RulingsThatMatter) -> Iterator[Block]:
     yield from _reasons(report.rows[:1])
     yield Line(report.answer, "strong")
     if report.idle and len(report.rows) > 1:
-        yield Line(f"No effect here: {listed(report.idle)}.", "quiet")
+        yield Line(
+            f"No effect here: {listed(report.called[name] for name in report.idle)}.", "quiet"
+        )
 
 
 def _changes(

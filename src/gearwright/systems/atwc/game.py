@@ -82,11 +82,14 @@ GAME = Game(
             "retries",
             "May a character roll again for a task that they failed to work out?",
             {"once": "No: each has one roll for a task on a model.", "unlimited": "Yes."},
+            briefly={"once": "none"},
         ),
         Ruling(
             "knowledge",
             "Who understands a task once someone has worked it out?",
             {"party": "The whole party.", "personal": "Only that character."},
+            title="Shared knowledge",
+            briefly={"party": "whole party", "personal": "none"},
         ),
         Ruling(
             "damage",
@@ -95,6 +98,7 @@ GAME = Game(
                 "broken": "It must be repaired before it is operated.",
                 "harder": "Each damage also raises its Repair rating by 1.",
             },
+            briefly={"broken": "breaks it", "harder": "harder to repair"},
         ),
     ),
 )

@@ -23,11 +23,15 @@ GAME = Game(
                 "sum": "Each class's bonus at its own level, added up.",
                 "best": "The best of the classes' columns, at the character's level.",
             },
+            title="Several classes",
+            briefly={"sum": "added up", "best": "the best one"},
         ),
         Ruling(
             "flanked",
             "Does a flanked character lose the class bonus to AC?",
             {"loses_class": "Yes, but not the Dex bonus.", "keeps_class": "No."},
+            title="Flanking",
+            briefly={"loses_class": "class bonus lost", "keeps_class": "class bonus kept"},
         ),
         Ruling(
             "evil_eye",
@@ -36,16 +40,21 @@ GAME = Game(
                 "mutual": "Each intimidates the other, and a beaten target is shaken.",
                 "challenger": "Only the challenger, and the loser of that contest is shaken.",
             },
+            title="Evil Eye",
+            briefly={"challenger": "challenger only"},
         ),
         Ruling(
             "flat_footed",
             "How long are duellists flat-footed?",
             {"first_round": "For the first round.", "always": "For the whole duel."},
+            title="Flat-footed duellists",
         ),
         Ruling(
             "second_confirm",
             "What must the second confirmation of a duel's critical do?",
             {"hit": "Hit.", "threat": "Hit, and lie in the threat range."},
+            title="Second confirmation",
+            briefly={"hit": "a hit", "threat": "a threat"},
         ),
     ),
 )

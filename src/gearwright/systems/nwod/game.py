@@ -145,6 +145,7 @@ GAME = Game(
                 "added": "The successes needed, plus the modifier.",
                 "multiplied": "The successes needed, times one more than the modifier.",
             },
+            title="Time modifier",
         ),
         Ruling(
             "roll_limit",
@@ -154,6 +155,7 @@ GAME = Game(
                 "resolve": "As many as the crafter's Resolve.",
                 "none": "There is no limit.",
             },
+            briefly={"traits": "attribute + Crafts", "resolve": "Resolve"},
         ),
         Ruling(
             "exceptional",
@@ -162,6 +164,8 @@ GAME = Game(
                 "surplus": "When it ends with five successes more than it needed.",
                 "single_roll": "When it succeeds, and any one roll had five successes.",
             },
+            title="Exceptional success",
+            briefly={"surplus": "five to spare", "single_roll": "five in one roll"},
         ),
     ),
 )

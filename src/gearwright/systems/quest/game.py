@@ -80,11 +80,15 @@ GAME = Game(
                 "above": "With more than twice the Difficulty.",
                 "at_least": "With twice the Difficulty or more.",
             },
+            title="Critical success",
+            briefly={"above": "above double", "at_least": "double or more"},
         ),
         Ruling(
             "half",
             "How does half of an odd Difficulty round, for Terrible Quality?",
             {"up": "Up.", "down": "Down, but never below one success."},
+            title="Half Difficulty",
+            briefly={"up": "rounded up", "down": "rounded down"},
         ),
         Ruling(
             "mastery_dice",
@@ -95,11 +99,14 @@ GAME = Game(
             "leftover",
             "What becomes of an invention's successes short of a full Difficulty?",
             {"lost": "They are lost.", "carried": "They carry to the next action."},
+            title="Leftover successes",
         ),
         Ruling(
             "boon_per",
             "How many boons does a successful invention action give?",
             {"roll": "One.", "progress": "One for each point of progress."},
+            title="Boons",
+            briefly={"roll": "one an action", "progress": "one a point of progress"},
         ),
     ),
 )

@@ -66,11 +66,15 @@ GAME = Game(
             "speedup",
             "How high must a set be to speed up a routine build?",
             {"at_least": "As high as the Complexity.", "above": "Higher than the Complexity."},
+            title="Height for a speed-up",
+            briefly={"at_least": "the Complexity", "above": "above the Complexity"},
         ),
         Ruling(
             "height_from",
             "Which successful roll of a first build gives the device its height?",
             {"first": "The first.", "best": "The highest.", "last": "The last."},
+            title="Device's height",
+            briefly={"first": "first roll", "best": "highest roll", "last": "last roll"},
         ),
     ),
 )
