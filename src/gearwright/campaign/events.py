@@ -19,7 +19,11 @@ EventKind = Literal[
 
 def heading(title: str, by: str | None, subject: str | None) -> str:
     """Such as "Invention: Flintlock, by Greta"."""
-    return title + (f": {subject}" if subject else "") + (f", by {by}" if by else "")
+    return (
+        title
+        + (f": {subject}" if subject else "")
+        + (f", by {by}" if by and not title.endswith("?") else "")
+    )
 
 
 class Stored(BaseModel):

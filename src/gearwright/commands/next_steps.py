@@ -100,11 +100,11 @@ def after_answer(call: Call, command: str, inputs: Raw) -> list[NextStep]:
     return []
 
 
-def obstacle_to_work(call: Call, project: str) -> str:
+def obstacle_to_work(call: Call, project: str, inputs: Raw | None = None) -> str:
     """Why a project's next roll cannot be made as things stand. Empty if it can."""
     try:
         with call.view.reading():
-            _waits_for(call, Work.of(project=project))
+            _waits_for(call, Work.of(project=project, inputs=inputs or {}))
     except GearwrightError as refusal:
         return refusal.in_words
     return ""

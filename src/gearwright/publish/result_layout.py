@@ -37,8 +37,9 @@ def explained(result: Result) -> Iterator[Block]:
 
 def _steps(steps: Sequence[Step]) -> Iterator[Block]:
     for step in steps:
-        text = f"{step.text} (secret)".strip() if step.secret else step.text
-        yield Throw(step.label, step.parts, step.dice, text) if step.label else Line(text)
+        mark = " (secret)" * step.secret
+        label, text = (step.label, step.text + mark) if step.text else (step.label + mark, "")
+        yield Throw(label, step.parts, step.dice, text) if step.label else Line(text)
 
 
 def forecast_blocks(forecast: Forecast) -> Iterator[Block]:

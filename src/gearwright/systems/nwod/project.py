@@ -234,7 +234,8 @@ class Work(Scheduled):
         return f"words the {self.to_word}" if self.to_word and [*entries] == ["detail"] else ""
 
     def wordings(self) -> tuple[InputField, ...]:
-        return (InputField("detail", f"The {self.to_word}, in words."),) if self.to_word else ()
+        about = "The rules leave this to you: say in a few words what sets the item apart."
+        return (InputField("detail", about, own_label=f"The {self.to_word}"),) * bool(self.to_word)
 
     def entries(self, draft: Draft) -> dict[str, str]:
         helpers = filter(None, (helper.in_words(draft) for helper in self.assistants))

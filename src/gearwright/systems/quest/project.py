@@ -37,6 +37,10 @@ from gearwright.systems.quest.sheet import Sheet
 from gearwright.systems.quest.things import Count, Design, Item, Marked, craft_offer
 from gearwright.systems.quest.traits import Trait
 
+_WORDS_FOR = {
+    "boon": "A way in which the prototype is better, like 'Needs half the coal'.",
+    "penalty": "A flaw of the prototype, like 'Jams in the rain'.",
+}
 _MOST_TO_WORD = 50
 
 
@@ -133,7 +137,7 @@ class InventionProject(Marked, Project):
 
     def wordings(self) -> tuple[InputField, ...]:
         return tuple(
-            InputField(f"{mark}.{n}", f"What {mark} {n} does to the prototype.")
+            InputField(f"{mark}.{n}", _WORDS_FOR[mark])
             for mark, count, _ in self.marks
             for n in range(max(1, count - _MOST_TO_WORD + 1), count + 1)
         )
