@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from gearwright.campaign.preparing import action_fields, prepare, rule_named
-from gearwright.core.action import Action, Command
+from gearwright.core.action import Action, SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import GearwrightError
 from gearwright.core.fields import InputField, fields_of, flattened
@@ -24,7 +24,7 @@ ACTION = "action"
 NO_ROLL = "none"
 
 
-def without_dice(system: System) -> dict[str, type[Command] | None]:
+def without_dice(system: System) -> dict[str, type[SystemCommand] | None]:
     """What a saved action can do in place of a roll: nothing, or one of the system's commands."""
     taken = {rule.command for rule in system.rules}
     found = {NO_ROLL: None, **{one.command: one for one in system.commands if one.writes}}

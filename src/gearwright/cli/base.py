@@ -13,7 +13,7 @@ from gearwright.core.names import unknown
 CAMPAIGN = "gearwright.campaign"
 
 
-class Command(click.Command):
+class ClickCommand(click.Command):
     def __init__(self, *args: Any, examples: Sequence[str] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.examples = examples
@@ -65,8 +65,11 @@ def _flagged(problem: Problem, flags: dict[Any, str]) -> Problem:
     return Problem(text, field)
 
 
-class Group(Command, click.Group):
-    command_class = Command
+class Group(ClickCommand, click.Group):
+    command_class = ClickCommand
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in self.sections().values() for name in names]
 
     def sections(self) -> dict[str, list[str]]:
         return {"Commands": list(self.commands)}

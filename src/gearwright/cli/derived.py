@@ -10,7 +10,7 @@ import click
 from gearwright.campaign.saved import saved_rule
 from gearwright.cli import options
 from gearwright.cli.asking import with_answers
-from gearwright.cli.base import Command
+from gearwright.cli.base import ClickCommand
 from gearwright.cli.options import field_options, input_options, opened, typed_inputs
 from gearwright.cli.output import emit, output_options
 from gearwright.cli.output_file import write
@@ -24,7 +24,7 @@ from gearwright.core.inputs import Raw
 from gearwright.core.system import System
 
 
-class Derived(Command):
+class Derived(ClickCommand):
     """`fixed` fills in fields, which then have no flag. Override `answer` to do more than print."""
 
     def __init__(

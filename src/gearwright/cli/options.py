@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gearwright.cli.base import CAMPAIGN, Command
+from gearwright.cli.base import CAMPAIGN, ClickCommand
 from gearwright.cli.entries import Entries, with_remarks
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of, flattened
@@ -49,11 +49,11 @@ class Option(click.Option):
 
 def command(
     name: str, *options: click.Parameter, examples: Sequence[str]
-) -> Callable[[Any], Command]:
+) -> Callable[[Any], ClickCommand]:
     """A command with its own decorated parameters first, then these shared ones."""
 
-    def made(function: Any) -> Command:
-        built = click.command(name, cls=Command, examples=examples)(function)
+    def made(function: Any) -> ClickCommand:
+        built = click.command(name, cls=ClickCommand, examples=examples)(function)
         built.params += options
         return built
 

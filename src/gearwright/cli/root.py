@@ -47,9 +47,6 @@ def _declared() -> dict[str, Any]:
 
 
 class Root(Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in self.sections().values() for name in names]
-
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (system := ALIASES.get(cmd_name, cmd_name)) in SYSTEMS | STARTERS:
             from gearwright.cli.rules import SystemGroup

@@ -11,7 +11,7 @@ import click
 
 from gearwright.cli import lab, options
 from gearwright.cli.asking import with_answers
-from gearwright.cli.base import Command, Group
+from gearwright.cli.base import ClickCommand, Group
 from gearwright.cli.options import (
     IN_A_CAMPAIGN,
     Option,
@@ -37,7 +37,7 @@ from gearwright.systems import load, load_rule
 if TYPE_CHECKING:
     from gearwright.campaign.view import View
     from gearwright.commands.campaign import Campaign
-    from gearwright.core import action
+    from gearwright.core.action import SystemCommand
     from gearwright.core.system import System
 
 ROLLING = "Rolling and forecasting"
@@ -53,9 +53,6 @@ class SystemGroup(Group):
             "Rules": [rule.command for rule in self.system.rules],
             IN_A_CAMPAIGN: [command.command for command in self.system.commands],
         }
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in self.sections().values() for name in names]
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -89,7 +86,7 @@ def __getattr__(name: str) -> click.Command:
     return rule_command(Roll, None)
 
 
-def rule_command(rule: type[Rule], system: "System | None", group: str = "") -> Command:
+def rule_command(rule: type[Rule], system: "System | None", group: str = "") -> ClickCommand:
     """`group` is the word before the rule's name, if not the name of its system."""
     played = system.action(rule) if system else None
     own = {field.name for field in fields_of(rule)}
@@ -126,7 +123,7 @@ def rule_command(rule: type[Rule], system: "System | None", group: str = "") -> 
         *(field_options(OtherRules) if rule.game else []),
         *output_options(),
     ]
-    return Command(
+    return ClickCommand(
         rule.command,
         callback=partial(_run, rule, system),
         params=options.apart(parameters),
@@ -231,7 +228,7 @@ def _record(campaign: "Campaign", rule: type[Rule], typed: Raw, given: Raw) -> A
     return run(campaign, Play, fields, given)
 
 
-def _campaign_command(command: "type[action.Command]", system: "System") -> Command:
+def _campaign_command(command: "type[SystemCommand]", system: "System") -> ClickCommand:
     from gearwright.cli.derived import Derived
     from gearwright.commands.system_commands import RunSystemCommand
 

@@ -15,7 +15,7 @@ from gearwright.commands.shared import (
     Secret,
 )
 from gearwright.commands.unlogged import refuse_remarks, unlogged
-from gearwright.core.action import Command as SystemCommand
+from gearwright.core.action import SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw

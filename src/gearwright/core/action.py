@@ -154,7 +154,7 @@ class ProjectTurn(Options):
         raise NotImplementedError
 
 
-class Command(Documented, Options):
+class SystemCommand(Documented, Options):
     """Something that a system does to a campaign, or asks of it, without dice."""
 
     # False for a question: it is not logged, and players may ask it of their own view.

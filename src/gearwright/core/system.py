@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from gearwright.core.action import Action, Command, Project, ProjectTurn
+from gearwright.core.action import Action, Project, ProjectTurn, SystemCommand
 from gearwright.core.names import pick
 from gearwright.core.record import CHARACTER, DESIGN, PROJECT, Record
 from gearwright.core.rule import Rule
@@ -29,7 +29,7 @@ class System:
     records: tuple[type[Record], ...]
     example: Example
     actions: tuple[type[Action[Any]], ...] = ()
-    commands: tuple[type[Command], ...] = ()
+    commands: tuple[type[SystemCommand], ...] = ()
     project_turn: type[ProjectTurn] | None = None
 
     @property
@@ -77,7 +77,7 @@ class System:
         rules = {rule.command: rule for rule in self.rules}
         return rules[pick(name, rules, "rule" if self.from_file else f"{self.name} rule")]
 
-    def command(self, name: str) -> type[Command]:
+    def command(self, name: str) -> type[SystemCommand]:
         commands = {command.command: command for command in self.commands}
         return commands[
             pick(name, commands, "command" if self.from_file else f"{self.name} command")

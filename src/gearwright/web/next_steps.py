@@ -12,7 +12,7 @@ from gearwright.campaign.reports import Card, Entry
 from gearwright.commands import next_steps
 from gearwright.commands.correctable import Correctable, correctable, obstacle_to_reveal
 from gearwright.commands.next_steps import NextStep
-from gearwright.core.action import Command
+from gearwright.core.action import SystemCommand
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Raw
 from gearwright.core.modifier import Modifier
@@ -29,7 +29,7 @@ def after(visit: Visit, card: Card) -> list[NextStep]:
 
 
 def after_answer(visit: Visit, kind: type[Documented], inputs: Raw) -> list[NextStep]:
-    if not issubclass(kind, Command) or kind.writes:
+    if not issubclass(kind, SystemCommand) or kind.writes:
         return []
     return next_steps.after_answer(visit.view.call, kind.command, inputs)
 

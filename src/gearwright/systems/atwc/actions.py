@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
-from gearwright.core.action import Action, Command
+from gearwright.core.action import Action, SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.fields import InputField
@@ -164,7 +164,7 @@ def _learn(draft: Draft, device: Thing[Device], task: str, *, worked_out: bool) 
     return draft.changed.get(device.id, device)
 
 
-class _Wanted(Command):
+class _Wanted(SystemCommand):
     device: DeviceName
     task: Task
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
-from gearwright.core.action import Action, Command
+from gearwright.core.action import Action, SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound
 from gearwright.core.fields import InputField
@@ -301,7 +301,7 @@ class MachineAction(_Building):
         return MachineProject(**shared, components=rule.stages)
 
 
-class Rebuild(Command):
+class Rebuild(SystemCommand):
     """Begin a failed component of a machine afresh, with new materials.
 
     The other components stand, and the hours spent so far still count.

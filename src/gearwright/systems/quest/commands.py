@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar
 
-from gearwright.core.action import Command
+from gearwright.core.action import SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import BadInput, NotAllowed, NotFound, Problem
 from gearwright.core.marks import Names, about
@@ -22,7 +22,7 @@ ProjectName = Annotated[
 ]
 
 
-class Award(Command):
+class Award(SystemCommand):
     """Give a character experience toward an attribute or a skill.
 
     Ranks rise by themselves, and a surplus carries over.
@@ -59,7 +59,7 @@ class Award(Command):
         )
 
 
-class Lower(Command):
+class Lower(SystemCommand):
     """After a near miss, lower the Difficulty of the next attempt at a project or a design."""
 
     command: ClassVar[str] = "lower"
@@ -96,7 +96,7 @@ class Lower(Command):
         )
 
 
-class Word(Command):
+class Word(SystemCommand):
     """Put a boon or a penalty of a prototype into words."""
 
     command: ClassVar[str] = "word"
@@ -130,7 +130,7 @@ class Word(Command):
         return Result(f"{who} words a {mark}", f"{project.name}, {mark} {number}: {text}")
 
 
-class Accident(Command):
+class Accident(SystemCommand):
     """Give a prototype one more penalty, for a setback or an accident."""
 
     command: ClassVar[str] = "accident"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
-from gearwright.core.action import Command
+from gearwright.core.action import SystemCommand
 from gearwright.core.draft import Draft
 from gearwright.core.errors import NotAllowed
 from gearwright.core.marks import Authority, Names, about
@@ -15,7 +15,7 @@ from gearwright.systems.reign.sheet import Sheet, learn
 from gearwright.systems.reign.things import Device, SavedDesign
 
 
-class Routine(Command):
+class Routine(SystemCommand):
     """Declare a design routine, so that wide sets speed it up.
 
     With a character it is routine for them; without one, for everyone who has made it.
@@ -43,7 +43,7 @@ class Routine(Command):
         return Result("Routine", f"{design.name} is now routine for {names}.")
 
 
-class Describe(Command):
+class Describe(SystemCommand):
     """Say what a device does, in no more words than its height."""
 
     command: ClassVar[str] = "describe"

@@ -16,7 +16,7 @@ from gearwright.commands.actor import Role
 from gearwright.commands.next_steps import bill_of_roll
 from gearwright.commands.rolls import Play, Start, Work
 from gearwright.commands.system_commands import RunSystemCommand
-from gearwright.core.action import Action, Command
+from gearwright.core.action import Action, SystemCommand
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, distinct, fields_of
 from gearwright.core.forecast import Forecast
@@ -108,7 +108,7 @@ def _may_be_logged(visit: Visit, kind: type[Documented]) -> bool:
         return (
             issubclass(kind, DiceRule) or visit.view.system.action(kind).settle is not Action.settle
         )
-    return issubclass(kind, Command) and kind.writes
+    return issubclass(kind, SystemCommand) and kind.writes
 
 
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
@@ -195,7 +195,7 @@ def _preview(visit: Visit, act: Act) -> Preview:
             return Preview(
                 in_worker(shown_odds, rule, within, public=not visit.is_game_master, purse=purse)
             )
-        if issubclass(act.kind, Command) and not act.kind.writes:
+        if issubclass(act.kind, SystemCommand) and not act.kind.writes:
             return Preview(list(blocks(visit.view.command(act.kind.command, **given))))
     except GearwrightError as error:
         form = replace(act.form, error=error)
@@ -308,11 +308,11 @@ def _project_name(visit: Visit, act: Act) -> str:
     raise BadInput("Give the project a name.", in_sight)
 
 
-def _role(visit: Visit, command: type[Command]) -> Role:
+def _role(visit: Visit, command: type[SystemCommand]) -> Role:
     return RunSystemCommand.of(name=command.command).access(visit.view.system)[0]
 
 
-def _command(visit: Visit, name: str) -> type[Command]:
+def _command(visit: Visit, name: str) -> type[SystemCommand]:
     command = visit.view.system.command(name)
     visit.actor.require(_role(visit, command))
     return command
