@@ -226,7 +226,7 @@ def _need(draft: Draft, name: str) -> Need:
     standing = (
         project.record.standing() if project and isinstance(project.record, Project) else None
     )
-    if standing and standing.outcome and not standing.failed:
+    if standing and standing.succeeded:
         return Need(name, project)
     if design := _reached(draft, draft.world.named(DESIGN, name)):
         return Need(name, design)

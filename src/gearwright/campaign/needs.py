@@ -13,9 +13,8 @@ from gearwright.core.action import Project
 from gearwright.core.draft import Draft
 from gearwright.core.names import key
 from gearwright.core.record import DESIGN, PROJECT, Thing
-from gearwright.core.result import HIDDEN
 from gearwright.core.terms import NO_TERMS, summed
-from gearwright.core.wording import number, spoken
+from gearwright.core.wording import spoken
 
 State = Literal["done", "under way", "ready", "blocked"]
 
@@ -93,8 +92,7 @@ def _named(draft: Draft, name: str, *, met: bool = False) -> Node:
         if now.outcome:
             state, words = "blocked" if now.failed else "done", spoken(now.outcome)
         else:
-            total = number(now.target) if now.target else HIDDEN
-            state, words = "under way", f"Under way, {number(now.progress)}/{total}"
+            state, words = "under way", f"Under way, {now.fraction}"
     return Node(key(name), thing.name, thing.record.kind, state, words, thing.secret)
 
 

@@ -68,8 +68,7 @@ def collect(prepared: Prepared, bill: Bill, typed: Terms, result: Result) -> Non
     made = [draft.changed[thing_id] for thing_id in draft.created]
     for thing in [draft.changed.get(project.id, project)] if project else made:
         if isinstance(thing.record, Project):
-            standing = thing.record.standing()
-            won = standing.outcome is not None and not standing.failed
+            won = thing.record.standing().succeeded
             if not project and not (terms := design_terms(prepared).plus(typed)).is_empty:
                 draft.put(replace(thing, terms=terms))
     for thing in made:

@@ -11,9 +11,8 @@ from gearwright.core.action import Standing, WorkLeft
 from gearwright.core.fields import InputField
 from gearwright.core.forecast import Forecast
 from gearwright.core.record import CHARACTER, PROJECT
-from gearwright.core.result import HIDDEN, HasFigures, Result, Section
+from gearwright.core.result import HasFigures, Result, Section
 from gearwright.core.terms import NO_TERMS, Terms
-from gearwright.core.wording import number
 from gearwright.engine import DiceRule, forecast_all
 from gearwright.engine.spending import Purse, Spending
 
@@ -137,9 +136,7 @@ class Card(HasFigures):
     @property
     def fraction(self) -> str:
         """A project's progress as `4/10`, or `4/???` while its total is hidden."""
-        if self.standing is None:
-            return ""
-        return f"{number(self.standing.progress)}/{number(self.target) if self.target else HIDDEN}"
+        return self.standing.fraction if self.standing else ""
 
     @cached_property
     def forecasts(self) -> tuple[ForecastRow, ...]:

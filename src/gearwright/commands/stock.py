@@ -217,8 +217,7 @@ class Salvage(Noted, Command[Entry]):
 
     def _cost(self, draft: Draft, thing: Thing[Any]) -> dict[str, Decimal]:
         if isinstance(thing.record, Project):
-            standing = thing.record.standing()
-            if standing.outcome and not standing.failed:
+            if thing.record.standing().succeeded:
                 raise NotAllowed(f"{thing.name} is finished. Salvage what it made instead.")
             return thing.terms.cost
         if not isinstance(thing.record, Usable):

@@ -11,9 +11,10 @@ from gearwright.core.inputs import Inputs, Raw, merged
 from gearwright.core.marks import Authority
 from gearwright.core.offer import Offer
 from gearwright.core.record import PROJECT, Record, Thing
-from gearwright.core.result import Result
+from gearwright.core.result import HIDDEN, Result
 from gearwright.core.rule import Documented, Lever, Rule
 from gearwright.core.rulebook import Rulebook, TableEntry
+from gearwright.core.wording import number
 
 RuleT = TypeVar("RuleT", bound=Rule)
 
@@ -37,6 +38,15 @@ class Standing:
     target: float | None
     outcome: str | None = None  # None while the work goes on
     failed: bool = False
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome is not None and not self.failed
+
+    @property
+    def fraction(self) -> str:
+        """Like `4/10`, or `4/???` while the target is hidden."""
+        return f"{number(self.progress)}/{number(self.target) if self.target else HIDDEN}"
 
 
 class Project(Record):

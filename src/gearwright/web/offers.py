@@ -83,7 +83,7 @@ def term_options(field: InputField, draft: Draft) -> Iterator[Option]:
         yield from map(Option, draft.world.names(DESIGN, secret=draft.sees_secrets))
         yield from map(Option, field.choices)
         for project in draft.world.every(PROJECT):
-            if (standing := project.record.standing()).outcome and not standing.failed:
+            if project.record.standing().succeeded:
                 yield Option(project.name)
     else:
         yield from _stocks(draft)
