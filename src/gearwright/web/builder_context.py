@@ -21,6 +21,7 @@ from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form
 from gearwright.web.rendering import page
+from gearwright.web.roll_forms import kept_in
 
 T = TypeVar("T")
 RuleT = TypeVar("RuleT", bound=Rule)
@@ -133,7 +134,7 @@ def save_design(
     """Log a rule whose action saves a design, then show the design."""
     saving = Form.sent(SAVING, posted, name="saving", view=visit.view)
     name, by, secret = saving.text("save"), saving.text("by") or None, saving.on("secret")
-    with calculator_form.beside(saving):
+    with kept_in(saving):
         if not name:
             raise BadInput("Give the design a name.", "save")
         done = visit.run(

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
 
-from gearwright.core.errors import BadInput, Busy, GearwrightError, Problem
+from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.inputs import Raw
@@ -16,7 +16,6 @@ from gearwright.core.names import key, match_loosely
 from gearwright.core.rule import Rule
 from gearwright.core.rulebook import Game
 from gearwright.core.wording import spoken
-from gearwright.dice.sources import DiceWanted
 from gearwright.engine import LongWork
 from gearwright.lab.cells import Setup
 from gearwright.lab.questions import Question
@@ -104,19 +103,6 @@ def blamed(name: str) -> Iterator[None]:
         yield
     except BadInput as refusal:
         raise BadInput([Problem(problem.text, name) for problem in refusal.problems]) from None
-
-
-@contextmanager
-def beside(form: Form) -> Iterator[None]:
-    """Show a refusal, or a call for more dice, in the form, which keeps its values."""
-    try:
-        yield
-    except Busy:
-        raise
-    except DiceWanted as wanted:
-        form.wanted = wanted
-    except GearwrightError as refusal:
-        form.error = refusal
 
 
 def filled_in(

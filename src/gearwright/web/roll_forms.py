@@ -10,7 +10,7 @@ from starlette.datastructures import FormData, ImmutableMultiDict
 from gearwright.commands.authority import Proposable, needs_of
 from gearwright.commands.base import Command
 from gearwright.commands.shared import Noted, Secret, WithDice
-from gearwright.core.errors import GearwrightError
+from gearwright.core.errors import Busy, GearwrightError
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.inputs import Raw
 from gearwright.dice.sources import DiceWanted
@@ -55,12 +55,15 @@ def attempt(
 
 @contextmanager
 def kept_in(form: Form) -> Iterator[None]:
+    """Show a refusal, or a call for more dice, in the form, which keeps its values."""
     try:
         yield
+    except Busy:
+        raise
     except DiceWanted as wanted:
         form.wanted = wanted
-    except GearwrightError as error:
-        form.error = error
+    except GearwrightError as refusal:
+        form.error = refusal
 
 
 def dice_in(form: Form, posted: ImmutableMultiDict[str, Any]) -> Raw:

@@ -15,6 +15,7 @@ from gearwright.web import calculator_form
 from gearwright.web.access import Visiting
 from gearwright.web.builder_context import SAVING, BuilderContext, routers
 from gearwright.web.forms import Form, Posted
+from gearwright.web.roll_forms import kept_in
 
 _INPUTS = tuple(field for field in fields_of(Defense) if field.name != "against")
 # Whose sheet the form was filled in from, and which version of it.
@@ -48,7 +49,7 @@ def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
     if not builder.request.query_params:
         form.values = calculator_form.as_typed(Defense.examples[0])
     result, best = None, {}
-    with calculator_form.beside(form):
+    with kept_in(form):
         result = builder.rule(Defense, **form.raw(_INPUTS)).result()
         ranked = builder.rule(Armor, **form.raw(fields_of(Armored))).result().ac_against
         best = dict(list(ranked.items())[:_BEST_SHOWN])
@@ -69,7 +70,7 @@ def save(visit: Visiting, posted: Posted) -> Response:
     form, saving = builder.form(*_INPUTS, *_SHEET), Form(SAVING, name="saving")
     name = form.text("sheet")
 
-    with calculator_form.beside(saving):
+    with kept_in(saving):
         values, version = _gear(builder, form), form.text("version") or 0
         visit.run(Set.of(name=name, kind=CHARACTER, values=values, version=version), posted)
         return visit.go("/show", kind=CHARACTER, name=name)

@@ -22,7 +22,7 @@ from gearwright.web.downloads import download
 from gearwright.web.forms import Form, whole_number
 from gearwright.web.questions import FILE_TYPES, as_file, shown, shown_roll
 from gearwright.web.rendering import page
-from gearwright.web.roll_forms import FACES, dice_in
+from gearwright.web.roll_forms import FACES, dice_in, kept_in
 from gearwright.web.rule_addresses import rule_at, system_at
 
 router = APIRouter()
@@ -61,12 +61,12 @@ def _calculator(request: Request, kind: type[Rule]) -> Response:
             request.url.path + calculator_form.query_of(form.values, seed=seed), 303
         )
     odds = rolled = None
-    with calculator_form.beside(form):
+    with kept_in(form):
         question = calculator_form.question_in(kind, form)
         if "format" in query:
             return as_download(question, query["format"])
         if rolls and (dice is not None or query.get("seed", "").strip()):
-            with calculator_form.beside(form):
+            with kept_in(form):
                 rolled = CALCULATORS.run(shown_roll, question.setup, dice=dice, **_choices(query))
         odds = CALCULATORS.run(shown, question)
     context = {"odds": odds, "rolled": rolled, "rolls": rolls, "seed": query.get("seed", "")}

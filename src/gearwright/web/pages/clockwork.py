@@ -10,6 +10,7 @@ from gearwright.web.access import Visiting
 from gearwright.web.builder_context import BuilderContext, routers, save_design
 from gearwright.web.forms import Form, Posted
 from gearwright.web.questions import shown_odds
+from gearwright.web.roll_forms import kept_in
 
 _OPTIONS = fields_of(Options)
 _BUILDER = (
@@ -22,7 +23,7 @@ def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
     form, tables = builder.form(*_OPTIONS, *_BUILDER), builder.book.tables
     result = odds = None
     costs: dict[str, int] = {}
-    with calculator_form.beside(form):
+    with kept_in(form):
         design = builder.rule(Design, **form.raw(_OPTIONS))
         result = design.result()
         costs = {line.option: line.times * line.each for line in design.lines(tables)}

@@ -21,7 +21,7 @@ from gearwright.web.access import Visit, Visiting
 from gearwright.web.builder_context import SAVING, BuilderContext, routers
 from gearwright.web.forms import Form, Posted, whole_number
 from gearwright.web.questions import Shown, shown_odds
-from gearwright.web.roll_forms import FACES, dice_in
+from gearwright.web.roll_forms import FACES, dice_in, kept_in
 
 MOST_STEPS = 200
 _STEPS_SHOWN = 30
@@ -78,7 +78,7 @@ def _alone(builder: BuilderContext) -> Response:
         form.values = calculator_form.as_typed(Duel.examples[0]) | names
     duel = now = None
     seed = secrets.randbelow(10**9)
-    with calculator_form.beside(form):
+    with kept_in(form):
         duel = builder.rule(Duel, **form.raw())
         if count := whole_number(query.get("steps"), "steps") or 0:
             seed = whole_number(query.get("seed"), "seed") or 0
@@ -92,7 +92,7 @@ def _challenge(builder: BuilderContext, visit: Visit, saving: Form | None = None
     form, odds = builder.form(_BY, *_CHALLENGE), None
     names = visit.view.names(CHARACTER)
     by = visit.character or form.text("by")
-    with calculator_form.beside(form):
+    with kept_in(form):
         if by and form.text("opponent"):
             duel = visit.view.rule(Duel.command, by=by, **form.raw(_CHALLENGE))
             assert isinstance(duel, DiceRule)
@@ -136,7 +136,7 @@ def start(visit: Visiting, posted: Posted) -> Response:
     form, saving = builder.form(_BY, *_CHALLENGE), Form.sent(SAVING, posted, name="saving")
     by, inputs = visit.character or form.text("by") or None, form.raw(_CHALLENGE)
     name = saving.text("save") or f"{by} against {form.text('opponent')}"
-    with calculator_form.beside(saving):
+    with kept_in(saving):
         secret = saving.on("secret")
         done = visit.run(Start(rule="duel", name=name, by=by, secret=secret, inputs=inputs), posted)
         return visit.go_on(done, "/builders/duel", name=done.subject)
@@ -150,7 +150,7 @@ def next_step(visit: Visiting, posted: Posted, name: str) -> Response:
         Form.sent(_STEP, posted, name="step"),
     )
 
-    with calculator_form.beside(form):
+    with kept_in(form):
         fields = form.raw(fields_of(NextStep)) | dice_in(form, posted)
         visit.run(Work.of(fields, project=name, version=posted.get("version")), posted)
         return visit.go("/builders/duel", name=name)

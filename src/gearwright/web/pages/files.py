@@ -19,10 +19,10 @@ from gearwright.core.record import CHARACTER
 from gearwright.spreadsheets.cells import MOST_BYTES
 from gearwright.spreadsheets.costs import COSTS_ONLY, table_kinds
 from gearwright.spreadsheets.tables import Imported
-from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.downloads import csv_download, download
 from gearwright.web.forms import Form, Posted
+from gearwright.web.roll_forms import kept_in
 from gearwright.web.submitted import fingerprint
 
 campaign_router = APIRouter()
@@ -69,7 +69,7 @@ def _kept(posted: FormData) -> bytes:
 def upload(visit: Visiting, posted: Posted) -> Response:
     form, chosen = Form.sent(_OPTIONS, posted, name="table"), posted.get("upload")
     content, report = b"", None
-    with calculator_form.beside(form):
+    with kept_in(form):
         fresh = isinstance(chosen, UploadFile) and chosen.filename
         if isinstance(chosen, UploadFile) and chosen.filename:
             content = chosen.file.read(MOST_BYTES + 1)

@@ -21,6 +21,7 @@ from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.adopting import Proposal, changed_by
 from gearwright.web.downloads import download
 from gearwright.web.forms import Form, Posted
+from gearwright.web.roll_forms import kept_in
 from gearwright.web.submitted import fingerprint
 
 router = APIRouter()
@@ -114,7 +115,7 @@ def adopt_from_lab(visit: Visiting, posted: Posted) -> Response:
 def save(visit: Visiting, posted: Posted) -> Response:
     form, game = Form.sent(_fields(visit), posted, name="settings"), visit.view.system.game
     edition = str(posted.get("edition", ""))
-    with calculator_form.beside(form):
+    with kept_in(form):
         with calculator_form.blamed(_FILE):
             house = _file(visit, form, posted)
             in_file = game.rulebook(house_rules=house).rulings

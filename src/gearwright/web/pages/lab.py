@@ -23,6 +23,7 @@ from gearwright.web.adopting import Proposal
 from gearwright.web.forms import Form
 from gearwright.web.next_steps import field_texts
 from gearwright.web.pages.calculators import as_download, calculator_page, index
+from gearwright.web.roll_forms import kept_in
 from gearwright.web.rule_addresses import rule_at
 from gearwright.web.site import site_of
 from gearwright.web.strategy_card import CHOICE_FIELDS
@@ -54,7 +55,7 @@ def experiment(request: Request, system: str, rule: str) -> Response:
     offered = [name for name in offered if issubclass(kind, LongWork) or name != "strategy"]
     form.values = {**_usual(kind, form), **form.values}
     answer, ask = None, offered[0]
-    with calculator_form.beside(form):
+    with kept_in(form):
         ask = pick(form.text(ASK) or ask, offered, "question")
         work = calculator_form.question_in(kind, form)
         if question := _ASKS[ask][1](work, form):

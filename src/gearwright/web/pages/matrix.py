@@ -16,6 +16,7 @@ from gearwright.web import calculator_form
 from gearwright.web.access import Visiting
 from gearwright.web.builder_context import BuilderContext, routers, save_design
 from gearwright.web.forms import Form, Posted, whole_number
+from gearwright.web.roll_forms import kept_in
 
 
 def _form(builder: BuilderContext) -> Form:
@@ -53,7 +54,7 @@ def _draw(builder: BuilderContext, saving: Form | None = None) -> Response:
     if builder.visit and (start := builder.request.query_params.get("start")):
         saved = builder.visit.view.show(start, kind="design")
         form.values = calculator_form.as_typed(_as_typed(builder, saved))
-    with calculator_form.beside(form):
+    with kept_in(form):
         # A machine with too many plates is still priced, so that the total keeps running.
         matrix = builder.rule(Matrix, **_inputs(builder, form))
         result, unmet = matrix.calculate(), list(matrix.unmet())

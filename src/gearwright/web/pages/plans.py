@@ -21,7 +21,7 @@ from gearwright.votes.plans import Plan, PlanLine
 from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted, whole_number
-from gearwright.web.roll_forms import DICE, dice_in
+from gearwright.web.roll_forms import DICE, dice_in, kept_in
 
 campaign_router = APIRouter(dependencies=[open_to(Resolve.role)])
 
@@ -147,7 +147,7 @@ def paste(visit: Visiting) -> Response:
 @campaign_router.post("/plan")
 def match(visit: Visiting, posted: Posted) -> Response:
     pasted = _pasted(posted)
-    with calculator_form.beside(pasted):
+    with kept_in(pasted):
         plan = _read(visit, pasted)
         return _page(visit, pasted, plan, _as_matched(plan))
     return _page(visit, pasted)
@@ -158,7 +158,7 @@ def check(visit: Visiting, posted: Posted) -> Response:
     pasted = _pasted(posted)
     plan, corrected = _read(visit, pasted), None
     form = Form.sent(tuple(_fields(plan)), posted, name="matches")
-    with calculator_form.beside(form):
+    with kept_in(form):
         asked = PreviewPlan(**_given(pasted), corrections=_corrections(plan, form))
         corrected = visit.view.run(asked)
         # The dice stay on the form for the roll, and a fault in them is best shown now.
@@ -171,7 +171,7 @@ def roll(visit: Visiting, posted: Posted) -> Response:
     pasted = _pasted(posted)
     plan, corrected = _read(visit, pasted), None
     form = Form.sent(tuple(_fields(plan)), posted, name="matches")
-    with calculator_form.beside(form):
+    with kept_in(form):
         given: Raw = _given(pasted) | {"corrections": _corrections(plan, form)}
         # This is only for the bill beside a refusal, which `Resolve` words.
         with suppress(GearwrightError):

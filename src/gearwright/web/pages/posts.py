@@ -12,9 +12,9 @@ from gearwright.core.fields import fields_of
 from gearwright.core.names import pick
 from gearwright.hosting.worker_pool import in_worker
 from gearwright.publish import formats, layout
-from gearwright.web import calculator_form
 from gearwright.web.access import Visit, Visiting, open_to
 from gearwright.web.forms import Form, Posted
+from gearwright.web.roll_forms import kept_in
 
 campaign_router = APIRouter()
 
@@ -39,7 +39,7 @@ def ballot(visit: Visiting, format: str = "bbcode") -> Response:
 @campaign_router.post("/ballot", dependencies=[open_to(Turn.role)])
 def begin_turn(visit: Visiting, posted: Posted) -> Response:
     form = Form.sent(_NEXT_TURN, posted, name="next-turn")
-    with calculator_form.beside(form):
+    with kept_in(form):
         visit.run(Turn(**form.raw()), posted)
         return visit.go("/ballot")
     return _post(visit, "", "bbcode", form)
