@@ -6,7 +6,7 @@ PROXY := $(shell command -v caddy 2>/dev/null)
 
 .PHONY: run test lint bench reference
 
-# Serve the five example campaigns.
+# Serve the example campaigns.
 run: $(READY)
 	$(BIN)/gearwright demo
 

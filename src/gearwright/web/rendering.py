@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse
 from gearwright.core import wording
 from gearwright.core.errors import GearwrightError, Problem
 from gearwright.publish.html import environment
-from gearwright.web import drawing, previewing, prices, stock_parts
+from gearwright.web import geometry, previewing, prices, stock_parts
 from gearwright.web.site import site_of
 
 API = "/api/v1"
@@ -18,7 +18,7 @@ _REQUEST_ID = secrets.token_hex(16)
 
 TEMPLATES = environment("gearwright.web", "templates")
 TEMPLATES.globals.update(
-    drawing=drawing, prices=prices, stock_parts=stock_parts, request_id=_REQUEST_ID, api=API
+    geometry=geometry, prices=prices, stock_parts=stock_parts, request_id=_REQUEST_ID, api=API
 )
 
 
