@@ -24,7 +24,7 @@ from gearwright.core.rulebook import Rulebook
 from gearwright.core.wording import quoted
 from gearwright.dice.sources import DiceWanted
 from gearwright.web import offers
-from gearwright.web.offers import Offer
+from gearwright.web.offers import OfferedOptions
 from gearwright.web.refusals import status_of
 from gearwright.web.submitted import Posted as Posted
 from gearwright.web.submitted import Submitted
@@ -277,7 +277,7 @@ class Form:
         plain = ask == Ask(field.name) and offers.is_held_by_campaign(field)
         return offers.plain_ask(field) if plain else ask
 
-    def offer(self, field: InputField) -> Offer | None:
+    def offer(self, field: InputField) -> OfferedOptions | None:
         """What to choose from, if the campaign or the rules hold any."""
         if not (options := self._to_choose_from(field)):
             return None

@@ -22,7 +22,7 @@ _NEEDS = "needs"
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedOptions:
     """`chosen` are among the options. `typed` stands in the box for something else, if any."""
 
     options: tuple[Option, ...]
@@ -37,7 +37,7 @@ class Offer:
         return not self.several and len(self.options) > MOST_BUTTONS
 
 
-def offer_of(ask: Ask, options: Iterable[Option], text: str, *, several: bool) -> Offer:
+def offer_of(ask: Ask, options: Iterable[Option], text: str, *, several: bool) -> OfferedOptions:
     """A value that is not among the options joins them, so that it is seen and sent again."""
     known: dict[str, Option] = {}
     for option in options:
@@ -48,9 +48,9 @@ def offer_of(ask: Ask, options: Iterable[Option], text: str, *, several: bool) -
         names = [part for name in names for part in _summands(name, known)]
     chosen = tuple(match(name, known) or name for name in names)
     if ask.other and not several and text and chosen[0] not in known:
-        return Offer(tuple(known.values()), (), several, ask.other, ask.blank, text)
+        return OfferedOptions(tuple(known.values()), (), several, ask.other, ask.blank, text)
     more = [Option(name) for name in dict.fromkeys(chosen) if name not in known]
-    return Offer((*known.values(), *more), chosen, several, ask.other, ask.blank)
+    return OfferedOptions((*known.values(), *more), chosen, several, ask.other, ask.blank)
 
 
 def _summands(name: str, known: Iterable[str]) -> list[str]:

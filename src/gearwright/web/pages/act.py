@@ -35,7 +35,7 @@ from gearwright.lab.questions import odds_or_result
 from gearwright.publish.blocks import Block, Line
 from gearwright.publish.layout import blocks
 from gearwright.web.access import Visit, Visiting, open_to
-from gearwright.web.arranging import Arranged, arranged
+from gearwright.web.form_sections import Arranged, arranged
 from gearwright.web.forms import Form, Posted, deadline_field, optional
 from gearwright.web.layouts import layout_of
 from gearwright.web.roll_forms import (

@@ -23,8 +23,8 @@ from gearwright.core.inputs import Raw
 from gearwright.core.record import PROJECT
 from gearwright.core.terms import TABLES
 from gearwright.web.access import Visit, Visiting
-from gearwright.web.arranging import Arranged, arranged
 from gearwright.web.calculator_form import as_typed
+from gearwright.web.form_sections import Arranged, arranged
 from gearwright.web.forms import Form, Posted, optional
 from gearwright.web.layouts import layout_of
 from gearwright.web.offers import is_term

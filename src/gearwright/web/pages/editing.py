@@ -21,7 +21,7 @@ from gearwright.core.names import key, pick
 from gearwright.core.record import CHARACTER, as_typed
 from gearwright.core.rule import Rule
 from gearwright.web.access import Visit, Visiting, open_to
-from gearwright.web.arranging import arranged
+from gearwright.web.form_sections import arranged
 from gearwright.web.forms import Form, Posted, typed
 from gearwright.web.layouts import layout_of, layouts_of
 from gearwright.web.offers import is_term
