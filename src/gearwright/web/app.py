@@ -41,7 +41,7 @@ def create_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     # It reads `Visit`, which draws pages, so the templates cannot be given it any earlier.
-    TEMPLATES.globals["onward"] = next_steps
+    TEMPLATES.globals["next_steps"] = next_steps
     app.state.site, app.state.watcher = site, Watcher()
     for module in (import_module(f"gearwright.web.pages.{name}") for name in PAGES):
         if router := getattr(module, "router", None):

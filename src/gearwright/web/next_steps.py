@@ -1,4 +1,4 @@
-"""Next steps as a page shows them. Templates have this module as `onward`."""
+"""Next steps as a page shows them. Templates call these functions."""
 
 import json
 import re
