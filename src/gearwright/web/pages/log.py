@@ -9,11 +9,9 @@ from gearwright.commands.corrections import Choose
 from gearwright.core.record import PROJECT
 from gearwright.web.access import Visit, Visiting
 from gearwright.web.forms import Form, Posted, whole_number
-from gearwright.web.pages import series
 from gearwright.web.roll_forms import attempt
 
 campaign_router = APIRouter()
-campaign_router.include_router(series.campaign_router)
 
 PAGE = 25
 
