@@ -103,7 +103,18 @@ class Bill:
     @property
     def price(self) -> str:
         """Like "5 Gold and 1 Action", for a button or a ballot."""
-        return listed(so_much(line.amount, line.name) for line in self.costs)
+        return _in_words(self.costs)
+
+    @property
+    def gains(self) -> str:
+        return _in_words(self.yields)
+
+    @property
+    def lacking(self) -> str:
+        """Like "3 Gold and Forge": how much more would have to be held, and the needs not met."""
+        short = (line for line in self.costs if line.amount > line.held and not line.endless)
+        amounts = (so_much(line.amount - line.held, line.name) for line in short)
+        return listed([*amounts, *(need.name for need in self.needs if need.shortfall)])
 
     def require(self) -> None:
         if problems := self.problems:
@@ -140,6 +151,10 @@ class Bill:
             "payable": self.payable,
             "shortfalls": self.shortfalls,
         }
+
+
+def _in_words(lines: tuple[Line, ...]) -> str:
+    return listed(so_much(line.amount, line.name) for line in lines)
 
 
 def _tell(draft: Draft, said: str, stock: Thing[Stock]) -> None:

@@ -79,9 +79,8 @@ class Ballot:
 
 def bill_remarks(bill: Bill, kind: str) -> list[str]:
     each = " a roll" if kind == PROJECT else ""
-    gains = listed(so_much(line.amount, line.name) for line in bill.yields)
     needs = listed(need.name for need in bill.needs)
-    said = (bill.price and f"costs {bill.price}{each}", gains and f"yields {gains}")
+    said = (bill.price and f"costs {bill.price}{each}", bill.gains and f"yields {bill.gains}")
     return [remark for remark in (*said, needs and f"needs {needs}") if remark]
 
 

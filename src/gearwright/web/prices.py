@@ -11,10 +11,8 @@ from gearwright.commands.campaign import Campaign
 from gearwright.commands.next_steps import bill_of_roll
 from gearwright.commands.requests import Approve
 from gearwright.commands.rolls import Play, Start
-from gearwright.core.amounts import so_much
 from gearwright.core.errors import GearwrightError
 from gearwright.core.record import PROJECT
-from gearwright.core.wording import listed
 
 
 def bill_to(payer: str | None, card: Card, view: View) -> Bill:
@@ -36,10 +34,3 @@ def bill_of_request(request: RequestCard, campaign: Campaign) -> Bill:
             terms = terms_for(draft, campaign.thing(request.project, PROJECT)).plus(terms)
         return bill_of(draft, terms)
     return Bill()
-
-
-def lacking(bill: Bill) -> str:
-    """Like "3 Gold and Forge": how much more would have to be held, and the needs not met."""
-    costs = (line for line in bill.costs if line.amount > line.held and not line.endless)
-    amounts = (so_much(line.amount - line.held, line.name) for line in costs)
-    return listed([*amounts, *(need.name for need in bill.needs if need.shortfall)])
