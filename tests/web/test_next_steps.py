@@ -193,7 +193,7 @@ def test_a_ruling_is_adopted_from_the_lab_by_the_game_master_alone(workshop):
     link = unescape(re.search(r'id="lab-link" value="([^"]*)"', page.text)[1])
     again = client.get(link)
     assert "Copy link" in again.text
-    assert "leftover=carried" in again.text
+    assert "Leftover successes: carried" in again.text
     assert not steps(again)
 
 

@@ -9,10 +9,8 @@ from fastapi import Request
 
 from gearwright.commands.campaign import Campaign
 from gearwright.core.errors import GearwrightError
-from gearwright.core.fields import InputField
 from gearwright.core.house_rules import HouseRules
 from gearwright.core.rulebook import Game
-from gearwright.core.wording import spoken
 from gearwright.lab.advising import Advice
 from gearwright.lab.comparing import RulingsThatMatter
 from gearwright.lab.solving import Solution
@@ -44,11 +42,11 @@ def proposed_by(report: object) -> Iterator[Proposal]:
     elif isinstance(report, RulingsThatMatter):
         for row in report.rows[1:]:
             rulings = {name.partition(".")[2]: str(one) for name, one in row.inputs.items()}
-            yield Proposal(in_words(rulings), rulings=rulings)
+            yield Proposal(row.label, rulings=rulings)
 
 
-def in_words(rulings: Mapping[str, str], *, tables: bool = False) -> str:
-    named = [f"{InputField(name).label}: {spoken(one).lower()}" for name, one in rulings.items()]
+def in_words(game: Game[Any], rulings: Mapping[str, str], *, tables: bool = False) -> str:
+    named = [game.ruling(name).in_words(one) for name, one in rulings.items()]
     return "; ".join([*named, *(["The house rules that you pasted"] if tables else [])])
 
 

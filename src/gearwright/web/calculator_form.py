@@ -76,7 +76,13 @@ def as_typed(inputs: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
 
 def ruling_fields(game: Game[Any] | None, prefix: str = RULING) -> tuple[InputField, ...]:
     return tuple(
-        InputField(f"{prefix}.{one.name}", one.question, "choice", choices=tuple(one.readings))
+        InputField(
+            f"{prefix}.{one.name}",
+            one.question,
+            "choice",
+            choices=tuple(one.readings),
+            own_label=one.label,
+        )
         for one in (game.rulings if game else ())
     )
 
@@ -163,9 +169,8 @@ def inputs_in(kind: type[Rule], form: Form) -> Raw:
 def question_in(kind: type[Rule], form: Form) -> Question:
     # No campaign stands behind this form, so its rules are only those that it holds.
     own = rulings_in(form) or form.text(HOUSE_RULES)
-    setup = Setup(
-        kind, inputs_in(kind, form), rules="Your house rules" if own else "Published rules"
-    )
+    rules = "Your house rules" if own else "Published rules"
+    setup = Setup(kind, inputs_in(kind, form), rules=rules, in_words=True)
     return Question(setup, form.number("within"))
 
 

@@ -63,7 +63,7 @@ def experiment(request: Request, system: str, rule: str) -> Response:
                 return as_download(question, query["format"])
             answer = LAB.run(questions.shown, question)
     asks = {name: _ASKS[name][0] for name in offered}
-    context = {"answer": answer, "ask": ask, "asks": asks}
+    context = {"answer": answer, "ask": ask, "asks": asks, "variables": [*_in_words(kind)]}
     context |= _to_adopt(request, kind, form, answer, ask) if answer else {}
     return calculator_page(request, "tools/lab.html", kind, form, **context)
 
@@ -79,7 +79,7 @@ def _to_adopt(
         if ask == "compare":
             rulings |= calculator_form.rulings_in(form, OTHER)
             files.append(form.text(OTHER_TABLES))
-        if words := adopting.in_words(rulings, tables=any(files)):
+        if words := adopting.in_words(kind.game, rulings, tables=any(files)):
             rules = [Proposal(words, rulings=rulings, files=tuple(filter(None, files)))]
     return {
         "new_work": [(p.words, field_texts(p.inputs)) for p in answer.proposals if p.inputs],
@@ -91,6 +91,13 @@ def _to_adopt(
 def _variables(kind: type[Rule]) -> dict[str, InputField]:
     every = (*fields_of(kind), *calculator_form.ruling_fields(kind.game))
     return {field.name: field for field in every if field.kind != "table"}
+
+
+def _in_words(kind: type[Rule]) -> Iterator[str | tuple[str, str]]:
+    """The menu of what can be varied."""
+    for name, field in _variables(kind).items():
+        is_ruling = name.startswith(f"{calculator_form.RULING}.")
+        yield (name, f"Ruling: {field.label}") if is_ruling else name
 
 
 def _fields(kind: type[Rule]) -> Iterator[InputField]:
