@@ -41,8 +41,8 @@ def after_event(visit: Visit, entry: Entry) -> list[NextStep]:
     return next_steps.after_roll(visit.view.call, visit.view.event(entry.event))
 
 
-def obstacle(visit: Visit, project: Card) -> str:
-    return next_steps.obstacle_to_work(visit.view.call, project.name)
+def obstacle(visit: Visit, project: Card, inputs: Raw | None = None) -> str:
+    return next_steps.obstacle_to_work(visit.view.call, project.name, inputs)
 
 
 def others_might(visit: Visit, project: Card) -> bool:

@@ -10,7 +10,7 @@ from gearwright.commands.strategy import WithChoices
 from gearwright.core.errors import Busy, GearwrightError
 from gearwright.core.fields import fields_of
 from gearwright.hosting.worker_pool import begun
-from gearwright.lab.policies import Move, Picture, spread
+from gearwright.lab.policies import Picture, spread
 from gearwright.lab.project_strategy import ProjectStrategy, project_strategy
 from gearwright.publish import strategy_layout
 from gearwright.web.access import Visit
@@ -36,12 +36,6 @@ class StrategyCard:
     cases_table = staticmethod(strategy_layout.cases_table)
 
     @staticmethod
-    def posted(move: Move) -> Iterator[tuple[str, str]]:
-        """The fields of the form that makes a roll."""
-        for name, value in (move.options or {}).items():
-            yield name, "\n".join(value) if isinstance(value, list) else _text(value)
-
-    @staticmethod
     def runs(picture: Picture) -> Iterator[tuple[int, int, int, str]]:
         """Each run of like cells: its column, row, width and class."""
         for down, row in enumerate(picture.cells):
@@ -58,10 +52,6 @@ class StrategyCard:
     def ticks(labels: tuple[object, ...], most: int) -> list[tuple[float, object]]:
         """Some labels, each with the middle of its cell in percent."""
         return [(100 * (n + 0.5) / len(labels), labels[n]) for n in spread(len(labels), most)]
-
-
-def _text(value: object) -> str:
-    return "yes" if value is True else str(value)
 
 
 def _class_of(move: int | None) -> str:
