@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
+from gearwright.campaign.series import Series
 from gearwright.commands.rolls import Start, Work
+from gearwright.core import limits
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.record import CHARACTER, PROJECT
@@ -103,7 +105,9 @@ def _challenge(builder: BuilderContext, visit: Visit, saving: Form | None = None
     )
 
 
-def _under_way(builder: BuilderContext, visit: Visit, step: Form | None = None) -> Response:
+def _under_way(
+    builder: BuilderContext, visit: Visit, step: Form | None = None, **more: object
+) -> Response:
     card = visit.view.show(builder.request.query_params["name"], kind=PROJECT)
     log = visit.view.log(about=card.name, kind=PROJECT, last=_STEPS_SHOWN)
     steps = [e for e in log.events if e.kind in ("work", "amend") and e.state == "stands"]
@@ -116,7 +120,7 @@ def _under_way(builder: BuilderContext, visit: Visit, step: Form | None = None) 
         if visit.is_game_master or name == visit.character
     ]
     return builder.page(
-        form, None, "bout", card=card, steps=steps, odds=odds, own=own, tells=_TELLS
+        form, None, "bout", card=card, steps=steps, odds=odds, own=own, tells=_TELLS, **more
     )
 
 
@@ -152,6 +156,10 @@ def next_step(visit: Visiting, posted: Posted, name: str) -> Response:
 
     with kept_in(form):
         fields = form.raw(fields_of(NextStep)) | dice_in(form, posted)
-        visit.run(Work.of(fields, project=name, version=posted.get("version")), posted)
+        times = limits.ROLLS_A_SERIES if ":to-the-end" in posted else 1
+        work = Work.of(fields, project=name, times=times, version=posted.get("version"))
+        done = visit.run(work, posted)
+        if isinstance(done, Series) and done.more_to_say:
+            return _under_way(builder, visit, stopped=done.stop.words)
         return visit.go("/builders/duel", name=name)
-    return _under_way(builder, visit, form)
+    return _under_way(builder, visit, form, to_the_end=":to-the-end" in posted)
