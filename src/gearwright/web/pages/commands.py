@@ -120,7 +120,8 @@ def _layout(
 
 def _arranged(visit: Visit, asked: Asked) -> Arranged:
     """Beside a roll's inputs, the command's other fields are folded away."""
-    before = [field.name for field in asked.own if field.required]
+    # Who does it comes first, since the other fields offer what that character has.
+    before = [field.name for field in asked.own if field.required or field.name == "by"]
     after = [f.name for f in asked.own if not (asked.inputs and (is_term(f) or f.name in _RARE))]
     asking = asked.inputs if visit.must_ask else ()
     return arranged(asked.form, asked.layout, before=before, after=after, asking=asking)
@@ -164,6 +165,8 @@ def command_form(visit: Visiting, command: str) -> Response:
 @campaign_router.post("/do/{command}")
 def run_command(visit: Visiting, command: str, posted: Posted) -> Response:
     asked = _asked(visit, command, posted)
+    if ":redraw" in posted:
+        return _page(visit, asked)
     kind, form = asked.kind, asked.form
     fields = asked.settled | form.raw(asked.own)
 

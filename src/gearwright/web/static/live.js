@@ -38,8 +38,15 @@ function changeActor(fresh) {
   const old = document.querySelector("form[data-actor]");
   const form = old && fresh.getElementById(old.id)?.cloneNode(true);
   if (!form || form.dataset.actor === old.dataset.actor) return;
+  swap(old, form);
+}
+
+function swap(old, form) {
   const focused = document.activeElement.id;
   old.replaceWith(form);
+  for (const { id } of old.querySelectorAll("details[open]")) {
+    document.getElementById(id)?.setAttribute("open", "");
+  }
   document.getElementById(focused)?.focus();
 }
 
@@ -100,6 +107,22 @@ document.addEventListener("input", ({ target }) => {
     follow(form);
     draw();
   }, 150);
+});
+
+// A form whose address says what it is about cannot keep what was typed there, so it is posted
+// to be drawn again for another character.
+document.addEventListener("change", async ({ target }) => {
+  const { form } = target;
+  if (target.name !== "by" || !form?.querySelector("[data-redraws]")) return;
+  const typed = () => `${new URLSearchParams(new FormData(form))}&:redraw=yes`;
+  let sent, fresh;
+  while (sent !== typed()) {
+    sent = typed();
+    const options = { method: "POST", body: new URLSearchParams(sent) };
+    [, fresh] = await fetched(form.getAttribute("action"), options).catch(() => []);
+  }
+  const twin = fresh?.getElementById(form.id);
+  if (twin && !form.hasAttribute("aria-busy")) swap(form, twin);
 });
 document.querySelectorAll("form[data-follow][data-dirty]").forEach(follow);
 
