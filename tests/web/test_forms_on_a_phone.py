@@ -87,6 +87,9 @@ def test_the_deadline_is_on_the_first_screen_and_the_odds_cover_no_button(
         box, tabs = page.locator(f"[name={deadline}]").bounding_box(), 60
         assert box["y"] + box["height"] <= page.viewport_size["height"] - tabs, address
         assert page.evaluate(COVERED) == [], address
+    for builder in ("clockwork", "matrix"):
+        page.goto(f"/builders/{builder}")
+        assert page.evaluate(COVERED) == [], builder
     page.goto("/campaigns/nwod/act/rule/craft")
     assert axe_faults(page) == []
 
@@ -119,3 +122,7 @@ def test_another_character_brings_their_own_stats_and_what_was_typed_stays(works
     expect(page.get_by_role("checkbox", name="Engineering 4")).to_be_checked()
     expect(page.get_by_role("checkbox", name="Mind 2")).not_to_be_checked()
     expect(page.get_by_label("Name")).to_have_value("Pump")
+    workshop.campaign("nwod")
+    page.goto("/campaigns/nwod/do/work?project=Steam+wagon")
+    page.get_by_label("By", exact=True).select_option("Tom")
+    expect(page.get_by_role("checkbox", name="Ada")).to_be_visible()

@@ -24,7 +24,7 @@ from gearwright.core.wording import listed
 class Proposable(WithInputs):
     """A command that a player may send. Each `draft` here is over the players' view."""
 
-    def in_words(self) -> str:
+    def in_words(self, call: Call) -> str:
         """What it asks, like "start Rifle"."""
         raise NotImplementedError
 

@@ -49,7 +49,7 @@ def keep(call: Call, command: Proposable, needs: Needs) -> Entry:
     request = Request(
         command=command.command,
         sent=sent,
-        summary=command.in_words() + (f" ({'; '.join(things)})" if things else ""),
+        summary=command.in_words(call) + (f" ({'; '.join(things)})" if things else ""),
         trusted=call.actor.trusted,
         own_dice=call.actor.own_dice,
         after_event=command.after_event(call),

@@ -152,7 +152,10 @@ class Play(Terms, Secret, OtherRules, Rolling, _ProposedRule, Command[Entry]):
         check_names(draft, self.terms)
         return self.roll(call, self.prepared(call, draft, typed), self.terms)
 
-    def in_words(self) -> str:
+    def in_words(self, call: Call) -> str:
+        name = self.typed(call).get("save")
+        if name and not issubclass(rule_named(call.system, self.rule), DiceRule):
+            return f"save the design {plain(str(name))}"
         rule = self.rule.strip().casefold()
         article = "an" if rule.startswith(tuple("aeiou")) else "a"
         return "roll dice" if rule == FREE_ROLL else f"make {article} {rule} roll"
@@ -232,7 +235,7 @@ class Start(Terms, Noted, Secret, OtherRules, _ProposedRule, Command[Entry]):
         )
         return draft.claim(PROJECT, draft.free_name(PROJECT, self.name) if repeats else self.name)
 
-    def in_words(self) -> str:
+    def in_words(self, call: Call) -> str:
         return f"start {plain(self.name)}"
 
     def game_master_can_fill(self, lacking: Iterable[InputField]) -> bool:
@@ -336,7 +339,7 @@ class Work(Versioned, OtherRules, Rolling, Proposable, Command[Entry]):
             )
         return self.roll(call, prepared, self.asked_terms())
 
-    def in_words(self) -> str:
+    def in_words(self, call: Call) -> str:
         return f"work on {plain(self.project)}" + f" up to {self.times} times" * (self.times > 1)
 
     def options(self, call: Call, typed: Raw) -> ProjectTurn:

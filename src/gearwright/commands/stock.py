@@ -116,7 +116,7 @@ class _Moving(Noted, Secret, By, Proposable, Command[Entry]):
         pay(draft, self._checked(draft), call.recorder.players).gain(draft)
         return call.log(draft, "command", Result(self.title), note=self.note)
 
-    def in_words(self) -> str:
+    def in_words(self, call: Call) -> str:
         return f"{self.verb.lower()} {written(self.amount)} {plain(self.name)}"
 
     def options(self, call: Call, typed: Raw) -> Options:

@@ -66,7 +66,7 @@ class RunSystemCommand(Noted, Secret, By, Proposable, Command[Entry]):
         draft = call.draft(self.by, secret=self.secret)
         return log_command(call, draft, own.perform(draft), note=self.note)
 
-    def in_words(self) -> str:
+    def in_words(self, call: Call) -> str:
         return self.name.casefold()
 
     def options(self, call: Call, typed: Raw) -> SystemCommand:

@@ -111,6 +111,10 @@ def _may_be_logged(visit: Visit, kind: type[Documented]) -> bool:
     return issubclass(kind, SystemCommand) and kind.writes
 
 
+def _has_actor(kind: type[Documented]) -> bool:
+    return issubclass(kind, Rule) or any("by" in example for example in kind.examples)
+
+
 def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any]) -> Act:
     by = character_field(visit, "by", "Whose sheet supplies the numbers.")
     remarks = [NOTE, *([SECRET_NOTE, SECRET] if visit.is_game_master else [])]
@@ -126,14 +130,15 @@ def _act(visit: Visit, kind: type[Documented], data: ImmutableMultiDict[str, Any
         inputs = distinct(options, optional(inputs))
         layout = layout_for(visit, kind, inputs, actor or None)
         if action.starts:
-            own = [_PURPOSE if one is NOTE and visit.must_ask else one for one in own]
+            judged = visit.must_ask and not action.only_in_steps
+            own = [_PURPOSE if one is NOTE and judged else one for one in own]
             own.append(_NAME_OR_NONE if layout.named_after else _NAME)
         own += dice_fields(visit) if issubclass(kind, DiceRule) else ()
         own += [deadline_field(kind)] if issubclass(kind, LongWork) else []
         terms = _terms(visit, starts=action.starts) if issubclass(kind, DiceRule) else ()
     else:
         layout = layout_of(system, kind) or FormLayout(kind, tuple(one.name for one in inputs))
-        actor = actor if any("by" in example for example in kind.examples) else data.get("by")
+        actor = actor if _has_actor(kind) else data.get("by")
     form = Form.sent((*own, *inputs, *terms), data, layout, view=visit.view, name="act")
     form.values = {**form.values, "by": str(actor or "")}
     form.actor = visit.character or str(actor or "")
@@ -151,11 +156,8 @@ def _terms(visit: Visit, *, starts: bool) -> tuple[InputField, ...]:
 def _arranged(visit: Visit, act: Act) -> Arranged:
     form, layout, asks = act.form, act.layout, visit.must_ask and act.rolls
     several = "by" in form and form["by"].choices[1:]
-    before = ["by"] if several or not form.text("by") else []
+    before = ["by"] if _has_actor(act.kind) and (several or not form.text("by")) else []
     after = ["secret", *(["note"] if asks and act.starts else [])]
-    if asks and issubclass(act.kind, Rule) and visit.view.system.action(act.kind).hidden_inputs:
-        # There are no odds for a deadline to bear on until the game master has set the work.
-        layout = replace(layout, first=tuple(one for one in layout.first if one != WITHIN))
     return arranged(form, layout, before=before, after=after, asking=act.inputs if asks else ())
 
 
@@ -177,11 +179,20 @@ class Preview:
     lacking: Sequence[str] = ()
     # The fields that are needed and still empty.
     empty: Sequence[InputField] = ()
+    gives: str = "odds"
+
+    @property
+    def to_do(self) -> list[str]:
+        """What is lacking, with the fields that are only empty in one sentence."""
+        bare = {f"{field.label} is missing.": field.label for field in self.empty}
+        labels = [bare[text] for text in self.lacking if text in bare]
+        rest = [text for text in self.lacking if text not in bare]
+        return [f"Fill in {listed(labels)}.", *rest] if labels else rest
 
     @property
     def gist(self) -> str:
         if self.empty:
-            return f"For the odds, fill in {listed(field.label for field in self.empty)}."
+            return f"For the {self.gives}, fill in {listed(field.label for field in self.empty)}."
         lines = [one for one in self.blocks if isinstance(one, Line) and one.tone == "strong"]
         return next(iter([*(line.text for line in lines), *self.lacking]), "")
 
@@ -201,8 +212,9 @@ def _preview(visit: Visit, act: Act) -> Preview:
         form = replace(act.form, error=error)
         marked = [field for field in (None, *form.fields) if form.problems(field)]
         empty = [f for f in marked if f and not (form.raw([f]) or act.form.offers_nothing(f))]
-        only_empty = act.rolls and isinstance(error, BadInput) and len(empty) == len(marked)
-        return Preview((), [text for f in marked for text in form.problems(f)], empty * only_empty)
+        only_empty = isinstance(error, BadInput) and len(empty) == len(marked)
+        lacking = [text for f in marked for text in form.problems(f)]
+        return Preview((), lacking, empty * only_empty, "odds" if act.rolls else "answer")
     return Preview()
 
 

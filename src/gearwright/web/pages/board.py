@@ -4,6 +4,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from functools import lru_cache
+from urllib.parse import quote
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -45,6 +46,13 @@ def board(visit: Visiting) -> Response:
         return sent(drawing.html)
 
 
+def _start_address(visit: Visit) -> str:
+    """The form that starts a project, or the list if there are several."""
+    system = visit.view.system
+    starting = [rule.command for rule in system.rules if system.action(rule).starts]
+    return visit.url(f"/act/rule/{quote(starting[0])}" if len(starting) == 1 else "/act")
+
+
 def _board(visit: Visit) -> tuple[str, bool]:
     status = visit.view.status()
     under_way = [card for card in status.projects if not card.outcome]
@@ -60,6 +68,7 @@ def _board(visit: Visit) -> tuple[str, bool]:
         state=status,
         under_way=list(zip(under_way, answers, strict=True)),
         latest=latest,
+        start=_start_address(visit),
         requests=requests,
     )
     return html, any(answer.pending for answer in answers)
