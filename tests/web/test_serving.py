@@ -45,7 +45,7 @@ def test_demo_serves_six_campaigns_and_leaves_nothing_behind():
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as demo:
         try:
-            master, players, *_, kept = (demo.stdout.readline() for _ in range(7))
+            master, players, *_, kept = (demo.stdout.readline() for _ in range(10))
             links = [line.split()[-1] for line in (master, players)]
             with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as client:
                 assert "Looking on" in client.get(links[1]).text
@@ -60,7 +60,7 @@ def test_demo_serves_six_campaigns_and_leaves_nothing_behind():
 def test_serve_prints_the_same_links_after_a_restart(run, new_campaign, unserved):
     new_campaign(name="Blessed Steam")
     first, second = (run("serve --folder games --no-browser --port 0").out for _ in range(2))
-    master, players, _ = first.splitlines()
+    master, players, *_ = first.splitlines()
     assert master.startswith("Game master: http://127.0.0.1:")
     assert players.startswith("Players of Blessed Steam: http://127.0.0.1:")
     assert all(line.rpartition("/")[2] in second for line in (master, players))

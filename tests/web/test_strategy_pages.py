@@ -34,7 +34,8 @@ def test_the_button_does_what_the_card_says(game, workshop, open_page, axe_fault
         (12, "Roll without Spark, bright", "2 uses"),
         (2, "Roll with Spark, bright", "1 use"),
     ):
-        game.set("Boiler", {"progress": 6})
+        if game.show("Boiler").progress != 6:
+            game.set("Boiler", {"progress": 6})
         page = open_page("Greta", f"/campaigns/quest/show?name=Boiler&within={within}", width=390)
         button = page.locator("#strategy").get_by_role("button", name=label)
         button.wait_for()

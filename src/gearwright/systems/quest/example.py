@@ -35,14 +35,13 @@ def play(campaign: Any) -> None:
     campaign.work("Boiler", seed=22)
 
     campaign.turn("Autumn")
-    campaign.roll("craft", by="Greta", item="Flintlock", seed=23, **engineering)
-    campaign.work("Boiler", seed=24, modifiers=["Leaking roof=-1"], note="It rains all month.")
-
     # The rules give no prices: these are this table's own.
     campaign.add_stock("Gold", 120, income=15)
     campaign.add_stock("Iron", 30)
     for name in ("Greta", "Otto"):
         campaign.add_stock("Actions", owner=name, refill=4)
+    campaign.roll("craft", by="Greta", item="Flintlock", seed=23, **engineering)
+    campaign.work("Boiler", seed=24, modifiers=["Leaking roof=-1"], note="It rains all month.")
     campaign.set("Boiler", {"roll_cost.Gold": 5})
 
 
