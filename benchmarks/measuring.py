@@ -1,10 +1,18 @@
 """What the benchmarks share: a figure with its goal, and ways to measure one."""
 
-import os
+import json
 import subprocess
 import sys
-import time
 from typing import NamedTuple
+
+# A child's peak memory counts its parent's, so a small process starts the command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+elapsed, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+print([elapsed, usage.ru_utime + usage.ru_stime, usage.ru_maxrss])
+"""
 
 
 class Figure(NamedTuple):
@@ -41,16 +49,10 @@ def whole_command(*arguments, samples=5, processor=False):
 
     With `processor`, the seconds are of processor time, which other work disturbs less.
     """
-    seconds, megabytes = [], []
-    for _ in range(samples):
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "gearwright", *map(str, arguments)]
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - start
-        seconds.append(usage.ru_utime + usage.ru_stime if processor else elapsed)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        megabytes.append(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-    return min(seconds), max(megabytes)
+    command = [sys.executable, "-m", "gearwright", *map(str, arguments)]
+    runs = [
+        json.loads(subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command]))
+        for _ in range(samples)
+    ]
+    seconds = min(used if processor else elapsed for elapsed, used, _ in runs)
+    return seconds, max(peak for *_, peak in runs) / (2**20 if sys.platform == "darwin" else 2**10)
