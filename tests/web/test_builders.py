@@ -86,7 +86,7 @@ def test_armour_starts_from_a_sheet_and_goes_back_onto_it_unless_stale(workshop)
 def test_a_duel_is_stepped_to_its_end_by_its_address(workshop, seed):
     anyone = workshop.client(None)
     page = anyone.get("/builders/duel")
-    address, values = form_in(page, "bench")
+    address, values = form_in(page, "inputs")
     sides = {name: text for name, text in values.items() if text}
     example = ironkingdoms.Duel(**ironkingdoms.Duel.examples[0])
     assert f"Challenger wins {example.odds().chance:.1%}" in page.text

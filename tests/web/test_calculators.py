@@ -28,7 +28,7 @@ def at_least(successes, pool):
 
 
 def fault_beside(page, field):
-    return re.search(rf'id="bench-{field}-about">\s*<p class="fault">(.*?)</p>', text_of(page))[1]
+    return re.search(rf'id="inputs-{field}-about">\s*<p class="fault">(.*?)</p>', text_of(page))[1]
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -46,7 +46,7 @@ def test_every_rule_has_a_calculator_and_a_lab_that_answer_at_once(anyone, syste
 def test_a_form_sent_whole_without_script_means_what_its_example_does(anyone, system):
     for rule in load(system).rules:
         first = anyone.get(f"/calculators/{system}/{rule.command}")
-        address, values = form_in(first, "bench")
+        address, values = form_in(first, "inputs")
         again = anyone.get(address, params=values)
         assert re.findall(PASTES, again.text) == re.findall(PASTES, first.text) != []
 
@@ -156,14 +156,14 @@ def test_a_sweep_is_bounded_and_reads_no_file(anyone, tmp_path):
 
 
 def sent_again(client, address, changes):
-    action, values = form_in(client.get(address), "bench")
+    action, values = form_in(client.get(address), "inputs")
     return client.get(action, params=values | changes)
 
 
 @pytest.mark.parametrize("tool", ["calculators", "lab"])
 def test_an_example_value_gives_way_to_like(anyone, tool):
     page = sent_again(anyone, f"/{tool}/quest/invention", {"like": "steam tank"})
-    assert (page.status_code, form_in(page, "bench")[1]["tier"]) == (200, "")
+    assert (page.status_code, form_in(page, "inputs")[1]["tier"]) == (200, "")
     tank = quest.Invention(pool=8, difficulty=2, like="Steam tank").odds()
     assert tank.duration.median == 55
     assert f"{tank.duration.mean:.1f}" in page.text
@@ -172,13 +172,13 @@ def test_an_example_value_gives_way_to_like(anyone, tool):
 def test_a_typed_value_is_never_cleared(anyone):
     changed = sent_again(anyone, "/calculators/quest/invention", {"like": "steam tank", "tier": 2})
     linked = anyone.get("/calculators/quest/invention?pool=8&difficulty=2&tier=3&like=steam+tank")
-    assert [form_in(page, "bench")[1]["tier"] for page in (changed, linked)] == ["2", "3"]
+    assert [form_in(page, "inputs")[1]["tier"] for page in (changed, linked)] == ["2", "3"]
 
 
 def test_an_example_like_gives_way_to_typed_values(anyone):
     typed = {"tier": "reproduction", "complexity": "simple"}
     page = sent_again(anyone, "/calculators/nwod/craft", typed)
-    assert (page.status_code, form_in(page, "bench")[1]["like"]) == (200, "")
+    assert (page.status_code, form_in(page, "inputs")[1]["like"]) == (200, "")
 
 
 def test_a_sweep_of_like_is_not_held_to_the_example_tier(anyone):

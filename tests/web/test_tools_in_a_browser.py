@@ -19,10 +19,10 @@ def expect():
 
 def test_odds_follow_the_typing_and_the_address_opens_elsewhere(open_page, expect):
     page = open_page(None, "/calculators/quest/check")
-    pool = page.locator("#bench-pool")
+    pool = page.locator("#inputs-pool")
     pool.fill("many")
     expect(pool).to_have_attribute("aria-invalid", "true")
-    expect(page.locator("#bench-pool-about")).to_contain_text("whole number")
+    expect(page.locator("#inputs-pool-about")).to_contain_text("whole number")
     pool.fill("2")
     expect(page.locator("#odds")).to_contain_text("Succeeds 11.1%")
     expect(pool).to_be_focused()
@@ -37,7 +37,7 @@ def test_a_calculator_and_a_builder_work_without_script(browser, served, expect)
     with browser.new_context(base_url=served, java_script_enabled=False) as context:
         page = context.new_page()
         page.goto("/calculators/quest/check")
-        page.fill("#bench-pool", "2")
+        page.fill("#inputs-pool", "2")
         page.keyboard.press("Enter")
         expect(page.locator("#odds")).to_contain_text("Succeeds 11.1%")
         page.goto("/builders/clockwork")

@@ -80,7 +80,9 @@ class BuilderContext:
 
     def form(self, *fields: InputField) -> Form:
         view = self.visit.view if self.visit else None
-        return Form.sent(fields, self.request.query_params, name="bench", book=self.book, view=view)
+        return Form.sent(
+            fields, self.request.query_params, name="inputs", book=self.book, view=view
+        )
 
     def rule(self, kind: type[RuleT], /, **inputs: Any) -> RuleT:
         return kind(**inputs, rulings=self.book.rulings, house_rules=self.book.house_rules)

@@ -122,7 +122,7 @@ def filled_in(
     if issubclass(kind, LongWork):
         own.append(deadline_field(kind))
     own += rule_fields(kind.game)
-    form = Form.sent(own, query, name="bench", book=kind.game.rulebook() if kind.game else None)
+    form = Form.sent(own, query, name="inputs", book=kind.game.rulebook() if kind.game else None)
     example = as_typed(kind.examples[0]) if kind.examples else {}
     if typed(fields_of(kind), query):
         marked = example.keys() & form.text(EXAMPLE).split()
