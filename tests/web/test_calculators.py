@@ -125,7 +125,7 @@ def test_the_lab_solves_compares_and_advises(anyone):
     invention = "/lab/quest/invention?lab.ask="
     assert "actions sooner" in anyone.get(f"{invention}compare&other.leftover=carried").text
     assert "Choose another reading" in anyone.get(f"{invention}compare").text
-    assert "depends on the rulings leftover" in anyone.get(f"{invention}rulings").text
+    assert "depends on the rulings Leftover successes" in anyone.get(f"{invention}rulings").text
     assert "Best: " in anyone.get(f"{invention}advice").text
 
 

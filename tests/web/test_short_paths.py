@@ -32,8 +32,8 @@ def test_the_lab_names_no_ruling_by_its_key(workshop):
     asked = "/lab/quest/invention?pool=8&difficulty=3&tier=2&within=10&ruling.critical=at_least&"
     for question, words in (
         ("lab.ask=rulings", "No effect here: Critical success"),
-        ("lab.ask=compare&other.boon_per=progress", "Boons: one a point of progress"),
-        ("lab.down=ruling.boon_per", "one an action"),
+        ("lab.ask=compare&other.boon_per=progress", "Boons: one per point of progress"),
+        ("lab.down=ruling.boon_per", "one per action"),
     ):
         shown = re.sub(r"<[^>]*>", " ", workshop.client(None).get(asked + question).text)
         assert words in shown

@@ -58,7 +58,7 @@ def _in_force(system: str | None, given: Mapping[str, Any]) -> tuple[Game[Any], 
 @click.argument("system", required=False)
 def rules_command(system: str | None, **given: Any) -> None:
     """Print the rules in force as a handout, with the changes marked."""
-    emit(handout(*_in_force(system, given)), given)
+    emit(handout(*_in_force(system, given), keys=not options.pasting(given)), given)
 
 
 @command("new", options.campaign_option(), examples=["house-rules new ours.toml --system quest"])

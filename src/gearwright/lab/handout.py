@@ -64,7 +64,8 @@ def table_changes(book: Rulebook[Any], before: Rulebook[Any]) -> list[str]:
     ]
 
 
-def handout(game: Game[Any], book: Rulebook[Any]) -> Handout:
+def handout(game: Game[Any], book: Rulebook[Any], *, keys: bool = False) -> Handout:
+    """With `keys`, a ruling is listed by the name that is typed for it."""
     if game.in_words:
         return Handout(game.name, game.title, {}, {}, (), game.in_words)
     published = game.rulebook()
@@ -75,13 +76,16 @@ def handout(game: Game[Any], book: Rulebook[Any]) -> Handout:
     ]
     about = {name: field.description or "" for name, field in game.tables.model_fields.items()}
     rulings = [
-        (ruling.name, ruling.question, _marked(ruling.readings[book.rulings[ruling.name]],
-                                               ruling.readings[ruling.default]))
+        (
+            ruling.name if keys else ruling.label,
+            ruling.question,
+            _marked(ruling.readings[book.rulings[ruling.name]], ruling.readings[ruling.default]),
+        )
         for ruling in game.rulings
-    ]  # fmt: skip
+    ]
     single = [name for name, value in tables.items() if not _is_table(value)]
     sections = [
-        Section.of("House changes", [(_place(change), change.worded) for change in changes]),
+        Section.of("House changes", [_in_words(game, change) for change in changes]),
         Section.of("Rulings", rulings),
         Section.of(
             "Numbers",
@@ -108,6 +112,14 @@ def _changes(key: str, value: Any, published: Any) -> Iterator[HouseChange]:
 def _place(change: HouseChange) -> str:
     """Its key in words, for readers who never see the file."""
     return " → ".join(map(spoken, change.key.removeprefix("tables.").split(".")))
+
+
+def _in_words(game: Game[Any], change: HouseChange) -> tuple[str, str]:
+    if not change.key.startswith("rulings."):
+        return _place(change), change.worded
+    ruling = game.ruling(change.key.removeprefix("rulings."))
+    now, usual = ruling.brief(change.value), ruling.brief(change.published)
+    return ruling.label, HouseChange(change.key, now, usual).worded
 
 
 def _is_table(value: Any) -> bool:

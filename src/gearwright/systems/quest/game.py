@@ -106,7 +106,7 @@ GAME = Game(
             "How many boons does a successful invention action give?",
             {"roll": "One.", "progress": "One for each point of progress."},
             title="Boons",
-            briefly={"roll": "one an action", "progress": "one a point of progress"},
+            briefly={"roll": "one per action", "progress": "one per point of progress"},
         ),
     ),
 )

@@ -72,6 +72,7 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
         if field.name not in left_out or (field.required and field.name not in settled)
         for one in (character_field(visit, "by", field.help) if field.name == "by" else [field])
     ]
+    own = [replace(f, default=_owner(visit, settled)) if f.name == "by" else f for f in own]
     own.sort(key=lambda field: (not field.required, without_roll and field.name not in _PRICE))
     inputs: tuple[InputField, ...] = ()
     if issubclass(kind, WithInputs):

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from gearwright.core.errors import BadInput
 from gearwright.core.fields import InputField, fields_of
 from gearwright.core.lists import split_long_entries
+from gearwright.core.marks import Helps
 from gearwright.core.names import pick
 from gearwright.core.rule import Rule
 from gearwright.engine import NEVER, UNFINISHED, LongWork
@@ -123,9 +124,12 @@ def _usual(kind: type[Rule], form: Form) -> dict[str, str]:
     names = [field.name for field in numbers] or [
         name for name, field in _variables(kind).items() if form.closed(field)
     ]
+    # People ask what skill they need sooner than how hard the work may be.
+    asked = [one for one in numbers if one.required or form.text(one.name)]
+    by_help = [*(one for one in asked if one.helps is Helps.MORE), *numbers]
     usual = {
         "lab.down": next(iter(names), ""),
-        "lab.solve": next((b.name for b in numbers if b.helps), ""),
+        "lab.solve": next((one.name for one in by_help if one.helps), ""),
     }
     if "lab.down" not in form.values and names[1:] and form.text(names[1]):
         usual["lab.across"] = names[1]
