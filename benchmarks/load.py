@@ -18,7 +18,6 @@ STATUSES = 30
 GEARWRIGHT = [sys.executable, "-m", "gearwright"]
 OVERSIZED = "quest invention --target 2000 --sweep pool=900..999 --sweep difficulty=1..100"
 FEW_COSTLY = "roll d6 --sweep expression=" + ",".join(f"{n}d100" for n in range(980, 1000))
-# Another process writes the export, because a child's peak memory is never less than its parent's.
 WRITE_EXPORT = f"""
 import sys
 from pathlib import Path

@@ -83,7 +83,6 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         paths = grown(Path(folder))
         yield Figure(f"The file at {LONG:,} events", paths[LONG].stat().st_size / 2**20, "MB")
-        # Commands come first: a child's peak memory is never less than its parent's.
         for name, command in {"A roll": ROLL, "status": ("status",), "stock": ("stock",)}.items():
             short, _ = whole_command(*command, "--campaign", paths[SHORT], processor=True)
             long, megabytes = whole_command(*command, "--campaign", paths[LONG], processor=True)

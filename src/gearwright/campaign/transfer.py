@@ -94,11 +94,13 @@ def _read_through(recorder: Recorder) -> None:
     """Events that each fit can still leave a thing that refers to another of the wrong kind."""
     try:
         for world in (recorder.world, recorder.players):
-            draft = world.draft()
-            for thing in world.select("id != ?", SETTINGS):
+            sql = "SELECT id FROM things WHERE side = ? AND id != ?"
+            # One at a time, since a long campaign's things would fill the memory.
+            for (number,) in world.store.rows(sql, world.side, SETTINGS):
+                (thing,) = world.select("id = ?", number)
                 # A sound campaign can hold a thing that its later house rules refuse.
                 with suppress(GearwrightError):
-                    card_of(thing, draft, 0, forecast=False)
+                    card_of(thing, world.draft(), 0, forecast=False)
         told = {end.turn for end in ends_of_turns(recorder.players)}
         if max(View(recorder.players).turns()) not in told:
             raise ValueError("a turn that players never heard of")

@@ -43,7 +43,9 @@ _AS_FLAGS = ("advice", "plan", "strategy")
 def _declared() -> dict[str, Any]:
     from gearwright.commands.base import commands
 
-    return {n: kind for n, kind in commands().items() if " " not in n and n not in _AS_FLAGS}
+    # Sorted, so that the help does not depend on what was imported first.
+    every = sorted(commands().items(), key=lambda pair: pair[1].__module__)
+    return {n: kind for n, kind in every if " " not in n and n not in _AS_FLAGS}
 
 
 class Root(Group):
