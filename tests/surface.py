@@ -28,13 +28,16 @@ CAMPAIGN = [
     "players", "post", "publish", "rename", "resolve", "restore", "retire", "reveal", "roll",
     "roll_action", "rule", "save_action", "set", "show", "start", "status", "transaction", "turn",
     "undo", "use_house_rules", "verify", "work", "seat", "requests", "approve", "decline",
-    "withdraw", "choose",
+    "withdraw", "choose", "add_stock", "stock", "spend", "gain", "salvage", "ballot", "strategy",
+    "use_system",
 ]  # fmt: skip
 # The command whose fields each of these methods takes as keyword arguments, if not its namesake.
 METHODS = {
     "add_character": "add", "command": "system command", "import_table": "catalogue import",
     "odds": "rule odds", "roll": "rule roll", "roll_action": "action roll", "start": "rule start",
-    "save_action": "action save", "use_house_rules": "house-rules use",
+    "save_action": "action save", "use_house_rules": "house-rules use", "use_system": "system use",
+    "add_stock": "stock add", "spend": "stock spend", "gain": "stock gain",
+    "salvage": "stock salvage",
 }  # fmt: skip
 FOR_DEVELOPERS = {"architecture.md", "contributing.md", "adding-a-system.md"}
 INTERNAL_ARGUMENTS = {"self", "watcher"}

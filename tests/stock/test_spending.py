@@ -2,10 +2,12 @@
 
 from collections import Counter
 from itertools import product
+from pathlib import Path
 
 import pytest
 
-from gearwright import NotAllowed
+from gearwright import Campaign, NotAllowed
+from gearwright.systems.files import starter
 
 TERMS = {"cost": {"Gold": 20}, "roll_cost": {"Gold": 5}}
 
@@ -142,3 +144,12 @@ def test_cost_is_counted_in_rolls_whatever_the_unit_of_time(new_campaign, system
     parts = row.forecast.figures.get("components")
     rolls = sum(p["mean_hours"] / p["hours_per_roll"] for p in parts or ())
     assert row.spending.cost["Oil"].mean == pytest.approx(2 * (rolls or row.forecast.duration.mean))
+
+
+def test_a_rules_own_cost_in_a_stock_that_is_missing_says_to_add_it():
+    text = starter("clocks").text.replace("[rule.inputs]", "cost = { Coin = 2 }\n[rule.inputs]")
+    Path("ours.toml").write_text(text)
+    campaign = Campaign.create("ours", system="ours.toml")
+    campaign.add_character("Ilse")
+    with pytest.raises(NotAllowed, match=r"Ilse has 0\. Add a stock called Coin first"):
+        campaign.start("project", "Lamp", by="Ilse")

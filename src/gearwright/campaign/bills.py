@@ -35,6 +35,8 @@ class Line:
     owner: str | None = None
     # Whether any amount can be paid, as with debt.
     endless: bool = False
+    # Whether the campaign has no stock, item or design of that name.
+    unknown: bool = False
 
     @property
     def held(self) -> Decimal:
@@ -55,7 +57,8 @@ class Line:
         if self.endless or self.amount <= self.held:
             return ""
         holder = f"{self.owner} has" if self.owner else "the party has"
-        return f"It takes {so_much(self.amount, self.name)}, and {holder} {written(self.held)}."
+        lack = f"It takes {so_much(self.amount, self.name)}, and {holder} {written(self.held)}."
+        return f"{lack} Add a stock called {self.name} first." if self.unknown else lack
 
     def to_json(self) -> dict[str, Any]:
         amounts = {"amount": as_number(self.amount), "held": as_number(self.held)}
@@ -196,7 +199,9 @@ def _lines(draft: Draft, amounts: Mapping[str, Decimal]) -> tuple[Line, ...]:
             lines[stock.id] = Line(name, total, stock, (), draft.name_of(stock.owner), endless)
         else:
             owner = draft.by.name if draft.by else None
-            lines[f"items {name}"] = Line(name, amount, None, _items(draft, name), owner)
+            items = _items(draft, name)
+            unknown = not (items or any(draft.world.named(k, name) for k in (STOCK, DESIGN)))
+            lines[f"items {name}"] = Line(name, amount, None, items, owner, unknown=unknown)
     return tuple(lines.values())
 
 

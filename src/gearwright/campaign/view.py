@@ -128,11 +128,15 @@ class View:
 
     def turns(self) -> dict[int, str]:
         """The name of each turn, by its number."""
+        # A turn's event holds every stock's change, so it is not parsed whole.
+        sql = """SELECT number, turn, json_extract(body, '$.account.subject') FROM events
+            WHERE kind IN ('new', 'turn') ORDER BY number"""
         with self.reading():
-            rows = self._store.rows("SELECT body FROM events WHERE kind IN ('new', 'turn')")
-            events = [self._store.parsed(body) for (body,) in rows]
-            live = [event for event in events if self._store.state(event.number) != "undone"]
-        return {event.turn: event.account.subject or OPENING for event in live}
+            return {
+                turn: name or OPENING
+                for number, turn, name in self._store.rows(sql)
+                if self._store.state(number) != "undone"
+            }
 
     def log(
         self,
