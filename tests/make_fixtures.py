@@ -7,6 +7,8 @@ from pathlib import Path
 
 from gearwright import Campaign
 from gearwright.campaign.events import FORMAT
+from gearwright.hosting.channels import Channel, Seat
+from gearwright.web.links import Links
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -32,6 +34,32 @@ def use_what_is_new(campaign):
             break
     if campaign.system.name == "quest":
         campaign.seat(who).roll("check", using="mind", difficulty=2)
+        campaign.add_stock("Gold", "120.5", income=15)
+        campaign.add_stock("Bribes", 9, secret=True)
+        campaign.add_stock("Actions", owner=who, refill=4)
+        campaign.set("Boiler", {"roll_cost.Gold": 5, "needs": "Flintlock"})
+        campaign.save_action("none", "Shop", by=who, cost={"Actions": 1}, yields={"Gold": 10})
+        campaign.turn("Winter")
+        campaign.resolve("[X] Plan Thrift\n-[X] Shop\n-[X] Visit the duke")
+        campaign.work("Boiler", times=2, seed=1, secret_note="The seam is weak.")
+
+
+def store(campaign, folder):
+    expected = {"master": remembered(campaign), "players": remembered(campaign.players)}
+    (folder / f"{campaign.path.stem}.expected.json").write_text(json.dumps(expected) + "\n")
+    shutil.copy(campaign.path, folder)
+
+
+def store_access(campaign, folder):
+    """A trusted link and a Discord seat, with the campaign's path left as its file's name."""
+    greta = campaign.thing("Greta", "character").id
+    Links(campaign.path.parent).issue(campaign, greta, trusted=True)
+    links = (campaign.path.parent / "links.json").read_text()
+    (folder / "links.json").write_text(links.replace(str(campaign.path), campaign.path.name))
+    seats = {2: Seat(character=greta, began=campaign.origin(greta), own_dice=True)}
+    claim = {"id": 7, "name": "table", "game_master": 1, "posted": 0, "seats": seats}
+    channel = Channel(file=campaign.path.name, began=campaign.origin(), **claim)
+    (folder / "channel.json").write_text(channel.model_dump_json())
 
 
 def make():
@@ -39,15 +67,17 @@ def make():
     folder.mkdir(exist_ok=True)
     for stored in earlier.glob("*.toml"):
         shutil.copy(stored, folder)
-    for stored in earlier.glob("*.gearwright"):
-        with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
+        for stored in earlier.glob("*.gearwright"):
             with Campaign.open(shutil.copy(stored, scratch)) as campaign:
                 use_what_is_new(campaign)
-                expected = {"master": remembered(campaign), "players": remembered(campaign.players)}
-                (folder / f"{stored.stem}.expected.json").write_text(json.dumps(expected) + "\n")
+                store(campaign, folder)
                 if stored.stem == "quest":
                     (folder / "export.json").write_text(campaign.export())
-            shutil.copy(campaign.path, folder)
+                    store_access(campaign, folder)
+        with Campaign.example(Path(scratch, "own.gearwright"), system="forge") as campaign:
+            (folder / "system-file.toml").write_text(campaign.system.text)
+            store(campaign, folder)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,13 @@ from make_fixtures import remembered
 import gearwright
 from gearwright import Campaign
 from gearwright.campaign.events import FORMAT
+from gearwright.hosting.channels import Channel
 from gearwright.systems import SYSTEMS
+from gearwright.web.links import Links
 
 FIXTURES = Path(__file__).parent / "fixtures"
 VERSIONS = [FIXTURES / f"format-{n}" for n in range(1, FORMAT + 1)]
+CAMPAIGNS = [path for version in VERSIONS for path in sorted(version.glob("*.gearwright"))]
 
 
 def test_nothing_public_is_removed_or_added_unawares():
@@ -44,11 +47,38 @@ def assert_whole(campaign, expected):
         assert campaign.work(project.name, seed=1).event == campaign.version
 
 
-@pytest.mark.parametrize("version", VERSIONS, ids=lambda folder: folder.name)
-@pytest.mark.parametrize("stored", ["quest", "atwc", "nwod", "reign", "ironkingdoms"])
-def test_a_stored_campaign_opens_whole_and_plays_on(version, stored):
-    with Campaign.open(shutil.copy(version / f"{stored}.gearwright", ".")) as campaign:
-        assert_whole(campaign, json.loads((version / f"{stored}.expected.json").read_bytes()))
+@pytest.mark.parametrize("stored", CAMPAIGNS, ids=lambda path: f"{path.parent.name} {path.stem}")
+def test_a_stored_campaign_opens_whole_and_plays_on(stored):
+    with Campaign.open(shutil.copy(stored, ".")) as campaign:
+        assert_whole(campaign, json.loads(stored.with_suffix(".expected.json").read_bytes()))
+
+
+def test_every_format_has_a_campaign_of_each_system():
+    for version in VERSIONS:
+        assert {path.stem for path in CAMPAIGNS if path.parent == version} >= set(SYSTEMS)
+
+
+@pytest.mark.parametrize("version", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_a_stored_system_file_means_the_same(version):
+    rule = gearwright.system_file(version / "system-file.toml").rule("forge", {"skill": 20})
+    # Every check gains at least 9, and none is a flaw.
+    assert rule.odds().chance == pytest.approx(1)
+    assert rule.roll(dice=[1]).progress == 9
+
+
+@pytest.mark.parametrize("version", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_a_stored_link_and_a_stored_seat_still_open_their_campaign(version):
+    with Campaign.open(shutil.copy(version / "quest.gearwright", Path.cwd())) as campaign:
+        here = json.dumps(str(campaign.path))
+        links, channel = (
+            (version / name).read_text().replace('"quest.gearwright"', here)
+            for name in ("links.json", "channel.json")
+        )
+        Path("links.json").write_text(links)
+        link = Links(Path()).find(json.loads(links)["links"][0]["token"])
+        assert (link.opens(campaign), link.trusted) == (True, True)
+        claimed = Channel.model_validate_json(channel)
+        assert (claimed.plays(campaign), claimed.seats[2].name_in(campaign)) == (True, "Greta")
 
 
 @pytest.mark.parametrize("version", VERSIONS, ids=lambda folder: folder.name)
