@@ -67,7 +67,7 @@ def test_the_musket_the_breech_loader_and_the_automatic_rifle(shop):
     assert (disaster.outcome, disaster.hours) == ("dramatic_failure", 10)
     assert shop.show("First try").materials_fate == "lost"
     assert shop.roll("craft", dice=hits(5, 9) + hits(6, 9), **leap).outcome == "exceptional"
-    assert "unforeseen advantage" in shop.show("Automatic rifle").wordings[0].help
+    assert "unforeseen advantage" in shop.show("Automatic rifle").wordings[0].label
     shop.set("Automatic rifle", {"detail": "It never jams."})
     assert shop.show("Automatic rifle", kind="item").detail == "It never jams."
     assert shop.odds("craft", by="Ada", like="automatic rifle").hours_per_roll == 6
