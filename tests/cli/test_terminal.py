@@ -142,3 +142,9 @@ def test_a_closed_pipe_is_no_error():
 
 def test_the_reference_is_current():
     assert PAGE.read_text("utf-8") == page(), "Run 'make reference'."
+
+
+def test_an_entry_without_its_flag_is_told_so(new_campaign, run):
+    new_campaign()
+    ran = run("character add Ash mind=2")
+    assert (ran.status, ran.err) == (2, "Error: Put --stat before each entry, such as 'mind=2'.\n")

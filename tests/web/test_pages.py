@@ -243,3 +243,14 @@ def test_a_gunsmith_needs_nothing_that_is_folded_away(workshop):
     assert campaign.show("Carbine", kind="project").owner == "Vera"
     work = client.get("/campaigns/nwod/do/work", params={"project": "Carbine"})
     assert 'name="willpower"' in work.text.partition("More options")[0]
+
+
+def test_a_finished_project_has_no_form_to_roll_it(master, quest):
+    page = master.get(f"{QUEST}/do/work?project=Flintlock")
+    assert page.url.path == f"{QUEST}/show"
+
+
+def test_work_with_a_hidden_target_is_filled_in_before_it_is_approved(workshop):
+    workshop.campaign("forge").seat("Col").start("forge", "Anvil")
+    assert "Fill in and approve" in workshop.client().get("/campaigns/forge").text
+    assert workshop.client("Col").get("/campaigns/forge/do/approve?request=99").status_code < 500

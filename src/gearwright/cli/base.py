@@ -9,6 +9,7 @@ import click
 from gearwright.cli.entries import Entries
 from gearwright.core.errors import BadInput, GearwrightError, Problem
 from gearwright.core.names import unknown
+from gearwright.core.wording import quoted
 
 CAMPAIGN = "gearwright.campaign"
 
@@ -38,11 +39,13 @@ class ClickCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Click would keep the last value of a flag that is given twice, and drop the first."""
         if not ctx.resilient_parsing:
-            _, _, given = self.make_parser(ctx).parse_args(list(args))
+            _, spare, given = self.make_parser(ctx).parse_args(list(args))
             for option, count in Counter(given).items():
                 if count > 1 and not option.multiple and not option.is_eager:
                     flags = " or ".join([*option.opts, *option.secondary_opts])
                     raise BadInput(f"{flags} is given twice. Keep one of them.")
+            if spare and "=" in spare[0] and any("--stat" in one.opts for one in self.params):
+                raise BadInput(f"Put --stat before each entry, such as {quoted(spare[0])}.")
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -11,7 +11,14 @@ from gearwright.commands.base import WithInputs
 from gearwright.commands.call import Call
 from gearwright.core.action import Options
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, GameMasterNeeded, GearwrightError, NotAllowed, NotFound
+from gearwright.core.errors import (
+    BadInput,
+    GameMasterNeeded,
+    GearwrightError,
+    HiddenInputsNeeded,
+    NotAllowed,
+    NotFound,
+)
 from gearwright.core.fields import InputField
 from gearwright.core.inputs import Inputs, Raw
 from gearwright.core.marks import Authority
@@ -91,8 +98,8 @@ def needs_of(call: Call, command: Proposable) -> Needs:
     blocked = incomplete = False
     try:
         touched = list(command.rehearse(call, call.players_draft(), typed))
-    except GameMasterNeeded:
-        blocked = True
+    except GameMasterNeeded as need:
+        blocked, incomplete = True, isinstance(need, HiddenInputsNeeded)
     except BadInput as refusal:
         _refuse_unless_lacking(refusal, command, typed, fields)
         blocked = incomplete = True

@@ -82,9 +82,13 @@ class Draft:
     def is_secret(self) -> bool:
         return self.secret or any(thing.secret for thing in self.used.values())
 
+    @property
+    def allowed_by_game_master(self) -> bool:
+        """Whether the game master does this, or has approved it."""
+        return self.sees_secrets or self.approved
+
     def require_game_master(self, reason: str, field: str = "") -> None:
-        """Go on only if the game master does this, or has approved it."""
-        if not (self.sees_secrets or self.approved):
+        if not self.allowed_by_game_master:
             raise GameMasterNeeded(reason, field)
 
     def rule(self, rule: type[RuleT], /, **inputs: Any) -> RuleT:

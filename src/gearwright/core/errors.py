@@ -79,5 +79,9 @@ class GameMasterNeeded(NotAllowed):
     """Only the game master can do this. From a player, it is kept as a request."""
 
 
+class HiddenInputsNeeded(GameMasterNeeded):
+    """The game master has inputs to fill in, which the player may not know."""
+
+
 class Busy(GearwrightError):
     """Too many requests, or too much work waiting."""

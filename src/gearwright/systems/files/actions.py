@@ -8,7 +8,7 @@ from pydantic import PlainValidator
 
 from gearwright.core.action import Action
 from gearwright.core.draft import Draft
-from gearwright.core.errors import BadInput, NotAllowed
+from gearwright.core.errors import BadInput, HiddenInputsNeeded, NotAllowed
 from gearwright.core.inputs import Frozen, Raw
 from gearwright.core.names import key
 from gearwright.core.record import Thing
@@ -32,9 +32,9 @@ class StartWork(FromSheet, ProjectAction[FileWork]):
     definition: ClassVar[Definition]
 
     def inputs(self, draft: Draft, typed: Raw) -> Raw:
-        if self.definition.reveal:
+        if self.definition.reveal and not draft.allowed_by_game_master:
             # Even a refusal could tell the target, so nothing is worked out first.
-            draft.require_game_master(
+            raise HiddenInputsNeeded(
                 "The target of this work is hidden, so only the game master can start or "
                 "forecast it."
             )

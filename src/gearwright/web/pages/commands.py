@@ -95,7 +95,8 @@ def _asked(visit: Visit, name: str, data: ImmutableMultiDict[str, Any]) -> Asked
     form = Form.sent(fields, data, layout, view=visit.view, name="command")
     form.values = {**sent, **form.values} if ":whole" not in data else form.values
     form.actor = by or form.values.get("by") or _owner(visit, settled) or visit.character
-    if kind is Approve and ":whole" not in data and _request(visit, settled).incomplete:
+    wanted = _request(visit, settled) if kind is Approve else None
+    if wanted and wanted.incomplete and ":whole" not in data:
         form.choose_usual()
     return Asked(kind, settled, own, optional(inputs), layout, form, sent)
 
@@ -160,7 +161,11 @@ def _page(visit: Visit, asked: Asked) -> Response:
 
 @campaign_router.get("/do/{command}")
 def command_form(visit: Visiting, command: str) -> Response:
-    return _page(visit, _asked(visit, command, ImmutableMultiDict()))
+    asked = _asked(visit, command, ImmutableMultiDict())
+    project = asked.settled.get("project")
+    if project and visit.view.thing(project, PROJECT).record.standing().outcome:
+        return visit.go("/show", kind=PROJECT, name=project)
+    return _page(visit, asked)
 
 
 @campaign_router.post("/do/{command}")
