@@ -40,3 +40,14 @@ def test_the_api_gives_every_roll_and_why_it_stopped(workshop):
     answer = client.post(f"/api/v1{AT}/work", json=sent, headers=headers).json()
     assert (answer["stopped"], len(answer["series"])) == ("times", 2)
     assert answer["event"] == answer["series"][-1]["event"]
+
+
+@pytest.mark.parametrize("who", ["master", "Otto", "reader"])
+def test_rolls_that_finish_the_project_lead_to_its_next_steps(workshop, who):
+    campaign = workshop.campaign()
+    series = campaign.work("Boiler", times=20, seed=1)
+    assert campaign.show("Boiler").outcome == "invented"
+    event = series.event if who == "master" else campaign.players.version
+    page = workshop.client(who).get(f"{AT}/log/{event}/series")
+    assert page.status_code == 200
+    assert ('class="onward"' in page.text) == (who != "reader")
