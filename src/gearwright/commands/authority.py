@@ -1,4 +1,4 @@
-"""Whose say a player's command needs. It reads only the players' view, so it tells no secret."""
+"""Whose say a player's command needs. It is judged by the players' view, to tell no secret."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -89,7 +89,7 @@ class Needs:
 
 def needs_of(call: Call, command: Proposable) -> Needs:
     """Refuses whatever no answer could put right."""
-    typed = {name: value for name, value in command.typed(call).items() if value not in ([], ())}
+    typed = _typed(call, command)
     fields = {field.name: field for field in command.input_fields(call)}
     if hiding := [name for name in typed if name.endswith("modifiers") and _hides(typed[name])]:
         raise NotAllowed("Only the game master may hide a modifier.", hiding[0])
@@ -128,6 +128,23 @@ def needs_of(call: Call, command: Proposable) -> Needs:
     holders = (_holder(draft, thing) for thing in touched if thing.id not in shared)
     others = {who.id: who.name for who in holders if who and who.id != call.actor.character}
     return Needs(given, beyond, blocked, incomplete, others)
+
+
+def barred_unseen(call: Call, command: Proposable) -> bool:
+    """Whether only a secret refuses a player's command, so that the reason must not be given."""
+
+    def refused(draft: Draft) -> bool:
+        try:
+            list(command.rehearse(call, draft, _typed(call, command)))
+        except (BadInput, NotAllowed):
+            return True
+        return False
+
+    return not refused(call.players_draft()) and refused(call.draft())
+
+
+def _typed(call: Call, command: Proposable) -> Raw:
+    return {name: value for name, value in command.typed(call).items() if value not in ([], ())}
 
 
 def _hides(value: Any) -> bool:

@@ -8,7 +8,7 @@ from gearwright.campaign.events import Event
 from gearwright.campaign.paying import UnseenShortfall
 from gearwright.campaign.reports import Entry
 from gearwright.commands import requests
-from gearwright.commands.authority import Proposable, needs_of
+from gearwright.commands.authority import Proposable, barred_unseen, needs_of
 from gearwright.commands.base import Command, Versioned, command_named
 from gearwright.commands.call import Call
 from gearwright.commands.shared import Noted
@@ -70,7 +70,9 @@ def _write(call: Call, command: Command[T]) -> T:
         return cast(T, requests.keep(call, command, needs))
     try:
         return command.perform(replace(call, given=needs.given))
-    except UnseenShortfall:
+    except (BadInput, NotAllowed) as refusal:
+        if not (isinstance(refusal, UnseenShortfall) or barred_unseen(call, command)):
+            raise
         return cast(T, requests.keep(call, command, replace(needs, blocked=True)))
 
 

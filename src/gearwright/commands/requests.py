@@ -12,7 +12,7 @@ from gearwright.campaign.reports import Entry
 from gearwright.campaign.requests import REQUEST, Request, RequestCard, Requests, State
 from gearwright.campaign.series import Series
 from gearwright.commands.actor import Actor, Role
-from gearwright.commands.authority import Needs, Proposable, needs_of, shown_inputs
+from gearwright.commands.authority import Needs, Proposable, barred_unseen, needs_of, shown_inputs
 from gearwright.commands.base import Command, WithInputs, commands
 from gearwright.commands.call import Call
 from gearwright.commands.shared import Noted, WithDice
@@ -231,6 +231,8 @@ class Approve(Terms, WithDice, WithInputs, _OfRequest):
         # The request's note is in the log already.
         command = asked.model_copy(update={"inputs": inputs, "note": ""} | self._dice(asked, dice))
         command = command.model_copy(update=self._terms(asked))
+        if not call.is_game_master and barred_unseen(theirs, command):
+            raise NotAllowed("That waits for the game master.")
         if isinstance(done := command.perform(theirs), Series):
             rolls = [call.entry(call.players.event(roll.event or 0)) for roll in done.rolls]
             return Series.summing_up(rolls, done.stop)

@@ -6,7 +6,7 @@ from gearwright.campaign.bills import Shortfall
 from gearwright.campaign.paying import UnseenShortfall
 from gearwright.campaign.reports import Entry
 from gearwright.campaign.series import ALL_MADE, Series, Stop, stop_after
-from gearwright.commands.authority import Proposable, needs_of
+from gearwright.commands.authority import Proposable, barred_unseen, needs_of
 from gearwright.commands.call import Call
 from gearwright.core import limits
 from gearwright.core.errors import BadInput, NotAllowed
@@ -36,7 +36,10 @@ def roll_series(
                         break
                     rolls.append(roll(faces or _generator(source, len(rolls)), False))
             except (BadInput, NotAllowed) as refusal:
-                stop = _refused(call, refusal, faces, ask=ask)
+                if not (call.is_game_master or call.approved) and barred_unseen(call, command):
+                    stop = _needs_a_yes("the game master")
+                else:
+                    stop = _refused(call, refusal, faces, ask=ask)
                 break
     return Series.summing_up(rolls, _with_spare_faces(call, stop, faces))
 
