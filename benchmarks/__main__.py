@@ -11,7 +11,8 @@ sys.path.append(str(FOLDER))
 names = sys.argv[1:] or sorted(path.stem for path in FOLDER.glob("[a-z]*.py"))
 if len(names) > 1:
     # Each has its own process, so that the memory that one has used does not count for the next.
-    sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in names))
+    statuses = [subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in names]
+    sys.exit(any(statuses))
 
 missed = 0
 for figure in getattr(import_module(f"benchmarks.{names[0]}"), "measure", tuple)():
