@@ -79,7 +79,7 @@ def _refused(
         return Stop("dice", "Stopped, as the faces that were typed have run out.")
     if isinstance(refusal, UnseenShortfall):
         return _needs_a_yes("the game master")
-    said = " ".join(problem.text for problem in refusal.problems).replace("`", "")
+    said = " ".join(problem.worded({}) for problem in refusal.problems)
     if isinstance(refusal, Shortfall):
         return Stop("stock", f"Stopped for want of stock. {said}", secret=True)
     return Stop("dice" if about_dice else "refused", f"Stopped. {said}", secret=True)

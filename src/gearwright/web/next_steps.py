@@ -106,7 +106,7 @@ def field_texts(given: Mapping[str, Any]) -> dict[str, str]:
 def _modifier(values: Mapping[str, Any]) -> str:
     one = Modifier(**values.get("modifier", values))
     rolls = f"{values['first']}-{values['last']}: " if "first" in values else ""
-    return f"{rolls}{one.name}={one.amount:+}{' hidden' * one.hidden}"
+    return f"{rolls}{one}"
 
 
 def missing_kinds(visit: Visit, form: Form, faults: Sequence[str]) -> list[str]:
