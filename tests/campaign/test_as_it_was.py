@@ -8,15 +8,6 @@ from gearwright.dice.sources import Generated
 GRETA = {"by": "Greta", "using": "mind"}
 
 
-@pytest.fixture
-def game(new_campaign):
-    campaign = new_campaign("quest")
-    campaign.add_character("Greta", {"mind": 3})
-    campaign.add("design", "Pump", {"difficulty": 2})
-    campaign.start("invention", "Glider", tier=1, difficulty=1, **GRETA)
-    return campaign
-
-
 def test_a_rank_set_since_adds_no_die_and_is_not_lost(game):
     roll = game.work("Glider", dice="5,1,1")
     game.set("Greta", {"mind": 5})

@@ -7,15 +7,6 @@ from gearwright import BadInput, Campaign, GearwrightError, NotAllowed
 GRETA = {"by": "Greta", "using": "mind"}
 
 
-@pytest.fixture
-def game(new_campaign):
-    campaign = new_campaign("quest")
-    campaign.add_character("Greta", {"mind": 3})
-    campaign.add("design", "Pump", {"difficulty": 2})
-    campaign.start("invention", "Glider", tier=1, difficulty=1, **GRETA)
-    return campaign
-
-
 def state(view):
     return [
         (c.kind, c.name, c.owner, c.retired, c.entries)
